@@ -1,0 +1,80 @@
+/* Control of the JIT for programs that embed the engine.
+ *
+ * A runtime runs in the interpreter until reheat_attach gives it tiers. Everything the JIT holds
+ * is released by JS_FreeRuntime. Like the engine's own functions, these may only be called from
+ * the thread that is using the runtime. */
+#ifndef REHEAT_REHEAT_H
+#define REHEAT_REHEAT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "quickjs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define REHEAT_VERSION "0.1.0"
+
+/* Why a call failed, as one line of text without a newline. */
+typedef struct reheat_error {
+    char message[512];
+} reheat_error;
+
+/* Settings for any number of runtimes. Threads may share one that no longer changes. */
+typedef struct reheat_config reheat_config;
+
+/* Returns the default settings, or NULL if memory runs out. */
+reheat_config *reheat_config_new(void);
+void reheat_config_free(reheat_config *config);
+
+/* Takes what --tiers takes: comma-separated names or paths, or "none". */
+bool reheat_config_set_tiers(reheat_config *config, const char *list, reheat_error *error);
+
+/* Takes what --jit takes: one KEY=VALUE. "stress=MODE,..." and "stats-json=FILE" are options. */
+bool reheat_config_set_option(reheat_config *config, const char *setting, reheat_error *error);
+
+/* Applies REHEAT_TIERS and REHEAT_OPTIONS. Call it first, so that later settings win. */
+bool reheat_config_read_environment(reheat_config *config, reheat_error *error);
+
+/* The file that "stats-json=" named, or NULL. The caller writes it, with reheat_write_stats. */
+const char *reheat_config_stats_path(const reheat_config *config);
+
+/* Turns the JIT on for a runtime that is running no script, and copies the settings. Fails if a
+ * tier that was asked for by name cannot load, or if an option names nothing that the tiers have;
+ * the runtime then stays usable, in the interpreter. */
+bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *error);
+
+/* Defines the global `jit` in a context of an attached runtime. On failure an exception is
+ * pending. */
+bool reheat_expose(JSContext *ctx);
+
+typedef enum reheat_stats_format {
+    REHEAT_STATS_TABLE,
+    REHEAT_STATS_JSON,
+} reheat_stats_format;
+
+/* Writes the statistics so far. Returns false if the stream reports an error. */
+bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream);
+
+/* What one tier has done in a runtime. */
+typedef struct reheat_tier_stats {
+    const char *name;     /* valid until the runtime is freed */
+    uint64_t compiled;    /* compilations that produced code */
+    uint64_t speculative; /* those of them that had feedback to guess from */
+    uint64_t declined;
+    uint64_t entered;     /* pieces of code that have started to run */
+    uint64_t speculative_entered;
+    uint64_t osr_entries;
+    uint64_t code_bytes; /* emitted in all, whether or not it is still alive */
+} reheat_tier_stats;
+
+/* Describes the index-th tier that was ever loaded. Returns false when there are no more. */
+bool reheat_get_tier_stats(JSRuntime *rt, unsigned index, reheat_tier_stats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
