@@ -1,0 +1,49 @@
+/* Register roles under the System V convention for x86-64. */
+#ifndef RH_ARCH_X64_REGISTERS_H
+#define RH_ARCH_X64_REGISTERS_H
+
+enum {
+    RH_X64_RAX,
+    RH_X64_RCX,
+    RH_X64_RDX,
+    RH_X64_RBX,
+    RH_X64_RSP,
+    RH_X64_RBP,
+    RH_X64_RSI,
+    RH_X64_RDI,
+    RH_X64_R8,
+    RH_X64_R9,
+    RH_X64_R10,
+    RH_X64_R11,
+    RH_X64_R12,
+    RH_X64_R13,
+    RH_X64_R14,
+    RH_X64_R15,
+    RH_X64_SCRATCH = RH_X64_R11,
+    RH_X64_FLOAT_SCRATCH = RH_FIRST_FLOAT + 15,
+
+    RH_REG_STACK = RH_X64_RSP,
+    RH_REG_FRAME = RH_X64_RBP,
+    RH_REG_RUNTIME = RH_X64_R15,
+    RH_REG_ARGUMENT_0 = RH_X64_RDI,
+    RH_REG_ARGUMENT_1 = RH_X64_RSI,
+    RH_REG_ARGUMENT_2 = RH_X64_RDX,
+    RH_REG_ARGUMENT_3 = RH_X64_RCX,
+    RH_REG_ARGUMENT_4 = RH_X64_R8,
+    RH_REG_ARGUMENT_5 = RH_X64_R9,
+    RH_REG_RESULT_0 = RH_X64_RAX,
+    RH_REG_RESULT_1 = RH_X64_RDX,
+    RH_REG_SITE = RH_X64_R10,
+    RH_REG_DATA = RH_X64_RBX,
+    RH_REG_SAVED_0 = RH_X64_R14,
+    RH_REG_SAVED_1 = RH_X64_R13,
+    RH_REG_SAVED_2 = RH_X64_R12,
+    RH_FLOAT_ARGUMENT_0 = RH_FIRST_FLOAT,
+    RH_FLOAT_ARGUMENT_1 = RH_FIRST_FLOAT + 1,
+};
+
+#define RH_GENERAL_REGISTERS ((rh_register_set)0x77cf)
+#define RH_FLOAT_REGISTERS ((rh_register_set)0x7fff << RH_FIRST_FLOAT)
+#define RH_C_SAVED_REGISTERS ((rh_register_set)0x7008)
+
+#endif
