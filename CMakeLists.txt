@@ -1,0 +1,49 @@
+# Builds the reheat program, its tier modules, the stock engine to compare with, and the tests.
+cmake_minimum_required(VERSION 3.25)
+project(Reheat LANGUAGES C)
+
+option(REHEAT_ASSERTIONS "Keep the assertions of Reheat and of the engine" OFF)
+option(REHEAT_SANITIZE "Build with AddressSanitizer and UBSan, without jemalloc" OFF)
+set(TEST262_DIR "$ENV{TEST262_DIR}" CACHE PATH "A test262 checkout; adds its tests")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+if(NOT REHEAT_ASSERTIONS)
+    string(APPEND CMAKE_C_FLAGS_RELEASE " -DNDEBUG")
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# The engine needs both. Our code follows it, so that `char` is the same in every unit.
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-funsigned-char)
+set(REHEAT_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS} m pthread)
+
+enable_testing()
+include(cmake/Engine.cmake)
+include(cmake/StockEngine.cmake)
+
+# These settings reach only the targets that follow, which leaves the stock engine as it is.
+add_compile_options(-Wall -Wextra -Werror)
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/plugin-abi/include")
+if(REHEAT_SANITIZE)
+    add_compile_options(
+        -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/Parts.cmake)
+reheat_add_part(reheat-support support/*.c)
+reheat_add_part(reheat-arch arch/*.c arch/x64/*.c)
+reheat_add_part(reheat-deopt deopt/*.c)
+reheat_add_unit_tests(support reheat-support)
+reheat_add_unit_tests(arch reheat-arch reheat-support)
+reheat_add_unit_tests(deopt reheat-deopt reheat-arch reheat-support)
+reheat_add_tiers(REHEAT_TIER_NAMES)
+
+add_subdirectory(host-shim)
+add_subdirectory(conformance)

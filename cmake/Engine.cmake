@@ -1,0 +1,63 @@
+# Puts two copies of the engine in the build folder: REHEAT_STOCK_ENGINE_DIR as it was released,
+# and REHEAT_ENGINE_DIR with host-shim/patches applied.
+
+set(QJS_SOURCE_DIR "" CACHE PATH "QuickJS-ng 0.17.0 sources; found or downloaded if empty")
+set(REHEAT_STOCK_ENGINE_DIR "${PROJECT_BINARY_DIR}/engine/stock")
+set(REHEAT_ENGINE_DIR "${PROJECT_BINARY_DIR}/engine/patched")
+
+# What every program needs of the engine besides quickjs.c.
+set(REHEAT_ENGINE_LIBRARY_FILES dtoa.c libregexp.c libunicode.c quickjs-libc.c)
+
+# Unchanged files keep their times, since recompiling the engine takes about a minute.
+function(reheat_copy_changed_files from to)
+    file(MAKE_DIRECTORY "${to}")
+    foreach(name IN LISTS ARGN)
+        file(COPY_FILE "${from}/${name}" "${to}/${name}" ONLY_IF_DIFFERENT)
+        file(CHMOD "${to}/${name}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+    endforeach()
+endfunction()
+
+function(reheat_copy_stock_engine)
+    execute_process(
+        COMMAND "${PROJECT_SOURCE_DIR}/scripts/find-engine.sh" "${QJS_SOURCE_DIR}"
+        OUTPUT_VARIABLE source_dir
+        OUTPUT_STRIP_TRAILING_WHITESPACE
+        COMMAND_ERROR_IS_FATAL ANY)
+    message(STATUS "Engine: ${source_dir}")
+    file(STRINGS "${PROJECT_SOURCE_DIR}/cmake/engine.sha256" names)
+    list(TRANSFORM names REPLACE "^[0-9a-f]+ +" "")
+    reheat_copy_changed_files("${source_dir}" "${REHEAT_STOCK_ENGINE_DIR}" ${names})
+endfunction()
+
+function(reheat_patch_engine)
+    file(GLOB patches CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/host-shim/patches/*.patch")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${patches})
+
+    set(staging "${PROJECT_BINARY_DIR}/engine/staging")
+    file(REMOVE_RECURSE "${staging}")
+    file(COPY "${REHEAT_STOCK_ENGINE_DIR}/" DESTINATION "${staging}")
+    foreach(patch IN LISTS patches)
+        execute_process(
+            COMMAND patch -p1 --force --no-backup-if-mismatch --input "${patch}"
+            WORKING_DIRECTORY "${staging}"
+            RESULT_VARIABLE status
+            OUTPUT_VARIABLE report
+            ERROR_VARIABLE report)
+        if(NOT status EQUAL 0)
+            message(FATAL_ERROR "${patch} does not apply in ${staging}:\n${report}")
+        endif()
+    endforeach()
+
+    file(GLOB names RELATIVE "${staging}" "${staging}/*")
+    reheat_copy_changed_files("${staging}" "${REHEAT_ENGINE_DIR}" ${names})
+    file(REMOVE_RECURSE "${staging}")
+endfunction()
+
+# Scripts can import native modules, which look for the engine's API in the program.
+function(reheat_export_engine_api program)
+    target_link_options(${program} PRIVATE
+        "LINKER:--export-dynamic-symbol=JS_*" "LINKER:--export-dynamic-symbol=js_*")
+endfunction()
+
+reheat_copy_stock_engine()
+reheat_patch_engine()

@@ -1,0 +1,65 @@
+#!/bin/bash
+# Installs the Debian packages that a job needs and the machine lacks, or lists them elsewhere.
+#
+# usage: install-packages.sh build|test|lint...
+set -euo pipefail
+
+missing=()
+
+# A program counts wherever it came from, so that a Node.js from another source is left alone.
+need_program() {
+    command -v "$1" >/dev/null || missing+=("$2")
+}
+
+need_library() {
+    if ! command -v cc >/dev/null || [[ $(cc "-print-file-name=$1") != /* ]]; then
+        missing+=("$2")
+    fi
+}
+
+need_for_build() {
+    need_program cc gcc
+    need_program cmake cmake
+    need_program ninja ninja-build
+    need_program patch patch
+    need_program curl curl
+    need_library libc.so libc6-dev
+    need_library libjemalloc_pic.a libjemalloc-dev
+}
+
+need_for_test() {
+    need_program nm binutils
+    need_program node nodejs
+    need_program xz xz-utils
+}
+
+need_for_lint() {
+    need_program git git
+    need_program clang-format clang-format
+    need_program clang-tidy clang-tidy
+    need_program shellcheck shellcheck
+    need_program node nodejs
+    need_program npm npm
+}
+
+for job in "$@"; do
+    "need_for_$job"
+done
+if ((${#missing[@]} == 0)); then
+    exit 0
+fi
+mapfile -t missing < <(printf '%s\n' "${missing[@]}" | sort -u)
+
+if ! command -v apt-get >/dev/null; then
+    echo "Install what these Debian packages provide, then try again: ${missing[*]}" >&2
+    exit 1
+fi
+
+echo "Installing missing Debian packages: ${missing[*]}"
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+if ((EUID != 0)); then
+    apt=(sudo "${apt[@]}")
+fi
+# An unrelated source that is unreachable fails the update but need not stop the install.
+"${apt[@]}" update || echo "Some package lists could not be updated; carrying on." >&2
+"${apt[@]}" install --yes --no-install-recommends ca-certificates "${missing[@]}"
