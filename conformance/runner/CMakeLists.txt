@@ -1,0 +1,5 @@
+# Builds the `reheat conform` subcommand.
+
+reheat_glob_sources(sources *.c)
+add_library(reheat-conform STATIC ${sources})
+target_link_libraries(reheat-conform PUBLIC reheat-host)
