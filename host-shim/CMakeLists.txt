@@ -29,4 +29,6 @@ endforeach()
 if(NOT REHEAT_SANITIZE)
     find_library(REHEAT_JEMALLOC libjemalloc_pic.a REQUIRED)
     target_link_libraries(reheat PRIVATE "${REHEAT_JEMALLOC}")
+    # Its profiler refers to the unwinder, which would be one more library to load.
+    target_link_options(reheat PRIVATE -static-libgcc)
 endif()

@@ -1,0 +1,13 @@
+/* The modules and globals that scripts find in the reheat program. */
+#ifndef REHEAT_CLI_GLOBALS_H
+#define REHEAT_CLI_GLOBALS_H
+
+#include "host-shim/cli/options.h"
+
+/* Returns a context for the main thread or a worker, or NULL if memory runs out. */
+JSContext *rh_new_program_context(JSRuntime *rt, const rh_options *options);
+
+/* Makes the qjs:std, qjs:os and qjs:bjson modules globals. Prints the error if it fails. */
+bool rh_define_std_globals(JSContext *ctx);
+
+#endif

@@ -1,0 +1,50 @@
+/* What the command line asks for. */
+#ifndef REHEAT_CLI_OPTIONS_H
+#define REHEAT_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "reheat/reheat.h"
+
+/* The status for a JIT that cannot be set up as asked. Scripts that fail exit with 1. */
+#define RH_EXIT_SETUP_FAILED 2
+
+typedef enum rh_source_kind {
+    RH_SOURCE_DETECT,
+    RH_SOURCE_SCRIPT,
+    RH_SOURCE_MODULE,
+} rh_source_kind;
+
+typedef struct rh_options {
+    int argc; /* the whole command line */
+    char **argv;
+    int script_argc; /* the file to run and what follows it */
+    char **script_argv;
+
+    const char *expression;
+    const char **includes;
+    int include_count;
+    rh_source_kind source_kind;
+    bool interactive;
+    bool std_globals;
+    bool quit;
+
+    int64_t memory_limit; /* bytes; negative for the engine's default */
+    int64_t stack_size;
+    uint64_t dump_flags;
+    bool dump_memory;
+    bool trace_allocations;
+
+    reheat_config *jit_config;
+    bool expose_jit;
+    bool stats_table;
+} rh_options;
+
+/* Reads the environment, then the flags. Exits after --help, --version or a mistake. */
+void rh_parse_options(rh_options *options, int argc, char **argv);
+
+/* Prints "reheat: " and the message, and exits with RH_EXIT_SETUP_FAILED. */
+_Noreturn void rh_fail_setup(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,75 @@
+/* Runs files and strings as classic scripts or as modules. */
+#include "host-shim/cli/source.h"
+
+#include <string.h>
+
+#include "quickjs-libc.h"
+
+/* Names such as "<cmdline>" and "/dev/stdin" do not resolve to a file that imports could use. */
+static bool names_real_file(const char *name)
+{
+    return name[0] != '<' && strncmp(name, "/dev/", strlen("/dev/")) != 0;
+}
+
+static JSValue evaluate_module(JSContext *ctx, const char *name, const char *text, size_t length)
+{
+    JSValue module =
+        JS_Eval(ctx, text, length, name, JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
+    if (JS_IsException(module))
+        return module;
+    if (js_module_set_import_meta(ctx, module, names_real_file(name), true) < 0) {
+        JS_FreeValue(ctx, module);
+        return JS_EXCEPTION;
+    }
+    return js_std_await(ctx, JS_EvalFunction(ctx, module));
+}
+
+static bool run(JSContext *ctx, const char *name, rh_source_kind kind, const char *text,
+                size_t length)
+{
+    JSValue result = kind == RH_SOURCE_SCRIPT
+                         ? JS_Eval(ctx, text, length, name, JS_EVAL_TYPE_GLOBAL)
+                         : evaluate_module(ctx, name, text, length);
+    if (JS_IsException(result)) {
+        js_std_dump_error(ctx);
+        return false;
+    }
+    JS_FreeValue(ctx, result);
+    return true;
+}
+
+static rh_source_kind detect_kind(const char *path, const char *text, size_t length)
+{
+    const char *extension = strrchr(path, '.');
+    if ((extension && strcmp(extension, ".mjs") == 0) || JS_DetectModule(text, length))
+        return RH_SOURCE_MODULE;
+    return RH_SOURCE_SCRIPT;
+}
+
+bool rh_run_text(JSContext *ctx, const char *name, rh_source_kind kind, const char *text)
+{
+    return run(ctx, name, kind, text, strlen(text));
+}
+
+bool rh_run_file(JSContext *ctx, const char *path, rh_source_kind kind)
+{
+    size_t length;
+    char *text = (char *)js_load_file(ctx, &length, path);
+    if (!text) {
+        perror(path);
+        return false;
+    }
+    if (kind == RH_SOURCE_DETECT)
+        kind = detect_kind(path, text, length);
+    bool succeeded = run(ctx, path, kind, text, length);
+    js_free(ctx, text);
+    return succeeded;
+}
+
+bool rh_run_event_loop(JSContext *ctx)
+{
+    if (js_std_loop(ctx) == 0)
+        return true;
+    js_std_dump_error(ctx);
+    return false;
+}
