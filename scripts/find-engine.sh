@@ -33,6 +33,14 @@ finish_if_usable() {
     fi
 }
 
+finish_if_downloaded() {
+    if is_the_engine "$1" "$2"; then
+        rm -rf "$cached_engine"
+        mv "$1" "$cached_engine"
+        finish_if_usable "$cached_engine"
+    fi
+}
+
 debian_mirror() {
     # shellcheck disable=SC2016 # The placeholder is apt's own.
     apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
@@ -89,14 +97,12 @@ trap 'rm -rf "$scratch"' EXIT
 # Under root, apt downloads as another user, who has to reach the folder.
 chmod a+rx "$scratch"
 
-for origin in debian upstream; do
-    download=$scratch/$origin
-    if "download_from_$origin" "$download" && is_the_engine "$download" "the $origin download"; then
-        rm -rf "$cached_engine"
-        mv "$download" "$cached_engine"
-        finish_if_usable "$cached_engine"
-    fi
-done
+if download_from_debian "$scratch/debian"; then
+    finish_if_downloaded "$scratch/debian" "Debian's package"
+fi
+if download_from_upstream "$scratch/upstream"; then
+    finish_if_downloaded "$scratch/upstream" "the release archive"
+fi
 
 say "found no QuickJS-ng $version. Unpack its release archive and run: make QJS_SOURCE_DIR=FOLDER"
 exit 1

@@ -34,7 +34,6 @@ need_for_test() {
 }
 
 need_for_lint() {
-    need_program git git
     need_program clang-format clang-format
     need_program clang-tidy clang-tidy
     need_program shellcheck shellcheck
