@@ -1,0 +1,12 @@
+/* Runs an x.js as `reheat x.js` would. */
+#ifndef RH_CONFORM_PROGRAM_H
+#define RH_CONFORM_PROGRAM_H
+
+#include "conformance/runner/run.h"
+
+/* A program can exit, change folder or leave threads behind, so it takes the process with it.
+ * `send_reply` is called on the way out; the exit status is the program's. */
+_Noreturn void rh_run_test_program(const rh_conform_plan *plan, const rh_run_order *order,
+                                   void (*send_reply)(const rh_run_reply *reply));
+
+#endif
