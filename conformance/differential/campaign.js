@@ -1,0 +1,151 @@
+// Runs a range of seeds in parallel, saves the failures, and counts what the tiers did.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { addFlagsHeader, chooseFlags, overrideFlags, shellCommand } from "./configuration.js";
+import { Engines, findDifference, oracleProblem, withEngines } from "./engines.js";
+import { generateProgram } from "./generator/program.js";
+
+/** @typedef {import("./engines.js").Outcome} Outcome */
+
+/**
+ * @typedef {object} Campaign
+ * @property {import("./engines.js").EngineSettings} engines
+ * @property {number} firstSeed
+ * @property {number} count
+ * @property {number} jobs
+ * @property {number} maxFailures no new program starts after this many
+ * @property {string[]} extraFlags
+ * @property {string} failureFolder
+ * @property {boolean} stockOnly compare stock with itself, which tests the generator
+ * @property {(line: string) => void} log
+ */
+
+const PROGRESS_INTERVAL = 1000;
+
+export class Tally {
+  programs = 0;
+  /** @type {{ seed: number, path: string }[]} */
+  failures = [];
+  /** Programs that stock could not run to the end, which are faults of the generator. */
+  unusable = 0;
+  stockMilliseconds = 0;
+  reheatMilliseconds = 0;
+  /** For each event, how many programs had it and how often it happened in all. */
+  events = {
+    "compiled baseline code": { programs: 0, total: 0 },
+    "compiled optimized code": { programs: 0, total: 0 },
+    "entered optimized code in a loop": { programs: 0, total: 0 },
+    deoptimized: { programs: 0, total: 0 },
+  };
+
+  /** @param {import("./engines.js").Statistics} statistics */
+  addStatistics({ tiers, deopt }) {
+    this.#addEvent("compiled baseline code", tiers?.baseline?.compiled);
+    this.#addEvent("compiled optimized code", tiers?.optimizing?.compiled);
+    this.#addEvent("entered optimized code in a loop", tiers?.optimizing?.osr_entries);
+    this.#addEvent("deoptimized", deopt?.exits);
+  }
+
+  /**
+   * @param {keyof Tally["events"]} name
+   * @param {number} [times]
+   */
+  #addEvent(name, times = 0) {
+    this.events[name].programs += Math.sign(times);
+    this.events[name].total += times;
+  }
+}
+
+/**
+ * A seed's program, with the flags to run it under in its first line.
+ * @param {number} seed
+ * @param {readonly string[]} extraFlags
+ */
+export function caseOfSeed(seed, extraFlags) {
+  const flags = overrideFlags(chooseFlags(seed), extraFlags);
+  return { flags, source: addFlagsHeader(generateProgram(seed), flags) };
+}
+
+/** @param {Campaign} campaign */
+export async function runCampaign(campaign) {
+  const tally = new Tally();
+  let started = 0;
+  /** @param {Engines} engines */
+  const work = async (engines) => {
+    while (started < campaign.count && tally.failures.length < campaign.maxFailures) {
+      await testSeed(campaign.firstSeed + started++, engines, campaign, tally);
+      if (++tally.programs % PROGRESS_INTERVAL === 0 && tally.programs < campaign.count) {
+        campaign.log(`${tally.programs} of ${campaign.count}, ${tally.failures.length} failed`);
+      }
+    }
+  };
+  await Promise.all(
+    Array.from({ length: campaign.jobs }, () => withEngines(campaign.engines, work)),
+  );
+  return tally;
+}
+
+/**
+ * @param {number} seed
+ * @param {Engines} engines
+ * @param {Campaign} campaign
+ * @param {Tally} tally
+ */
+async function testSeed(seed, engines, campaign, tally) {
+  const { source, flags } = caseOfSeed(seed, campaign.extraFlags);
+  engines.load(source);
+  const stock = await engines.runStock();
+  tally.stockMilliseconds += stock.milliseconds;
+  const problem = oracleProblem(stock) ?? uncaughtError(stock);
+  if (problem !== undefined) {
+    tally.unusable++;
+    campaign.log(`seed ${seed}: unusable: ${problem}`);
+    return;
+  }
+  /** @type {import("./engines.js").ReheatOutcome} */
+  const other = await (campaign.stockOnly ? engines.runStock() : engines.runReheat(flags));
+  tally.reheatMilliseconds += other.milliseconds;
+  tally.addStatistics(other.statistics ?? {});
+  const difference = findDifference(stock, other);
+  if (difference) {
+    const folder = join(campaign.failureFolder, `seed-${seed}`);
+    saveFailure(folder, campaign.engines, { source, flags, stock, other });
+    tally.failures.push({ seed, path: join(folder, Engines.PROGRAM) });
+    campaign.log(`seed ${seed}: ${difference.kind}: ${difference.detail}`);
+    campaign.log(`  reproduce: ${shellCommand(["sh", join(folder, "reproduce.sh")])}`);
+  }
+}
+
+/**
+ * Generated programs catch all that they throw, so this means that one is malformed.
+ * @param {Outcome} stock
+ */
+function uncaughtError({ status, stderr }) {
+  return status === 0 ? undefined : `the stock engine failed: ${stderr.split("\n", 1)[0]}`;
+}
+
+/**
+ * @param {string} folder
+ * @param {import("./engines.js").EngineSettings} engines
+ * @param {{ source: string, flags: string[], stock: Outcome, other: Outcome }} failure
+ */
+function saveFailure(folder, engines, { source, flags, stock, other }) {
+  const script = [
+    "#!/bin/sh",
+    "# Runs the program on both engines and shows how they differ. Arguments go to reheat.",
+    'cd "$(dirname "$0")" || exit',
+    `program=\${PROGRAM:-${Engines.PROGRAM}}`,
+    `${shellCommand([engines.stock])} -C "$program" >stock.out`,
+    'echo "exit status $?" >>stock.out',
+    `${shellCommand([engines.reheat, ...flags])} "$@" -C "$program" >reheat.out`,
+    'echo "exit status $?" >>reheat.out',
+    "diff stock.out reheat.out",
+  ];
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, Engines.PROGRAM), source);
+  writeFileSync(join(folder, "stock.out"), stock.stdout);
+  writeFileSync(join(folder, "reheat.out"), other.stdout);
+  writeFileSync(join(folder, "reheat.err"), other.stderr);
+  writeFileSync(join(folder, "reproduce.sh"), `${script.join("\n")}\n`, { mode: 0o755 });
+}
