@@ -7,13 +7,9 @@
 
 /* The names in test262's features.txt that QuickJS-ng 0.17.0 does not implement. */
 static const char *const missing_features[] = {
-    "Atomics.waitAsync",
-    "ShadowRealm",
-    "Temporal",
-    "decorators",
-    "import-defer",
-    "source-phase-imports",
-    "tail-call-optimization",
+    "Atomics.waitAsync", "ShadowRealm",          "Temporal",
+    "await-dictionary",  "decorators",           "import-defer",
+    "legacy-regexp",     "source-phase-imports", "tail-call-optimization",
 };
 
 static void add_flag(rh_test_metadata *metadata, const char *flag)

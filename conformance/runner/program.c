@@ -19,6 +19,7 @@ static struct {
 
 static void reply_at_exit(void)
 {
+    program.reply.called_exit = program.live_runtime != NULL;
     if (program.live_runtime && pthread_equal(pthread_self(), program.thread))
         rh_collect_jit_work(program.live_runtime, &program.reply.work);
     program.send_reply(&program.reply);
@@ -114,5 +115,5 @@ void rh_run_test_program(const rh_conform_plan *plan, const rh_run_order *order,
 
     program.live_runtime = NULL;
     rh_close_test_runtime(ctx, &program.reply.work);
-    exit(program.reply.outcome == RH_RUN_PASSED ? EXIT_SUCCESS : EXIT_FAILURE);
+    exit(EXIT_SUCCESS);
 }

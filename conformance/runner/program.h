@@ -5,7 +5,8 @@
 #include "conformance/runner/run.h"
 
 /* A program can exit, change folder or leave threads behind, so it takes the process with it.
- * `send_reply` is called on the way out; the exit status is the program's. */
+ * `send_reply` is called on the way out. The exit status is 0 unless the program chooses another.
+ */
 _Noreturn void rh_run_test_program(const rh_conform_plan *plan, const rh_run_order *order,
                                    void (*send_reply)(const rh_run_reply *reply));
 

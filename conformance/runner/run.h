@@ -53,6 +53,7 @@ typedef struct rh_run_reply {
     rh_run_outcome outcome;
     char message[512]; /* why it did not pass */
     bool left_threads; /* so its process cannot be used again */
+    bool called_exit;  /* so the exit status is the program's own choice */
     rh_jit_work work;
 } rh_run_reply;
 

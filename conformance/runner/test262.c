@@ -27,15 +27,20 @@ typedef struct test_run {
     rh_run_reply *reply;
 } test_run;
 
-/* The engine parses a module and loads its imports in one call; this is where one turns into the
- * other. */
 static JSModuleDef *load_module(JSContext *ctx, const char *name, void *opaque,
                                 JSValueConst attributes)
 {
     test_run *run = opaque;
+    /* The engine parses a module and loads its imports in one call, so only this tells when. */
     if (strcmp(run->phase, "parse") == 0)
         run->phase = "resolution";
-    return js_module_loader(ctx, name, NULL, attributes);
+    /* Code from eval has no folder of its own, and imports from the test's. */
+    const char *slash = strchr(name, '/') ? NULL : strrchr(run->test->path, '/');
+    int folder_length = slash ? (int)(slash - run->test->path) + 1 : 0;
+    char *path = rh_must_format("%.*s%s", folder_length, run->test->path, name);
+    JSModuleDef *module = js_module_loader(ctx, path, NULL, attributes);
+    free(path);
+    return module;
 }
 
 static bool is_expected_error(const test_run *run, JSValueConst exception)
@@ -198,7 +203,7 @@ void rh_run_test262_test(const rh_conform_plan *plan, const rh_run_order *order,
     rh_parse_test_metadata(&run.metadata, &run.text);
     JSRuntime *rt = JS_GetRuntime(run.ctx);
     JS_SetCanBlock(rt, !run.metadata.cannot_block);
-    JS_SetModuleLoaderFunc2(rt, NULL, load_module, js_module_check_attributes, &run);
+    JS_SetModuleLoaderFunc2(rt, NULL, load_module, NULL, &run);
     rh_furnish_test262_realm(run.ctx, &run.host);
 
     if (!include_harness(&run, harness))

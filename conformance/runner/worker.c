@@ -181,15 +181,16 @@ static void set_outcome(rh_test_worker *worker, rh_run_outcome outcome, char *me
 
 static void judge_exit(rh_test_worker *worker, int status)
 {
-    if (WIFSIGNALED(status)) {
+    rh_run_reply *reply = &worker->result->reply;
+    int code = WEXITSTATUS(status);
+    /* The sanitizers end a process with a status, not with a signal. */
+    if (WIFSIGNALED(status))
         set_outcome(worker, RH_RUN_CRASHED,
                     rh_must_format("crashed: %s", strsignal(WTERMSIG(status))));
-    } else if (!worker->has_replied) {
-        set_outcome(worker, RH_RUN_CRASHED,
-                    rh_must_format("crashed: exit status %d", WEXITSTATUS(status)));
-    } else if (WEXITSTATUS(status) != 0) {
-        rh_fail_run(&worker->result->reply, "exit status %d", WEXITSTATUS(status));
-    }
+    else if (!worker->has_replied || (code != 0 && !reply->called_exit))
+        set_outcome(worker, RH_RUN_CRASHED, rh_must_format("crashed: exit status %d", code));
+    else if (code != 0)
+        rh_fail_run(reply, "exit status %d", code);
 }
 
 /* Returns whether the run is over. */
