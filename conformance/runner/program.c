@@ -61,11 +61,21 @@ static JSContext *new_worker_context(JSRuntime *rt)
     return ctx;
 }
 
+/* The engine's own guess is a module whenever that parses, which would make sloppy code strict. */
+static bool is_module_source(const char *path, const rh_blob *text)
+{
+    if (strcmp(strrchr(path, '.'), ".mjs") == 0)
+        return true;
+    rh_blob as_script = rh_save_bytecode(&(rh_test_source){.path = path, .text = text});
+    bool is_script = as_script.bytes != NULL;
+    free(as_script.bytes);
+    return !is_script && JS_DetectModule(text->bytes, text->length);
+}
+
 static JSValue evaluate(JSContext *ctx, const char *path, bool through_bytecode)
 {
     rh_blob text = rh_must_read(path);
-    bool is_module =
-        strcmp(strrchr(path, '.'), ".mjs") == 0 || JS_DetectModule(text.bytes, text.length);
+    bool is_module = is_module_source(path, &text);
     rh_test_source source = {path, &text, is_module};
     JSValue compiled = rh_compile_test_source(ctx, &source, through_bytecode);
     free(text.bytes);

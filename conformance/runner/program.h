@@ -1,4 +1,4 @@
-/* Runs an x.js as `reheat x.js` would. */
+/* Runs an x.js: as a classic script, unless it can only be a module. */
 #ifndef RH_CONFORM_PROGRAM_H
 #define RH_CONFORM_PROGRAM_H
 

@@ -140,16 +140,21 @@ static void run_once(test_run *run)
     finish_round(run, result);
 }
 
+static bool mentions(const test_run *run, const char *text)
+{
+    return memmem(run->text.bytes, run->text.length, text, strlen(text)) != NULL;
+}
+
 static bool can_be_repeated(const test_run *run)
 {
-    static const char agent_start[] = "$262.agent.start";
     const rh_test_metadata *metadata = &run->metadata;
     if (metadata->is_module || metadata->is_raw)
         return false;
     if (metadata->negative_phase && strcmp(metadata->negative_phase, "runtime") != 0)
         return false;
-    /* The agents of one round would race with those of the next. */
-    return !memmem(run->text.bytes, run->text.length, agent_start, strlen(agent_start));
+    /* Later rounds of these would vary by chance: agents would race with those of the round
+     * before, and the fixture's reading of the clock would show in a failed assertion. */
+    return !mentions(run, "$262.agent.start") && !mentions(run, "await-import-evaluation_FIXTURE");
 }
 
 /* Returns false, having run nothing, if the test is not valid as the body of a function. */

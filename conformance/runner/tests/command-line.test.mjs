@@ -12,7 +12,8 @@ const failingTests = Object.fromEntries(
 const checkout = makeCheckout(failingTests);
 
 /** @param {string[]} args */
-const select = (...args) => [...new Set(conform([...again, ...args]).findings.map(({ test }) => test))];
+const select = (...args) =>
+    [...new Set(conform([...again, ...args]).findings.map(({ test }) => test))];
 
 test("--filter and --exclude match plain text", () => {
     assert.deepEqual(select("--filter", "/3.", "--filter=/8.", checkout), [

@@ -28,6 +28,11 @@ for (const mode of [[], ["--bytecode"]]) {
     });
 }
 
+test("a program that could be either is a classic script", () => {
+    const folder = makeFolder({ "a.js": "print(this === globalThis)", "a.out": "true\n" });
+    assert.equal(conform([...again, folder]).lastRow.passed, 1);
+});
+
 test("output that differs from x.out is shown by line", () => {
     const folder = makeFolder({ "a.js": "print('same'); print('got')", "a.out": "same\nwanted\n" });
     const { status, stdout, lastRow } = conform([...again, folder]);

@@ -32,6 +32,7 @@ function parseElements(xml) {
 
     /** @type {Record<string, string>[]} */
     const elements = [];
+    /** @type {string[]} */
     const open = [];
     for (const [, closes, tag, attributes, isEmpty] of tokens.filter(([, , tag]) => tag)) {
         if (closes) {
@@ -71,7 +72,8 @@ test("JSON and JUnit count the same runs", () => {
         named("testsuite").map((suite) => [suite.name, suite.tests, suite.failures, suite.skipped]),
         ["interpreter", "again"].map((name) => [name, "5", "1", "2"]),
     );
-    assert.deepEqual(["testcase", "failure", "skipped"].map((tag) => named(tag).length), [10, 2, 4]);
+    const counts = ["testcase", "failure", "skipped"].map((tag) => named(tag).length);
+    assert.deepEqual(counts, [10, 2, 4]);
 });
 
 for (const name of [awkward, unprintable]) {
@@ -107,5 +109,6 @@ test("a file name that is not UTF-8 leaves the reports valid", () => {
     fs.writeFileSync(Buffer.concat([stem, Buffer.from("\xe9.js", "latin1")]), "throw 1");
     conform([...again, "--junit=report.xml", checkout]);
     assert.equal(JSON.parse(readUtf8("report.json")).findings[0].test, "test/caf\ufffd.js");
-    assert.ok(parseElements(readUtf8("report.xml")).some(({ name }) => name === "test/caf\\xe9.js"));
+    const elements = parseElements(readUtf8("report.xml"));
+    assert.ok(elements.some(({ name }) => name === "test/caf\\xe9.js"));
 });

@@ -51,7 +51,7 @@ const passing = [
         "import data from './data_FIXTURE.json' with { type: 'json' }; assert(data.two === 2)",
         1,
     ],
-    ["import in eval", "flags: [async]", "eval('import(`./one_FIXTURE.js`)').then(() => $DONE())", 2],
+    ["eval imports", "flags: [async]", "eval('import(`./one_FIXTURE.js`)').then(() => $DONE())", 2],
     ["parse errors", negative("parse", "SyntaxError"), "var var", 2],
     ["runtime errors", negative("runtime", "Test262Error"), "assert(false)", 2],
     ["missing exports", unresolvable, "import { no } from './one_FIXTURE.js'", 1],
@@ -62,7 +62,7 @@ const passing = [
     ["global", "", "assert($262.global === this && !Object.keys(this).includes('$262'))", 2],
     ["createRealm", "", "assert($262.createRealm().evalScript('Array') !== Array)", 2],
     ["evalScript", "", "$262.evalScript('let late = 3'); assert(late === 3)", 2],
-    ["detaching", "", "var b = new ArrayBuffer(1); $262.detachArrayBuffer(b); assert(b.detached)", 2],
+    ["detach", "", "var b = new ArrayBuffer(1); $262.detachArrayBuffer(b); assert(b.detached)", 2],
     ["IsHTMLDDA", "", "assert($262.IsHTMLDDA == null && $262.IsHTMLDDA() === null)", 2],
     [
         "gc",
@@ -91,12 +91,15 @@ const failing = [
 const checkoutOf = (cases) =>
     makeCheckout({
         ...fixtures,
-        ...Object.fromEntries(cases.map(([name, meta, body]) => [`${name}.js`, withMetadata(meta, body)])),
+        ...Object.fromEntries(
+            cases.map(([name, meta, body]) => [`${name}.js`, withMetadata(meta, body)]),
+        ),
     });
 
 for (const mode of [[], ["--bytecode"], ["--warm", "3"], ["--warm", "3", "--bytecode"]]) {
     test(`good tests pass with [${mode}]`, () => {
-        const { status, report, findings, lastRow } = conform([...again, ...mode, checkoutOf(passing)]);
+        const checkout = checkoutOf(passing);
+        const { status, report, findings, lastRow } = conform([...again, ...mode, checkout]);
         assert.deepEqual(findings, []);
         assert.equal(status, 0);
         assert.equal(report.tests, passing.length);
@@ -121,7 +124,8 @@ test("the strict variant is a run of its own", () => {
 });
 
 test("a test that needs a missing feature is skipped", () => {
-    const checkout = makeCheckout({ "a.js": withMetadata("features: [Map, Temporal]", "for (;;);") });
+    const source = withMetadata("features: [Map, Temporal]", "for (;;);");
+    const checkout = makeCheckout({ "a.js": source });
     const { findings, lastRow } = conform([...again, checkout]);
     assert.deepEqual(findings, []);
     assert.equal(lastRow.skipped, 2);

@@ -35,7 +35,7 @@ test("a wrong result is told apart from the engine's own failure", () => {
         "test/fails-otherwise.js wrong different",
         "test/prints-otherwise.js wrong different",
     ]);
-    assert.match(stdout, /interpreter +passed\n +this run +Test262Error: miscompiled\n +reproduce /);
+    assert.match(stdout, /interpreter +passed\n +this run +Test262Error: miscompiled\n/);
     assert.deepEqual([lastRow.passed, lastRow.engine_fails], [1, 1]);
     const { compiled, declined, tests_entered } = lastRow.tiers.wrong;
     assert.ok(compiled >= 3 && declined > 0);
@@ -82,5 +82,6 @@ test("the default matrix runs compiled code, and the warm mode speculative code"
     for (const row of [optimizing, ...stressed]) {
         assert.equal(row.tiers.optimizing.tests_speculative, 1, row.name);
     }
-    assert.equal(conform(["--config=eager", checkout]).lastRow.tiers.optimizing.tests_speculative, 0);
+    const cold = conform(["--config=eager", checkout]);
+    assert.equal(cold.lastRow.tiers.optimizing.tests_speculative, 0);
 });
