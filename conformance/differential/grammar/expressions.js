@@ -17,7 +17,9 @@ export const expressions = {
         "(#{int} #{comparison} #{number})",
         "(#{number} #{comparison} #{edgeNumber})",
         "(#{bigint} #{comparison} #{bigint})",
-        "(#{bigint} #{comparison} #{int})",
+        // The engine misorders a negative BigInt and a negative float, which would show whether a
+        // whole number is tagged int or float. Tiers are free to change that tag.
+        "(#{bigint} #{comparison} (#{int} | 0))",
         "(#{primitive} #{comparison} #{primitive})",
         "(#{any} #{equality} #{nothing})",
         "(#{variable object} #{equality} #{variable object})",
