@@ -3,7 +3,8 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-process.env.QJS_STOCK = resolve(process.env.QJS_STOCK ?? "build/qjs-stock");
+// faulty-engine.sh inherits this.
+process.env.QJS_STOCK = resolve(process.env.REHEAT_BUILD_DIR ?? "build", "qjs-stock");
 
 /** @type {import("../engines.js").EngineSettings} */
 export const FAULTY_ENGINES = {
