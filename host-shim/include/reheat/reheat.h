@@ -64,7 +64,7 @@ typedef struct reheat_tier_stats {
     uint64_t compiled;    /* compilations that produced code */
     uint64_t speculative; /* those of them that had feedback to guess from */
     uint64_t declined;
-    uint64_t entered;     /* pieces of code that have started to run */
+    uint64_t entered; /* pieces of code that have started to run */
     uint64_t speculative_entered;
     uint64_t osr_entries;
     uint64_t code_bytes; /* emitted in all, whether or not it is still alive */

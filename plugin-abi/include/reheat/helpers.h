@@ -56,6 +56,10 @@ typedef enum rh_helper {
     RH_HELPER_GROW_PROPERTIES, /* (frame, object, shape): makes room for that shape */
     RH_HELPER_GROW_ELEMENTS,   /* (frame, array): makes room for one more */
 
+    /* A generic form of ADD_TO_SLOT and INCREMENT_SLOT for code that keeps the variable outside
+     * the frame: the old value is an extra first operand, and the new one is the result. */
+    RH_HELPER_UPDATE_OPERAND,
+
     /* From here on, generic forms:
      *
      *     rh_step helper(void *frame, rh_value *operands_end, rh_instruction *instruction);

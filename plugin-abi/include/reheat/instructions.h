@@ -147,6 +147,7 @@ enum {
     RH_FUNCTION_USES_NEW_TARGET = 1 << 3,
     RH_FUNCTION_USES_ARGUMENTS = 1 << 4, /* argc and argv */
     RH_FUNCTION_DERIVED_CONSTRUCTOR = 1 << 5,
+    RH_FUNCTION_USES_CELLS = 1 << 6, /* needs RH_HELPER_OPEN_CELLS and RH_HELPER_CLOSE_CELLS */
 };
 
 #define RH_NO_INSTRUCTION UINT32_MAX
@@ -168,7 +169,7 @@ typedef struct rh_function {
     uint32_t argument_count;
     uint32_t variable_count; /* arguments and locals: the first operand's slot */
     uint32_t slot_count;
-    uint32_t cell_count;  /* pointers to open cells, which follow the slots; null at entry */
+    uint32_t cell_count;  /* pointers to open cells, which follow the slots */
     uint32_t frame_bytes; /* slots and cell pointers, rounded up to 16 */
 } rh_function;
 

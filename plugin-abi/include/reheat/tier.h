@@ -68,6 +68,7 @@ typedef enum rh_builtin {
     RH_BUILTIN_FROM_CHAR_CODE,
     RH_BUILTIN_PUSH,
     RH_BUILTIN_POP,
+    RH_BUILTIN_TYPED_ARRAY_LENGTH,
 } rh_builtin;
 
 typedef struct rh_callee {
@@ -78,6 +79,7 @@ typedef struct rh_callee {
     const void *code;            /* what rh_layout.function_code holds; NULL if native */
     const rh_function *function; /* if it has feedback and is of the compiled function's realm */
     bool is_constructor;
+    bool is_derived_constructor;
 } rh_callee;
 
 typedef struct rh_host {
@@ -97,7 +99,8 @@ typedef struct rh_host {
      * change either, that goes to *constant; otherwise its tag is the exception's. */
     bool (*assume_access)(rh_compilation *compilation, const rh_instruction *instruction,
                           const rh_access *access, rh_value *constant);
-    /* Finds the access of an instruction to one known object, which then needs no shape check. */
+    /* Finds the access of an instruction to one known object, which then needs no shape check,
+     * or with NULL to a global. */
     bool (*assume_access_to)(rh_compilation *compilation, const rh_instruction *instruction,
                              rh_object *receiver, rh_access *access, rh_value *constant);
     /* Describes a function object, or with NULL the closures that a cache has seen. */

@@ -1,0 +1,116 @@
+/* Makes the objects that compiled code makes most, with their final shape and size at once. */
+
+enum {
+    RH_LARGEST_ROOM = (JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader)) / sizeof(JSProperty),
+};
+
+/* The shape's properties are left for the caller to fill, before anything else is allocated.
+ * Returns NULL, and throws nothing, if there is no memory. */
+static force_inline JSObject *rh_allocate_object(JSRuntime *rt, JSShape *shape, JSClassID class_id,
+                                                 uint32_t room)
+{
+    /* The collection may take the shape from the cache that lent it. */
+    js_dup_shape(shape);
+    js_trigger_gc(rt, sizeof(JSObject));
+    JSObject *object = js_malloc_rt(rt, sizeof(JSObject));
+    JSProperty *properties =
+        object ? js_malloc_rt(rt, sizeof(JSProperty) * max_uint32(room, shape->prop_size)) : NULL;
+    if (unlikely(!properties)) {
+        js_free_rt(rt, object);
+        js_free_shape(rt, shape);
+        return NULL;
+    }
+    *object =
+        (JSObject){.extensible = true, .class_id = class_id, .shape = shape, .prop = properties};
+    JS_REF_COUNT(object) = 1;
+    add_gc_object(rt, &object->header, JS_GC_OBJ_TYPE_JS_OBJECT);
+    return object;
+}
+
+static JSObject *rh_new_object(JSRuntime *rt, JSShape *shape, uint32_t room)
+{
+    return rh_allocate_object(rt, shape, JS_CLASS_OBJECT, room);
+}
+
+/* Takes over the elements, unless it fails. */
+static JSObject *rh_new_array(JSContext *ctx, const JSValue *elements, uint32_t count)
+{
+    JSValue *copy = count ? js_malloc_rt(ctx->rt, count * sizeof(JSValue)) : NULL;
+    JSObject *array =
+        copy || !count ? rh_allocate_object(ctx->rt, ctx->array_shape, JS_CLASS_ARRAY, 0) : NULL;
+    if (unlikely(!array)) {
+        js_free_rt(ctx->rt, copy);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        rh_copy_value(&copy[i], &elements[i]);
+    array->is_exotic = true;
+    array->fast_array = true;
+    array->u.array.u.values = copy;
+    array->u.array.u1.size = count;
+    array->u.array.count = count;
+    array->prop[0].u.value = js_int32((int32_t)count);
+    return array;
+}
+
+/* Returns a new reference, or NULL. */
+static JSShape *rh_empty_shape(JSContext *ctx, JSObject *prototype)
+{
+    JSShape *shape = find_hashed_shape_proto(ctx->rt, prototype);
+    return shape ? js_dup_shape(shape) : RH_QUIETLY(ctx->rt, js_new_shape(ctx, prototype));
+}
+
+/* The size class that the properties need for a shape. Large blocks have a negative one. */
+static uint16_t rh_capacity_for(const JSShape *shape)
+{
+    size_t bytes = sizeof(JSMallocBlockHeader) + sizeof(JSProperty) * shape->prop_size;
+    return (uint16_t)arena_get_size_index(bytes);
+}
+
+static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSShape *shape)
+{
+    JSProperty *properties = js_realloc_rt(rt, object->prop, sizeof(JSProperty) * shape->prop_size);
+    if (!properties)
+        return NULL;
+    object->prop = properties;
+    return object;
+}
+
+static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
+{
+    /* The engine starts from one element and grows by half, which is five moves to reach six. */
+    uint32_t wanted = max_uint32(array->u.array.count + 1, 4);
+    return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, wanted)) ? NULL : array;
+}
+
+static JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
+{
+    bool is_wide = (uint16_t)code_unit > 0xff;
+    JSString *string = js_alloc_string_rt(ctx->rt, 1, is_wide);
+    if (!string)
+        return NULL;
+    /* For a narrow character this writes the terminator too. */
+    *(uint16_t *)(string + 1) = (uint16_t)code_unit;
+    return string;
+}
+
+/* `shape` is that of a closure which the engine made of the same bytecode. Returns undefined if
+ * there is no memory even to start. */
+static JSValue rh_new_closure(JSContext *ctx, JSShape *shape, JSFunctionBytecode *b,
+                              JSVarRef **cells, JSStackFrame *frame)
+{
+    JSObject *closure = rh_allocate_object(ctx->rt, shape, JS_CLASS_BYTECODE_FUNCTION, 0);
+    if (!closure)
+        return JS_UNDEFINED;
+    closure->prop[0].u.value = js_int32(b->defined_arg_count);
+    closure->prop[1].u.value =
+        JS_AtomToString(ctx, b->func_name == JS_ATOM_NULL ? JS_ATOM_empty_string : b->func_name);
+    if (b->has_prototype) {
+        closure->is_constructor = true;
+        closure->prop[2].u.init.realm_and_id =
+            (uintptr_t)JS_DupContext(ctx) | JS_AUTOINIT_ID_PROTOTYPE;
+        closure->prop[2].u.init.opaque = NULL;
+    }
+    JS_REF_COUNT(b)++;
+    return js_closure2(ctx, rh_object_value(closure), b, cells, frame);
+}

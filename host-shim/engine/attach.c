@@ -1,0 +1,120 @@
+/* Gives a runtime its JIT, and takes it away again. */
+
+static bool rh_open_default_tiers(rh_jit *jit)
+{
+    reheat_error error;
+    if (!jit->tiers.is_open)
+        rh_open_tiers(&jit->tiers, jit->config, &jit->host, &error);
+    return jit->tiers.count > 0;
+}
+
+/* Does what an idle runtime should not pay for. */
+static bool rh_prepare_to_run_code(rh_jit *jit)
+{
+    if (jit->stubs.base || jit->cannot_run_code)
+        return !jit->cannot_run_code;
+    jit->cannot_run_code = true;
+    if (!rh_open_default_tiers(jit))
+        return false;
+    jit->stub_targets = (rh_stub_targets){
+        .layout = &jit->layout,
+        .entry_in_code = offsetof(JSFunctionBytecode, jit.entry),
+        .shared_code_in_cache = offsetof(rh_callee_cache, code),
+        .native_class = JS_CLASS_C_FUNCTION,
+        .call_native = rh_call_native,
+        .call = rh_call_through_cache,
+        .construct = rh_construct_through_cache,
+        .leave = rh_leave,
+        .free_value = rh_helper_free,
+        .c_helper = rh_c_helper,
+        .helper_count = RH_HELPER_ID_COUNT,
+    };
+    if (!rh_open_code_memory(&jit->memory, jit->config->code_limit + RH_STUBS_SIZE_LIMIT) ||
+        !rh_make_stubs(&jit->stubs, &jit->stub_targets, &jit->memory)) {
+        rh_count_decline(jit, jit->tiers.tiers[0], "executable memory was refused");
+        return false;
+    }
+    if (jit->config->perf_map)
+        rh_add_to_perf_map(jit->stubs.base, jit->memory.gaps[0].start, "reheat", "stubs");
+    jit->cannot_run_code = false;
+    return true;
+}
+
+static void rh_free_jit(JSRuntime *rt, void *argument)
+{
+    rh_jit *jit = argument;
+    rt->jit.state = NULL;
+    rh_free_stubs(&jit->stubs);
+    rh_close_code_memory(&jit->memory);
+    rh_close_tiers(&jit->tiers);
+    rh_free_stats(&jit->stats);
+    reheat_config_free(jit->config);
+    rh_deallocate(jit, jit->facts);
+    rh_deallocate(jit, jit->visible_frames);
+    rh_deallocate(jit, jit);
+}
+
+/* Functions that ran before there was a JIT were told not to ask again. */
+static void rh_restart_countdowns(JSRuntime *rt)
+{
+    struct list_head *link;
+    list_for_each (link, &rt->gc_obj_list) {
+        JSGCObjectHeader *header = list_entry(link, JSGCObjectHeader, link);
+        if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_FUNCTION_BYTECODE) {
+            ((JSFunctionBytecode *)header)->jit.countdown = 0;
+            ((JSFunctionBytecode *)header)->jit.call_cost = 0;
+        }
+    }
+}
+
+bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *error)
+{
+    if (rt->jit.state)
+        return rh_fail(error, "the runtime has the JIT already");
+    rh_jit *jit = rt->mf.js_calloc(rt->malloc_state.opaque, 1, sizeof(*jit));
+    if (!jit)
+        return rh_fail(error, "out of memory");
+    jit->rt = rt;
+    jit->config = rh_copy_config(config);
+    jit->random = config->seed;
+    init_list_head(&jit->units);
+    rh_describe_layout(&jit->layout);
+    jit->host = rh_make_host_table(&jit->layout);
+
+    /* Only the default tiers with their default options can wait until a function is warm. */
+    bool is_ready = jit->config || rh_fail(error, "out of memory");
+    if (is_ready && (config->tiers || config->tier_options))
+        is_ready = rh_open_tiers(&jit->tiers, jit->config, &jit->host, error);
+    if (is_ready && JS_AddRuntimeFinalizer(rt, rh_free_jit, jit) != 0)
+        is_ready = rh_fail(error, "out of memory");
+    if (!is_ready) {
+        rh_free_jit(rt, jit);
+        return false;
+    }
+    rt->jit.state = jit;
+    rh_schedule_stress_exit(jit);
+    rh_restart_countdowns(rt);
+    return true;
+}
+
+bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
+{
+    static const rh_jit unattached;
+    if (rt->jit.state)
+        rh_open_default_tiers(rt->jit.state);
+    const rh_jit *jit = rt->jit.state ? rt->jit.state : &unattached;
+    if (format == REHEAT_STATS_JSON)
+        rh_write_stats_json(&jit->stats, &jit->tiers, stream);
+    else
+        rh_write_stats_table(&jit->stats, &jit->tiers, stream);
+    return fflush(stream) == 0 && !ferror(stream);
+}
+
+bool reheat_get_tier_stats(JSRuntime *rt, unsigned index, reheat_tier_stats *stats)
+{
+    const rh_jit *jit = rt->jit.state;
+    if (!jit || index >= jit->tiers.count)
+        return false;
+    *stats = jit->tiers.tiers[index]->stats;
+    return true;
+}

@@ -1,0 +1,190 @@
+/* Calls from compiled code that cannot go straight to compiled code, and the caches that learn
+ * which ones can. */
+
+static JSContext *rh_running_realm(JSRuntime *rt)
+{
+    return rh_bytecode_of(rt->current_stack_frame)->realm;
+}
+
+static no_inline JSValue rh_call_native_slowly(JSObject *callee, JSValue this_value, uint32_t argc,
+                                               JSValueConst *argv)
+{
+    JSContext *caller = rh_running_realm(callee->u.cfunc.realm->rt);
+    return js_call_c_function(caller, rh_object_value(callee), this_value, (int)argc, argv, 0);
+}
+
+/* The entry of every C function. Never constructs. */
+static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *new_target,
+                              uint32_t argc, JSValueConst *argv)
+{
+    (void)new_target;
+    JSContext *ctx = callee->u.cfunc.realm;
+    JSRuntime *rt = ctx->rt;
+    uint8_t convention = callee->u.cfunc.cproto;
+    if (argc < callee->u.cfunc.length || convention > JS_CFUNC_generic_magic ||
+        js_check_stack_overflow(rt, 0))
+        return rh_call_native_slowly(callee, this_value, argc, argv);
+
+    JSStackFrame frame;
+    frame.prev_frame = rt->current_stack_frame;
+    frame.cur_func = rh_object_value(callee);
+    frame.arg_buf = (JSValue *)argv;
+    frame.arg_count = (uint16_t)argc;
+    frame.is_strict_mode = false;
+    frame.is_constructor = false;
+    rt->current_stack_frame = &frame;
+    JSCFunctionType function = callee->u.cfunc.c_function;
+    JSValue result =
+        convention == JS_CFUNC_generic
+            ? function.generic(ctx, this_value, (int)argc, argv)
+            : function.generic_magic(ctx, this_value, (int)argc, argv, callee->u.cfunc.magic);
+    rt->current_stack_frame = frame.prev_frame;
+    return result;
+}
+
+_Static_assert(JS_CFUNC_generic == 0 && JS_CFUNC_generic_magic == 1, "the two plain conventions");
+
+static void *const rh_native_entry = rh_call_native;
+
+/* NULL for a function that only the engine can call. */
+static inline void *const *rh_entry_cell(JSObject *callee)
+{
+    if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
+        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry : NULL;
+    rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
+    if (!fields->entry)
+        fields->entry = rh_enter_cold;
+    return &fields->entry;
+}
+
+/* The one reference that the cache holds, or undefined. */
+static JSValue rh_cached_callee(const rh_callee_cache *cache)
+{
+    if (cache->code)
+        return JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, cache->code);
+    return cache->shared.target ? JS_MKPTR(JS_TAG_OBJECT, cache->shared.target) : JS_UNDEFINED;
+}
+
+static void rh_forget_callee(JSRuntime *rt, rh_callee_cache *cache, rh_call_state state)
+{
+    JSValue held = rh_cached_callee(cache);
+    *cache = (rh_callee_cache){.shared.state = state};
+    rh_release(rt, held);
+}
+
+static JSFunctionBytecode *rh_code_of_closure(const JSObject *object)
+{
+    return object->class_id == JS_CLASS_BYTECODE_FUNCTION ? object->u.func.function_bytecode : NULL;
+}
+
+static no_inline void rh_learn_callee(JSRuntime *rt, rh_callee_cache *cache, JSObject *callee)
+{
+    JSFunctionBytecode *code = callee ? rh_code_of_closure(callee) : NULL;
+    JSObject *known = (JSObject *)cache->shared.target;
+    if (callee && cache->shared.state == RH_CALLS_NOTHING && rh_entry_cell(callee)) {
+        JS_REF_COUNT(callee)++;
+        cache->shared =
+            (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee), RH_CALLS_ONE_OBJECT};
+    } else if (code && known && code == rh_code_of_closure(known)) {
+        JS_REF_COUNT(code)++;
+        rh_forget_callee(rt, cache, RH_CALLS_ONE_FUNCTION);
+        cache->code = code;
+    } else if (!code || code != cache->code) {
+        rh_forget_callee(rt, cache, RH_CALLS_MANY);
+    }
+}
+
+static inline void rh_note_callee(JSRuntime *rt, rh_call_cache *cache, JSObject *callee)
+{
+    if (cache->state != RH_CALLS_MANY && (!callee || (rh_object *)callee != cache->target))
+        rh_learn_callee(rt, (rh_callee_cache *)cache, callee);
+}
+
+static inline JSValue rh_invoke(JSRuntime *rt, const void *entry, const rh_invocation *call)
+{
+    return rh_to_engine(rt->jit.state->stubs.invoke(rt, entry, call));
+}
+
+static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
+                                      const rh_invocation *call)
+{
+    JSRuntime *rt = runtime;
+    JSObject *callee = call->callee;
+    rh_note_callee(rt, cache, callee);
+    void *const *entry = callee ? rh_entry_cell(callee) : NULL;
+    if (entry)
+        return rt->jit.state->stubs.invoke(rt, *entry, call);
+    return rh_from_engine(
+        JS_Call(rh_running_realm(rt), callee ? rh_object_value(callee) : JS_UNDEFINED,
+                rh_to_engine(call->this_value), (int)call->argc, (JSValueConst *)call->argv));
+}
+
+/* The prototype for what `new` makes, if finding it takes no script. */
+static inline JSObject *rh_plain_prototype_of(JSObject *constructor)
+{
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, constructor, JS_ATOM_prototype);
+    return entry && !(entry->flags & JS_PROP_TMASK) ? rh_object_or_null(property->u.value) : NULL;
+}
+
+static JSObject *rh_try_new_instance(JSRuntime *rt, JSObject *new_target)
+{
+    JSFunctionBytecode *code = rh_code_of_closure(new_target);
+    JSObject *prototype = code ? rh_plain_prototype_of(new_target) : NULL;
+    JSShape *shape = prototype ? find_hashed_shape_proto(rt, prototype) : NULL;
+    return shape ? rh_new_object(rt, shape, code->jit.instance_room) : NULL;
+}
+
+static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
+                                           const rh_invocation *call)
+{
+    JSRuntime *rt = runtime;
+    JSObject *callee = call->callee;
+    JSObject *new_target = call->new_target;
+    rh_note_callee(rt, cache, callee);
+    JSFunctionBytecode *code = callee && callee->is_constructor ? rh_code_of_closure(callee) : NULL;
+    if (code && new_target && code->is_derived_class_constructor)
+        return rt->jit.state->stubs.invoke(rt, *rh_entry_cell(callee), call);
+
+    JSObject *instance = code && new_target ? rh_try_new_instance(rt, new_target) : NULL;
+    if (!instance)
+        return rh_from_engine(JS_CallConstructor2(
+            rh_running_realm(rt), callee ? rh_object_value(callee) : JS_UNDEFINED,
+            new_target ? rh_object_value(new_target) : JS_UNDEFINED, (int)call->argc,
+            (JSValueConst *)call->argv));
+
+    rh_invocation initialize = {callee, rh_from_engine(rh_object_value(instance)), new_target,
+                                call->argc, call->argv};
+    JSValue result = rh_invoke(rt, *rh_entry_cell(callee), &initialize);
+    if (unlikely(JS_IsObject(result) || JS_IsException(result))) {
+        rh_release(rt, rh_object_value(instance));
+        return rh_from_engine(result);
+    }
+    rh_release(rt, result);
+    new_target->u.func.function_bytecode->jit.instance_room =
+        (uint8_t)min_int(instance->shape->prop_size, RH_LARGEST_ROOM);
+    return initialize.this_value;
+}
+
+static rh_step rh_generic_call(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSValue *operands = sp - instruction->pops;
+    bool is_method = instruction->opcode == RH_OP_CALL_METHOD;
+    bool constructs = instruction->opcode == RH_OP_CONSTRUCT;
+    rh_invocation call = {
+        .callee = rh_object_or_null(operands[is_method]),
+        .this_value = rh_from_engine(is_method ? operands[0] : JS_UNDEFINED),
+        .new_target = constructs ? rh_object_or_null(operands[1]) : NULL,
+        .argc = (uint32_t)instruction->a,
+        .argv = sp - instruction->a,
+    };
+    rh_call_handler *handler = constructs ? rh_construct_through_cache : rh_call_through_cache;
+    JSValue result = rh_to_engine(handler(rt, rh_instruction_data(instruction), &call));
+    if (JS_IsException(result))
+        return rh_fail_at(slots, sp);
+    for (JSValue *operand = operands; operand < sp; operand++)
+        rh_release(rt, *operand);
+    operands[0] = result;
+    return RH_STEP_NEXT;
+}

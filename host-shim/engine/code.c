@@ -1,0 +1,233 @@
+/* The life of a piece of code: installed, made invalid, and freed once no frame is running it. */
+
+static const rh_entry *rh_find_entry(const rh_code *code, uint32_t instruction)
+{
+    uint32_t low = 0;
+    uint32_t high = code->entry_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (code->entries[middle].instruction == instruction)
+            return &code->entries[middle];
+        if (code->entries[middle].instruction < instruction)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static void rh_unlink_code(rh_code *code)
+{
+    rh_unit *unit = code->unit;
+    code->is_valid = false;
+    unit->jit->invalid_code_count++;
+    rh_drop_dependencies(unit->jit, &code->dependent);
+    if (unit->baseline == code)
+        unit->baseline = NULL;
+    for (rh_gate *gate = &unit->call_gate; gate; gate = gate->next) {
+        if (gate->code == code)
+            gate->code = NULL;
+    }
+    rh_update_entry(unit);
+}
+
+/* Frames that are running it leave when control comes back to them. */
+static void rh_invalidate_code(rh_code *code)
+{
+    if (!code->is_valid)
+        return;
+    rh_unit *unit = code->unit;
+    rh_unlink_code(code);
+    unit->jit->stats.invalidations++;
+    for (JSStackFrame *frame = unit->jit->rt->current_stack_frame; frame;
+         frame = frame->prev_frame) {
+        if (rh_runs_script(frame) && rh_bytecode_of(frame) == unit->bytecode &&
+            rh_code_of(frame) == code)
+            frame->must_leave = true;
+    }
+}
+
+static void rh_destroy_code(rh_code *code)
+{
+    rh_jit *jit = code->unit->jit;
+    if (code->is_valid)
+        rh_unlink_code(code);
+    rh_code **link = &code->unit->codes;
+    while (*link != code)
+        link = &(*link)->next;
+    *link = code->next;
+    jit->invalid_code_count--;
+    jit->stats.code_bytes -= code->size;
+    rh_free_code(&jit->memory, code->address, code->size);
+    /* Last, since this may free the unit. */
+    for (uint32_t i = 0; i < code->reference_count; i++)
+        rh_release_reference(jit->rt, code->references[i]);
+    rh_deallocate(jit, code);
+}
+
+static void rh_mark_running_code(rh_jit *jit, bool is_running)
+{
+    for (JSStackFrame *frame = jit->rt->current_stack_frame; frame; frame = frame->prev_frame) {
+        rh_code *code = rh_code_of(frame);
+        if (code)
+            code->is_running = is_running;
+    }
+}
+
+/* Frees the unit's invalid code. Its bytecode must be held. */
+static void rh_sweep_unit(rh_unit *unit)
+{
+    rh_code *code = unit->codes;
+    while (code) {
+        rh_code *next = code->next;
+        if (!code->is_valid && !code->is_running)
+            rh_destroy_code(code);
+        code = next;
+    }
+}
+
+/* Frees all invalid code that no frame is running, which may free any unit that is not held. */
+static void rh_sweep_code(rh_jit *jit)
+{
+    if (!jit->invalid_code_count)
+        return;
+    rh_mark_running_code(jit, true);
+    struct list_head done;
+    init_list_head(&done);
+    while (!list_empty(&jit->units)) {
+        rh_unit *unit = list_entry(jit->units.next, rh_unit, link);
+        JSValue held = js_dup(JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, unit->bytecode));
+        list_del(&unit->link);
+        list_add_tail(&unit->link, &done);
+        rh_sweep_unit(unit);
+        rh_release(jit->rt, held);
+    }
+    list_add(&jit->units, &done);
+    list_del(&done);
+    rh_mark_running_code(jit, false);
+}
+
+static const char *rh_check_entries(const rh_artifact *artifact, const rh_request *request)
+{
+    const rh_function *function = request->function;
+    if (artifact->call_entry == RH_NO_ENTRY ? request->entry == RH_NO_INSTRUCTION
+                                            : artifact->call_entry >= artifact->code_size)
+        return "malformed artifact: the call entry is out of range";
+    for (uint32_t i = 0; i < artifact->entry_count; i++) {
+        const rh_entry *entry = &artifact->entries[i];
+        if (entry->offset >= artifact->code_size ||
+            entry->instruction >= function->instruction_count ||
+            (i > 0 && entry->instruction <= entry[-1].instruction))
+            return "malformed artifact: an entry is out of range or out of order";
+    }
+    return NULL;
+}
+
+static const char *rh_check_artifact(const rh_artifact *artifact, const rh_request *request)
+{
+    if (!artifact->code || !artifact->code_size)
+        return "malformed artifact: no code";
+    if (artifact->private_bytes % 16)
+        return "malformed artifact: the private space is not aligned";
+    for (uint32_t i = 0; i < artifact->exit_count; i++) {
+        const rh_exit *exit = &artifact->exits[i];
+        if (i >= RH_MAX_POSITIONS || exit->kind > RH_EXIT_THROW ||
+            exit->record >= artifact->records_size || exit->reason >= artifact->reason_count ||
+            exit->origin_function >= artifact->function_count ||
+            exit->origin_instruction >=
+                artifact->functions[exit->origin_function]->instruction_count)
+            return "malformed artifact: an exit is out of range";
+    }
+    return rh_check_entries(artifact, request);
+}
+
+/* Copies an array to the end of what has been carved out so far. */
+static void *rh_carve(char **next, const void *items, size_t size)
+{
+    void *copy = *next;
+    if (size && items)
+        memcpy(copy, items, size);
+    *next += size;
+    return copy;
+}
+
+static rh_code *rh_copy_tables(const rh_compilation *compilation, const rh_artifact *artifact)
+{
+    rh_jit *jit = compilation->unit->jit;
+    size_t references = compilation->reference_count * sizeof(JSValue);
+    size_t units = artifact->function_count * sizeof(rh_unit *);
+    size_t reasons = artifact->reason_count * sizeof(rh_tally *);
+    size_t entries = artifact->entry_count * sizeof(rh_entry);
+    size_t exits = artifact->exit_count * sizeof(rh_exit);
+    rh_code *code = rh_allocate(jit, sizeof(*code) + references + units + reasons + entries +
+                                         exits + artifact->records_size);
+    if (!code)
+        return NULL;
+    char *next = (char *)(code + 1);
+    code->references = rh_carve(&next, compilation->references, references);
+    code->units = rh_carve(&next, artifact->functions, units);
+    code->reasons = rh_carve(&next, NULL, reasons);
+    code->entries = rh_carve(&next, artifact->entries, entries);
+    code->exits = rh_carve(&next, artifact->exits, exits);
+    code->records = rh_carve(&next, artifact->records, artifact->records_size);
+    code->reference_count = compilation->reference_count;
+    code->entry_count = artifact->entry_count;
+    code->exit_count = artifact->exit_count;
+    code->unit_count = artifact->function_count;
+    for (uint32_t i = 0; i < artifact->reason_count; i++)
+        code->reasons[i] = rh_find_tally(&jit->stats.exit_reasons, artifact->reasons[i]);
+    return code;
+}
+
+static const char *rh_place_code(rh_compilation *compilation, const rh_artifact *artifact,
+                                 uint8_t **address)
+{
+    rh_jit *jit = compilation->unit->jit;
+    uint8_t *linked = rh_scratch_allocate(&compilation->scratch, artifact->code_size);
+    if (!linked)
+        return "out of memory";
+    *address = jit->stats.code_bytes + artifact->code_size <= jit->config->code_limit
+                   ? rh_reserve_code(&jit->memory, artifact->code_size)
+                   : NULL;
+    if (!*address)
+        return "code-limit is reached";
+    memcpy(linked, artifact->code, artifact->code_size);
+    const char *failure = rh_link_code(&jit->stubs, artifact, linked, *address);
+    if (!failure && !rh_write_code(&jit->memory, *address, linked, artifact->code_size))
+        failure = "executable memory was refused";
+    if (failure)
+        rh_free_code(&jit->memory, *address, artifact->code_size);
+    return failure;
+}
+
+/* Takes over the compilation's references and dependencies. Returns NULL, or why it cannot. */
+static const char *rh_install_code(rh_compilation *compilation, const rh_request *request,
+                                   const rh_artifact *artifact, rh_code **installed)
+{
+    rh_unit *unit = compilation->unit;
+    const char *failure = rh_check_artifact(artifact, request);
+    if (failure)
+        return failure;
+    rh_code *code = rh_copy_tables(compilation, artifact);
+    failure = code ? rh_place_code(compilation, artifact, &code->address) : "out of memory";
+    if (failure) {
+        rh_deallocate(unit->jit, code);
+        return failure;
+    }
+    compilation->reference_count = 0;
+    rh_move_dependencies(&code->dependent, &compilation->dependent);
+    code->unit = unit;
+    code->size = artifact->code_size;
+    code->private_bytes = artifact->private_bytes;
+    code->call_entry = artifact->call_entry;
+    code->requested_entry = request->entry;
+    code->request_flags = request->flags;
+    code->serial = (uint16_t)((uint32_t)(request->first_position - INT32_MIN) >> RH_POSITION_BITS);
+    code->gathers_feedback = artifact->flags & RH_ARTIFACT_GATHERS_FEEDBACK;
+    code->is_valid = true;
+    code->next = unit->codes;
+    unit->codes = code;
+    unit->jit->stats.code_bytes += code->size;
+    *installed = code;
+    return NULL;
+}

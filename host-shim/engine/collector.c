@@ -1,0 +1,111 @@
+/* Makes the references of caches and code weak for the cycle collector.
+ *
+ * They are counted, so nothing dies under them. Before a collection their counts are taken away,
+ * so that what only they hold is found to be garbage; then the counts are put back, and the caches
+ * and code that name garbage let go. Code that is running keeps what it holds. */
+
+static bool rh_is_collectable(JSValue reference)
+{
+    int tag = JS_VALUE_GET_TAG(reference);
+    return tag == JS_TAG_OBJECT || tag == JS_TAG_FUNCTION_BYTECODE || tag == RH_TAG_SHAPE;
+}
+
+typedef enum rh_weak_action {
+    RH_WEAKEN,
+    RH_RESTORE,
+    RH_FIND_GARBAGE,
+} rh_weak_action;
+
+/* Returns whether it has found garbage. */
+static inline bool rh_visit_weak(JSRuntime *rt, JSValue reference, rh_weak_action action)
+{
+    if (!rh_is_collectable(reference))
+        return false;
+    JSGCObjectHeader *header = JS_VALUE_GET_PTR(reference);
+    if (action == RH_FIND_GARBAGE)
+        return JS_GC_MARK(header);
+    JS_REF_COUNT(header) += action == RH_WEAKEN ? -1 : 1;
+    /* A shape that no object has at the moment keeps only its prototype alive, and will be needed
+     * again as long as that lives. */
+    if (action == RH_RESTORE && JS_VALUE_GET_TAG(reference) == RH_TAG_SHAPE && JS_GC_MARK(header)) {
+        const JSObject *prototype = ((JSShape *)header)->proto;
+        if (!prototype || !JS_GC_MARK(prototype)) {
+            JS_GC_MARK(header) = 0;
+            list_del(&header->link);
+            list_add_tail(&header->link, &rt->gc_obj_list);
+        }
+    }
+    return false;
+}
+
+static force_inline bool rh_visit_feedback(JSRuntime *rt, const rh_instruction *instruction,
+                                           rh_weak_action action)
+{
+    const void *data = rh_instruction_data(instruction);
+    if (rh_has_callee_cache(instruction))
+        return rh_visit_weak(rt, rh_cached_callee(data), action);
+    if (rh_has_shape_cache(instruction)) {
+        JSShape *shape = ((const rh_shape_cache *)data)->shape;
+        return shape && rh_visit_weak(rt, JS_MKPTR(RH_TAG_SHAPE, shape), action);
+    }
+    const rh_name_cache *cache = data;
+    bool has_garbage = false;
+    for (unsigned i = 0; i < cache->held_count; i++) {
+        JSShape *shapes[2];
+        for (unsigned n = rh_held_shapes(&cache->shared.accesses[i], shapes); n > 0; n--)
+            has_garbage |= rh_visit_weak(rt, JS_MKPTR(RH_TAG_SHAPE, shapes[n - 1]), action);
+    }
+    return has_garbage;
+}
+
+static force_inline void rh_visit_unit(rh_unit *unit, rh_weak_action action)
+{
+    JSRuntime *rt = unit->jit->rt;
+    for (uint32_t i = 0; i < unit->cache_count; i++) {
+        rh_instruction *instruction = &unit->function.instructions[unit->caches[i]];
+        if (rh_visit_feedback(rt, instruction, action))
+            rh_clear_feedback(unit, instruction);
+    }
+    rh_code *code = unit->codes;
+    while (code) {
+        rh_code *next = code->next;
+        bool has_garbage = false;
+        for (uint32_t i = 0; !code->is_running && i < code->reference_count; i++)
+            has_garbage |= rh_visit_weak(rt, code->references[i], action);
+        if (has_garbage) {
+            rh_destroy_code(code);
+            rh_cool_down(unit);
+        }
+        code = next;
+    }
+}
+
+static force_inline void rh_visit_units(rh_jit *jit, rh_weak_action action)
+{
+    struct list_head *link;
+    list_for_each (link, &jit->units)
+        rh_visit_unit(list_entry(link, rh_unit, link), action);
+}
+
+static void rh_weaken_references(JSRuntime *rt)
+{
+    rh_jit *jit = rt->jit.state;
+    if (!jit)
+        return;
+    rh_sweep_code(jit);
+    rh_mark_running_code(jit, true);
+    rh_visit_units(jit, RH_WEAKEN);
+}
+
+/* In this phase the engine frees no object or bytecode when its count reaches zero, so no unit
+ * goes away during the walk. */
+static void rh_drop_dead_references(JSRuntime *rt)
+{
+    rh_jit *jit = rt->jit.state;
+    if (!jit)
+        return;
+    rh_visit_units(jit, RH_RESTORE);
+    if (!list_empty(&rt->tmp_obj_list))
+        rh_visit_units(jit, RH_FIND_GARBAGE);
+    rh_mark_running_code(jit, false);
+}

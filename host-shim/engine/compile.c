@@ -1,0 +1,202 @@
+/* Asks a tier for code, and accounts for the outcome. */
+
+typedef struct rh_order {
+    rh_unit *unit;
+    uint32_t entry;
+    uint32_t flags;
+    JSObject *closure; /* that is being called or is running */
+    JSValue *slots;
+    char **listing; /* if given, gets the tier's listing, to be freed, and no code is installed */
+} rh_order;
+
+enum {
+    RH_NAME_SIZE = 128,
+};
+
+static const char *rh_function_name(const rh_unit *unit, char name[RH_NAME_SIZE])
+{
+    JSAtom atom = unit->bytecode->func_name;
+    return atom == JS_ATOM_NULL ? "<anonymous>"
+                                : JS_AtomGetStrRT(unit->jit->rt, name, RH_NAME_SIZE, atom);
+}
+
+/* As "name file:line", on one line whatever the script has called them. */
+static const char *rh_describe_place(const rh_unit *unit, const rh_instruction *instruction,
+                                     char text[3 * RH_NAME_SIZE])
+{
+    JSFunctionBytecode *b = unit->bytecode;
+    char name[RH_NAME_SIZE];
+    char file[RH_NAME_SIZE];
+    int column;
+    int line = instruction ? find_line_num(b->realm, b,
+                                           rh_pc_after(instruction) - b->byte_code_buf - 1, &column)
+                           : b->line_num;
+    snprintf(text, 3 * RH_NAME_SIZE, "%s %s:%d", rh_function_name(unit, name),
+             JS_AtomGetStrRT(unit->jit->rt, file, sizeof(file), b->filename), line);
+    for (char *c = text; *c; c++) {
+        if ((uint8_t)*c < ' ' || *c == 0x7f)
+            *c = '?';
+    }
+    return text;
+}
+
+static void rh_cool_down(rh_unit *unit);
+
+static void rh_on_assumption_broken(rh_jit *jit, rh_dependent *dependent)
+{
+    rh_code *code = container_of(dependent, rh_code, dependent);
+    char place[3 * RH_NAME_SIZE];
+    if (jit->config->trace & RH_TRACE_DEOPT)
+        fprintf(stderr, "[reheat] discard %s: a watched fact changed\n",
+                rh_describe_place(code->unit, NULL, place));
+    rh_invalidate_code(code);
+    rh_cool_down(code->unit);
+}
+
+static void rh_on_compilation_spoiled(rh_jit *jit, rh_dependent *dependent)
+{
+    container_of(dependent, rh_compilation, dependent)->is_spoiled = true;
+    rh_drop_dependencies(jit, dependent);
+}
+
+static int rh_free_serial(const rh_unit *unit)
+{
+    uint8_t is_taken[RH_SERIAL_COUNT] = {0};
+    for (const rh_code *code = unit->codes; code; code = code->next)
+        is_taken[code->serial] = true;
+    const uint8_t *free_serial = memchr(is_taken, false, sizeof(is_taken));
+    return free_serial ? (int)(free_serial - is_taken) : -1;
+}
+
+static void rh_count_decline(rh_jit *jit, rh_loaded_tier *tier, const char *reason)
+{
+    rh_tally *tally = rh_find_tally(&jit->stats.decline_reasons, reason);
+    if (tally)
+        tally->count++;
+    if (tier)
+        tier->stats.declined++;
+}
+
+static void rh_account_for_code(rh_loaded_tier *tier, rh_code *code, const rh_artifact *artifact)
+{
+    const reheat_config *config = code->unit->jit->config;
+    char place[3 * RH_NAME_SIZE];
+    code->tier = tier;
+    code->dependent.on_change = rh_on_assumption_broken;
+    tier->stats.compiled++;
+    tier->stats.speculative += code->exit_count && !(code->request_flags & RH_REQUEST_PROVISIONAL);
+    tier->stats.code_bytes += code->size;
+    for (unsigned i = 0; artifact->counters && i < rh_count_names(tier->module.tier->counters); i++)
+        tier->counters[i] += artifact->counters[i];
+    if (config->perf_map)
+        rh_add_to_perf_map(code->address, code->size, tier->stats.name,
+                           rh_describe_place(code->unit, NULL, place));
+}
+
+static void rh_trace_compilation(const rh_order *order, const rh_loaded_tier *tier,
+                                 const rh_artifact *artifact, const char *failure)
+{
+    const reheat_config *config = order->unit->jit->config;
+    bool dumps = (config->dump & RH_DUMP_IR) && artifact->listing;
+    if (!(config->trace & RH_TRACE_TIERING) && !dumps)
+        return;
+    char place[3 * RH_NAME_SIZE];
+    rh_describe_place(order->unit, NULL, place);
+    if (failure)
+        fprintf(stderr, "[reheat] decline %s %s: %s\n", tier->stats.name, place, failure);
+    else if (order->entry == RH_NO_INSTRUCTION)
+        fprintf(stderr, "[reheat] compile %s #%" PRIu64 " %s (%u bytes)\n", tier->stats.name,
+                tier->stats.compiled, place, artifact->code_size);
+    else
+        fprintf(stderr, "[reheat] compile %s #%" PRIu64 " %s from instruction %u (%u bytes)\n",
+                tier->stats.name, tier->stats.compiled, place, order->entry, artifact->code_size);
+    if (dumps)
+        fputs(artifact->listing, stderr);
+}
+
+static rh_request rh_make_request(const rh_order *order, const rh_loaded_tier *tier, int serial)
+{
+    const reheat_config *config = order->unit->jit->config;
+    bool is_only_closure = order->unit->bytecode->jit.closure_count == 1;
+    return (rh_request){
+        .size = sizeof(rh_request),
+        .flags = order->flags | (config->stress & RH_STRESS_DEOPT ? RH_REQUEST_STRESS_EXITS : 0) |
+                 (config->dump & RH_DUMP_IR || order->listing ? RH_REQUEST_LISTING : 0),
+        .function = &order->unit->function,
+        .entry = order->entry,
+        .slots = (rh_value *)order->slots,
+        .closure = is_only_closure ? (rh_object *)order->closure : NULL,
+        .first_position = rh_first_position((uint32_t)serial),
+        .disabled_passes = tier->disabled_passes,
+        .seed = config->seed,
+    };
+}
+
+static const char *rh_run_tier(rh_compilation *compilation, const rh_order *order,
+                               rh_loaded_tier *tier, rh_artifact *artifact, rh_code **code)
+{
+    int serial = rh_free_serial(order->unit);
+    if (serial < 0)
+        return "the function has too much code";
+    rh_request request = rh_make_request(order, tier, serial);
+    request.compilation = compilation;
+    const char *failure = tier->module.tier->compile(&order->unit->jit->host, &request, artifact);
+    if (failure)
+        return failure;
+    if (order->listing) {
+        *order->listing = artifact->listing ? strdup(artifact->listing) : NULL;
+        return *order->listing ? NULL : "the tier gives no listing";
+    }
+    if (compilation->is_spoiled)
+        return "an assumption changed while it was made";
+    return rh_install_code(compilation, &request, artifact, code);
+}
+
+/* The order's function must be held. Returns whether there is code, or else says why not. */
+static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code,
+                       reheat_error *why)
+{
+    enum {
+        SWEEP_AFTER = 64,
+    };
+    rh_jit *jit = order->unit->jit;
+    if (jit->invalid_code_count >= SWEEP_AFTER ||
+        jit->stats.code_bytes > jit->config->code_limit / 2)
+        rh_sweep_code(jit);
+    uint64_t start = js__hrtime_ns();
+    rh_compilation compilation = {.unit = order->unit,
+                                  .scratch = rh_new_scratch(jit),
+                                  .dependent.on_change = rh_on_compilation_spoiled};
+    rh_artifact artifact = {.size = sizeof(artifact), .call_entry = RH_NO_ENTRY};
+    const char *failure = rh_run_tier(&compilation, order, tier, &artifact, code);
+    if (failure)
+        rh_fail(why, "%s", failure);
+    if (!order->listing) {
+        if (failure)
+            rh_count_decline(jit, tier, failure);
+        else
+            rh_account_for_code(tier, *code, &artifact);
+        rh_trace_compilation(order, tier, &artifact, failure);
+    }
+    rh_drop_dependencies(jit, &compilation.dependent);
+    for (uint32_t i = 0; i < compilation.reference_count; i++)
+        rh_release_reference(jit->rt, compilation.references[i]);
+    rh_free_scratch(&compilation.scratch);
+    tier->compile_ms += (double)(js__hrtime_ns() - start) / 1e6;
+    return !failure;
+}
+
+/* Offers the order to each tier of a role, and returns the first code, or NULL. */
+static rh_code *rh_compile_in_role(const rh_order *order, rh_tier_role role)
+{
+    const rh_tier_set *tiers = &order->unit->jit->tiers;
+    for (unsigned i = 0; i < tiers->count; i++) {
+        rh_loaded_tier *tier = tiers->tiers[i];
+        rh_code *code;
+        reheat_error why;
+        if (tier->module.tier->role == role && tier->stats.compiled < tier->compile_limit &&
+            rh_compile(order, tier, &code, &why))
+            return code;
+    }
+    return NULL;
+}

@@ -1,0 +1,234 @@
+/* Indexed access: its feedback, and the fast cases that are too many to emit inline. */
+
+static inline uint32_t rh_element_bit(rh_element_kind kind)
+{
+    return 1u << (RH_SEEN_ELEMENTS_SHIFT + kind);
+}
+
+static inline rh_element_kind rh_element_kind_of(const JSObject *object)
+{
+    switch (object->class_id) {
+    case JS_CLASS_ARRAY:
+        return object->fast_array ? RH_ELEMENTS_ARRAY : RH_ELEMENTS_OTHER;
+    case JS_CLASS_INT8_ARRAY:
+        return RH_ELEMENTS_INT8;
+    case JS_CLASS_UINT8_ARRAY:
+        return RH_ELEMENTS_UINT8;
+    case JS_CLASS_UINT8C_ARRAY:
+        return RH_ELEMENTS_UINT8_CLAMPED;
+    case JS_CLASS_INT16_ARRAY:
+        return RH_ELEMENTS_INT16;
+    case JS_CLASS_UINT16_ARRAY:
+        return RH_ELEMENTS_UINT16;
+    case JS_CLASS_INT32_ARRAY:
+        return RH_ELEMENTS_INT32;
+    case JS_CLASS_UINT32_ARRAY:
+        return RH_ELEMENTS_UINT32;
+    case JS_CLASS_FLOAT32_ARRAY:
+        return RH_ELEMENTS_FLOAT32;
+    case JS_CLASS_FLOAT64_ARRAY:
+        return RH_ELEMENTS_FLOAT64;
+    default:
+        return RH_ELEMENTS_OTHER;
+    }
+}
+
+static uint32_t rh_to_int32(double number)
+{
+    int32_t result;
+    JS_ToInt32Free(NULL, &result, js_float64(number)); /* a number needs no context */
+    return (uint32_t)result;
+}
+
+/* Notes the kind as it goes, so that each case costs one switch. */
+#define RH_TYPED_CASE(class, kind) \
+    case JS_CLASS_##class##_ARRAY: \
+        instruction->seen |= rh_element_bit(RH_ELEMENTS_##kind) | RH_TYPE_BIT(INT);
+
+static JSValue rh_load_typed(rh_instruction *instruction, JSObject *array, uint32_t index)
+{
+    if (!is_typed_array(array->class_id) || index >= array->u.array.count)
+        return JS_EXCEPTION;
+    /* clang-format off */
+    switch (array->class_id) {
+    RH_TYPED_CASE(INT8, INT8)
+        return js_int32(array->u.array.u.int8_ptr[index]);
+    RH_TYPED_CASE(UINT8, UINT8)
+        return js_int32(array->u.array.u.uint8_ptr[index]);
+    RH_TYPED_CASE(UINT8C, UINT8_CLAMPED)
+        return js_int32(array->u.array.u.uint8_ptr[index]);
+    RH_TYPED_CASE(INT16, INT16)
+        return js_int32(array->u.array.u.int16_ptr[index]);
+    RH_TYPED_CASE(UINT16, UINT16)
+        return js_int32(array->u.array.u.uint16_ptr[index]);
+    RH_TYPED_CASE(INT32, INT32)
+        return js_int32(array->u.array.u.int32_ptr[index]);
+    RH_TYPED_CASE(UINT32, UINT32)
+        if (array->u.array.u.int32_ptr[index] < 0)
+            instruction->seen |= RH_SEEN_NOT_INT;
+        return js_uint32(array->u.array.u.uint32_ptr[index]);
+    RH_TYPED_CASE(FLOAT32, FLOAT32)
+        return js_float64(array->u.array.u.float_ptr[index]);
+    RH_TYPED_CASE(FLOAT64, FLOAT64)
+        return js_float64(array->u.array.u.double_ptr[index]);
+    default:
+        return JS_EXCEPTION;
+    }
+    /* clang-format on */
+}
+
+static int32_t rh_store_typed(rh_instruction *instruction, JSObject *array, uint32_t index,
+                              JSValue value)
+{
+    if (!is_typed_array(array->class_id) || index >= array->u.array.count ||
+        typed_array_is_immutable(array))
+        return false;
+    bool is_int = JS_VALUE_GET_TAG(value) == JS_TAG_INT;
+    if (!is_int) {
+        if (JS_VALUE_GET_TAG(value) != JS_TAG_FLOAT64)
+            return false;
+        instruction->seen |= RH_SEEN_NOT_INT;
+    }
+#define RH_AS_INT \
+    (is_int ? (uint32_t)JS_VALUE_GET_INT(value) : rh_to_int32(JS_VALUE_GET_FLOAT64(value)))
+#define RH_AS_FLOAT (is_int ? JS_VALUE_GET_INT(value) : JS_VALUE_GET_FLOAT64(value))
+    /* clang-format off */
+    switch (array->class_id) {
+    RH_TYPED_CASE(INT8, INT8)
+        array->u.array.u.uint8_ptr[index] = (uint8_t)RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(UINT8, UINT8)
+        array->u.array.u.uint8_ptr[index] = (uint8_t)RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(INT16, INT16)
+        array->u.array.u.uint16_ptr[index] = (uint16_t)RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(UINT16, UINT16)
+        array->u.array.u.uint16_ptr[index] = (uint16_t)RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(INT32, INT32)
+        array->u.array.u.uint32_ptr[index] = RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(UINT32, UINT32)
+        array->u.array.u.uint32_ptr[index] = RH_AS_INT;
+        return true;
+    RH_TYPED_CASE(FLOAT32, FLOAT32)
+        array->u.array.u.float_ptr[index] = (float)RH_AS_FLOAT;
+        return true;
+    RH_TYPED_CASE(FLOAT64, FLOAT64)
+        array->u.array.u.double_ptr[index] = RH_AS_FLOAT;
+        return true;
+    default:
+        return false;
+    }
+    /* clang-format on */
+#undef RH_AS_INT
+#undef RH_AS_FLOAT
+}
+
+/* Records an access. Returns whether the key is an int, which a whole float is made into: the
+ * engine would take that through a string. */
+static inline bool rh_note_element(rh_instruction *instruction, JSValueConst receiver, JSValue *key)
+{
+    uint32_t seen = rh_type_bit(*key);
+    if (JS_VALUE_GET_TAG(*key) == JS_TAG_FLOAT64) {
+        *key = js_number(JS_VALUE_GET_FLOAT64(*key));
+        if (JS_VALUE_GET_TAG(*key) != JS_TAG_INT)
+            seen |= RH_SEEN_SLOW;
+    }
+    bool is_int = JS_VALUE_GET_TAG(*key) == JS_TAG_INT;
+    uint32_t index = (uint32_t)JS_VALUE_GET_INT(*key);
+    JSObject *object = rh_object_or_null(receiver);
+    rh_element_kind kind = object ? rh_element_kind_of(object)
+                           : JS_VALUE_GET_TAG(receiver) == JS_TAG_STRING ? RH_ELEMENTS_STRING
+                                                                         : RH_ELEMENTS_OTHER;
+    if (is_int && kind != RH_ELEMENTS_OTHER) {
+        uint32_t count = object ? object->u.array.count : JS_VALUE_GET_STRING(receiver)->len;
+        if (index == count && kind == RH_ELEMENTS_ARRAY && instruction->opcode == RH_OP_PUT_ELEMENT)
+            seen |= RH_SEEN_APPEND;
+        else if (index >= count)
+            seen |= RH_SEEN_OUT_OF_BOUNDS;
+    }
+    instruction->seen |= seen | rh_element_bit(kind);
+    return is_int;
+}
+
+/* The name that a key stands for, if that is known without allocating. */
+static inline JSAtom rh_name_of_key(JSRuntime *rt, JSValueConst key)
+{
+    int tag = JS_VALUE_GET_TAG(key);
+    if ((tag != JS_TAG_STRING && tag != JS_TAG_SYMBOL) || !JS_VALUE_GET_STRING(key)->atom_type)
+        return JS_ATOM_NULL;
+    return js_get_atom_index(rt, JS_VALUE_GET_STRING(key));
+}
+
+static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object, JSValueConst key)
+{
+    JSAtom name = rh_name_of_key(rt, key);
+    rh_lookup found;
+    if (name == JS_ATOM_NULL || rh_may_be_number(rt, name) || !rh_look_up(object, name, &found))
+        return NULL;
+    if (!found.holder)
+        return &rh_absent;
+    return rh_is_plain_data(found.entry) ? &found.property->u.value : NULL;
+}
+
+static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSObject *object = rh_object_or_null(sp[-2]);
+    if (rh_note_element(instruction, sp[-2], &sp[-1])) {
+        if (object && object->class_id == JS_CLASS_UINT32_ARRAY)
+            rh_load_typed(instruction, object, (uint32_t)JS_VALUE_GET_INT(sp[-1]));
+        return rh_run_in_engine(slots, sp, instruction);
+    }
+    const JSValue *slot = object ? rh_find_keyed_slot(rt, object, sp[-1]) : NULL;
+    if (!slot)
+        return rh_run_in_engine(slots, sp, instruction);
+    JSValue value = js_dup(*slot);
+    rh_release(rt, sp[-1]);
+    return rh_push_loaded(rt, sp - 1, instruction, value);
+}
+
+static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    JSObject *object = rh_object_or_null(sp[-3]);
+    bool is_int = rh_note_element(instruction, sp[-3], &sp[-2]);
+    if (!is_int || !object)
+        return rh_run_in_engine(slots, sp, instruction);
+    if (is_typed_array(object->class_id)) {
+        if (!JS_IsNumber(sp[-1]) || typed_array_is_immutable(object))
+            instruction->seen |= RH_SEEN_SLOW;
+        else if (JS_VALUE_GET_TAG(sp[-1]) != JS_TAG_INT)
+            instruction->seen |= RH_SEEN_NOT_INT;
+    } else if (object->class_id == JS_CLASS_ARRAY &&
+               (uint32_t)JS_VALUE_GET_INT(sp[-2]) == object->u.array.count) {
+        if (object->shape != ctx->array_shape || !object->extensible || !ctx->std_array_prototype)
+            instruction->seen |= RH_SEEN_SLOW;
+        else if (object->u.array.count == object->u.array.u1.size)
+            rh_grow_elements(ctx, object); /* if that fails, the engine will say so */
+    }
+    return rh_run_in_engine(slots, sp, instruction);
+}
+
+static rh_step rh_generic_get_length(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSObject *object = rh_object_or_null(sp[-1]);
+    if (object && object->class_id == JS_CLASS_ARRAY) {
+        bool is_int = JS_VALUE_GET_TAG(object->prop[0].u.value) == JS_TAG_INT;
+        instruction->seen |= rh_element_bit(RH_ELEMENTS_ARRAY) | (is_int ? 0 : RH_SEEN_SLOW);
+    } else if (JS_IsString(sp[-1])) {
+        instruction->seen |= rh_element_bit(RH_ELEMENTS_STRING) | rh_type_bit(sp[-1]);
+    } else {
+        instruction->seen |=
+            rh_element_bit(object ? rh_element_kind_of(object) : RH_ELEMENTS_OTHER);
+        return rh_generic_get_field(slots, sp, instruction);
+    }
+    return rh_run_in_engine(slots, sp, instruction);
+}
+
+static uint32_t rh_character(JSString *string, uint32_t index)
+{
+    return (uint32_t)string_get(string, (int)index);
+}

@@ -1,0 +1,115 @@
+/* Finds the captured variables that no closure stores to, which cannot change once their cells are
+ * closed. A function has no link to its parent, so this is done as soon as a script is compiled.
+ *
+ * `is_final` first says that neither a function nor anything inside it stores to a variable. It is
+ * then cleared where the same is not true of the variable's owner and all that is inside that. */
+
+static JSFunctionBytecode *rh_nested_function(const JSFunctionBytecode *b, int index)
+{
+    JSValue constant = b->cpool[index];
+    return JS_VALUE_GET_TAG(constant) == JS_TAG_FUNCTION_BYTECODE ? JS_VALUE_GET_PTR(constant)
+                                                                  : NULL;
+}
+
+/* The slot of the parent that a closure variable captures, or -1 if it is one of the parent's own
+ * closure variables. */
+static int rh_captured_slot(const JSFunctionBytecode *parent, const JSClosureVar *variable)
+{
+    if (variable->closure_type == JS_CLOSURE_ARG)
+        return variable->var_idx;
+    return variable->closure_type == JS_CLOSURE_LOCAL ? parent->arg_count + variable->var_idx : -1;
+}
+
+/* Returns whether cells of the function's own slots can be stored to by other means than closures:
+ * by eval, by a reference or through `arguments`. */
+static bool rh_scan_stores(JSFunctionBytecode *b)
+{
+    bool leaks_cells = false;
+    bool has_eval = false;
+    const uint8_t *end = b->byte_code_buf + b->byte_code_len;
+    for (const uint8_t *pc = b->byte_code_buf; pc < end; pc += short_opcode_info(*pc).size) {
+        if (rh_rules[*pc].opcode == RH_OP_PUT_CELL || *pc == OP_make_var_ref_ref)
+            b->closure_var[rh_read_operand(b, pc)].is_final = false;
+        else if (*pc == OP_eval || *pc == OP_apply_eval)
+            has_eval = true;
+        else if (*pc == OP_make_loc_ref || *pc == OP_make_arg_ref ||
+                 (*pc == OP_special_object && pc[1] == OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS))
+            leaks_cells = true;
+    }
+    for (int i = 0; has_eval && i < b->closure_var_count; i++)
+        b->closure_var[i].is_final = false;
+    return leaks_cells || has_eval;
+}
+
+static void rh_spread_stores_down(JSFunctionBytecode *b)
+{
+    for (int i = 0; i < b->cpool_count; i++) {
+        JSFunctionBytecode *child = rh_nested_function(b, i);
+        for (int n = 0; child && n < child->closure_var_count; n++) {
+            JSClosureVar *variable = &child->closure_var[n];
+            if (rh_captured_slot(b, variable) < 0)
+                variable->is_final = b->closure_var[variable->var_idx].is_final;
+        }
+        if (child)
+            rh_spread_stores_down(child);
+    }
+}
+
+/* `is_stored` has room for any function's slots. */
+static void rh_gather_stores(JSFunctionBytecode *b, bool *is_stored)
+{
+    for (int i = 0; i < b->cpool_count; i++) {
+        if (rh_nested_function(b, i))
+            rh_gather_stores(rh_nested_function(b, i), is_stored);
+    }
+    if (!b->closure_var_count && !b->var_ref_count)
+        return;
+    for (int i = 0; i < b->closure_var_count; i++)
+        b->closure_var[i].is_final = true;
+    memset(is_stored, rh_scan_stores(b), (size_t)b->arg_count + b->var_count);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < b->cpool_count; i++) {
+            JSFunctionBytecode *child = rh_nested_function(b, i);
+            for (int n = 0; child && n < child->closure_var_count; n++) {
+                JSClosureVar *variable = &child->closure_var[n];
+                int slot = rh_captured_slot(b, variable);
+                if (slot < 0)
+                    b->closure_var[variable->var_idx].is_final &= variable->is_final;
+                else if (pass == 0)
+                    is_stored[slot] |= !variable->is_final;
+                else
+                    variable->is_final = !is_stored[slot];
+            }
+        }
+    }
+}
+
+static void rh_clear_final_variables(JSFunctionBytecode *b)
+{
+    for (int i = 0; i < b->closure_var_count; i++)
+        b->closure_var[i].is_final = false;
+    for (int i = 0; i < b->cpool_count; i++) {
+        if (rh_nested_function(b, i))
+            rh_clear_final_variables(rh_nested_function(b, i));
+    }
+}
+
+static void rh_find_final_variables(JSRuntime *rt, JSFunctionBytecode *outermost)
+{
+    bool *is_stored = rt->jit.state && outermost->cpool_count
+                          ? rt->mf.js_malloc(rt->malloc_state.opaque, 2 * (size_t)JS_MAX_LOCAL_VARS)
+                          : NULL;
+    if (!is_stored) {
+        rh_clear_final_variables(outermost);
+        return;
+    }
+    rh_gather_stores(outermost, is_stored);
+    rt->mf.js_free(rt->malloc_state.opaque, is_stored);
+    /* What direct eval captures, and what a module imports, belongs to code that is not here. A
+     * module's own constant is stored to once, while it is still uninitialized. */
+    for (int i = 0; i < outermost->closure_var_count; i++) {
+        JSClosureVar *variable = &outermost->closure_var[i];
+        variable->is_final = variable->closure_type == JS_CLOSURE_MODULE_DECL && variable->is_const;
+    }
+    rh_spread_stores_down(outermost);
+}

@@ -1,0 +1,187 @@
+/* Frames of compiled code: finding things in them, and moving one from and to the interpreter. */
+
+static inline rh_record *rh_record_of(JSValue *slots)
+{
+    return (rh_record *)slots - 1;
+}
+
+static inline JSStackFrame *rh_frame_of(JSValue *slots)
+{
+    return &rh_record_of(slots)->state.frame;
+}
+
+static inline JSValue *rh_slots_of(JSStackFrame *frame)
+{
+    return (JSValue *)(container_of(frame, rh_record, state.frame) + 1);
+}
+
+static inline JSFunctionBytecode *rh_bytecode_of(const JSStackFrame *frame)
+{
+    return JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode;
+}
+
+static inline JSContext *rh_realm_of(JSValue *slots)
+{
+    return rh_bytecode_of(rh_frame_of(slots))->realm;
+}
+
+static inline rh_unit *rh_unit_of(JSValue *slots)
+{
+    return rh_bytecode_of(rh_frame_of(slots))->jit.unit;
+}
+
+static bool rh_runs_script(const JSStackFrame *frame)
+{
+    JSObject *function = rh_object_or_null(frame->cur_func);
+    return function && js_class_has_bytecode(function->class_id);
+}
+
+/* Compiled code stores a negative number where the interpreter stores its pc. */
+enum {
+    RH_POSITION_BITS = 22,
+    RH_SERIAL_COUNT = 1 << (31 - RH_POSITION_BITS),
+};
+
+_Static_assert(RH_MAX_POSITIONS == 1 << RH_POSITION_BITS, "a serial has all the positions");
+
+static int32_t rh_first_position(uint32_t serial)
+{
+    return INT32_MIN + (int32_t)(serial << RH_POSITION_BITS);
+}
+
+static uint32_t rh_position_index(const JSStackFrame *frame)
+{
+    return (uintptr_t)frame->cur_pc & (RH_MAX_POSITIONS - 1);
+}
+
+/* NULL unless compiled code is running the frame. */
+static rh_code *rh_code_of(const JSStackFrame *frame)
+{
+    if (!rh_runs_script(frame) || (intptr_t)frame->cur_pc >= 0)
+        return NULL;
+    uint32_t serial = ((uintptr_t)frame->cur_pc >> RH_POSITION_BITS) & (RH_SERIAL_COUNT - 1);
+    rh_code *code = rh_bytecode_of(frame)->jit.unit->codes;
+    while (code->serial != serial)
+        code = code->next;
+    return code;
+}
+
+/* What the interpreter's pc is while it is in this instruction. */
+static uint8_t *rh_pc_after(const rh_instruction *instruction)
+{
+    uint8_t *pc = (uint8_t *)instruction->host_data;
+    return pc + short_opcode_info(*pc).size;
+}
+
+/* The realm from which a function of realm `own` was called, with `caller` the frame beneath. */
+static JSContext *rh_calling_realm(JSContext *own, JSStackFrame *caller)
+{
+    const rh_foreign_call *foreign = own->rt->jit.state->foreign_calls;
+    if (foreign && foreign->caller_frame == caller)
+        return foreign->caller;
+    return caller && rh_runs_script(caller) ? rh_bytecode_of(caller)->realm : own;
+}
+
+/* Fills in what the engine reads of a frame with cells. */
+static void rh_point_at_slots(JSValue *slots)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    const JSFunctionBytecode *b = rh_bytecode_of(frame);
+    frame->arg_buf = slots;
+    frame->var_buf = slots + b->arg_count;
+    frame->var_refs = (JSVarRef **)(frame->var_buf + b->var_count + b->stack_size);
+    frame->var_ref_count = b->var_ref_count;
+}
+
+static void rh_open_cells(JSValue *slots)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    rh_point_at_slots(slots);
+    frame->cur_gc_obj = NULL;
+    for (int i = 0; i < frame->var_ref_count; i++)
+        frame->var_refs[i] = NULL;
+}
+
+static void rh_close_cells(JSValue *slots)
+{
+    close_var_refs(rh_realm_of(slots)->rt, rh_frame_of(slots));
+}
+
+/* Fills in the record of a new activation and links it. */
+static void rh_link_frame(JSValue *slots, const rh_invocation *call)
+{
+    JSObject *callee = call->callee;
+    JSFunctionBytecode *b = callee->u.func.function_bytecode;
+    JSRuntime *rt = b->realm->rt;
+    *rh_record_of(slots) = (rh_record){
+        .state = {.this_val = rh_to_engine(call->this_value),
+                  .argc = (int)call->argc,
+                  .frame = {.prev_frame = rt->current_stack_frame,
+                            .cur_func = rh_object_value(callee),
+                            .is_strict_mode = b->is_strict_mode,
+                            .is_constructor = call->new_target != NULL}},
+        .new_target = call->new_target,
+        .argv = (JSValueConst *)call->argv,
+    };
+    rh_open_cells(slots);
+    rt->current_stack_frame = rh_frame_of(slots);
+}
+
+/* Moves the arguments, the locals, `depth` operands and the open cells, counting nothing. */
+static void rh_move_frame(JSStackFrame *to, JSStackFrame *from, size_t depth)
+{
+    const JSFunctionBytecode *b = rh_bytecode_of(from);
+    size_t local_count = b->var_count + depth;
+    for (size_t i = 0; i < b->arg_count; i++)
+        to->arg_buf[i] = from->arg_buf[i];
+    for (size_t i = 0; i < local_count; i++)
+        to->var_buf[i] = from->var_buf[i];
+    for (size_t i = 0; i < b->var_ref_count; i++) {
+        JSVarRef *cell = from->var_refs[i];
+        to->var_refs[i] = cell;
+        from->var_refs[i] = NULL;
+        if (!cell)
+            continue;
+        bool is_local = cell->pvalue >= from->var_buf && cell->pvalue < from->var_buf + local_count;
+        cell->pvalue = is_local ? to->var_buf + (cell->pvalue - from->var_buf)
+                                : to->arg_buf + (cell->pvalue - from->arg_buf);
+        cell->stack_frame = to;
+    }
+}
+
+static JSValue *rh_operands_of(JSValue *slots)
+{
+    return slots + rh_unit_of(slots)->function.variable_count;
+}
+
+/* Stops a coroutine's frame, as the interpreter would leave it. */
+static void rh_send_frame_home(JSValue *slots, JSValue *sp, uint8_t *pc)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    JSStackFrame *home = rh_record_of(slots)->home;
+    size_t depth = (size_t)(sp - rh_operands_of(slots));
+    rh_move_frame(home, frame, depth);
+    home->cur_pc = pc;
+    home->cur_sp = home->var_buf + rh_bytecode_of(frame)->var_count + depth;
+    rh_realm_of(slots)->rt->current_stack_frame = frame->prev_frame;
+}
+
+static void rh_tear_down_frame(JSValue *slots, const JSValue *sp)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    const rh_function *function = &rh_unit_of(slots)->function;
+    if (function->cell_count)
+        rh_close_cells(slots);
+    for (uint32_t i = 0; slots + i < sp; i++) {
+        if (i >= function->argument_count || (function->slot_flags[i] & RH_SLOT_OWNED))
+            rh_release(rt, slots[i]);
+    }
+    rt->current_stack_frame = rh_frame_of(slots)->prev_frame;
+}
+
+/* Ends a generic form that has failed with the operands up to `sp` still in place. */
+static inline rh_step rh_fail_at(JSValue *slots, JSValue *sp)
+{
+    rh_frame_of(slots)->cur_sp = sp;
+    return RH_STEP_FAILED;
+}

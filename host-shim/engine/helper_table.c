@@ -1,0 +1,102 @@
+/* Gives each helper its id. */
+
+static void rh_helper_free(void *runtime, rh_value value)
+{
+    js_free_value_rt(runtime, rh_to_engine(value));
+}
+
+static double rh_helper_apply_math(double argument, double (*function)(double))
+{
+    return function(argument);
+}
+
+static JSObject *rh_helper_new_object(JSValue *slots, JSShape *shape, uint32_t room)
+{
+    return rh_new_object(rh_realm_of(slots)->rt, shape, room);
+}
+
+static JSString *rh_helper_new_character(JSValue *slots, uint32_t code_unit)
+{
+    return rh_new_character(rh_realm_of(slots), code_unit);
+}
+
+static JSObject *rh_helper_grow_properties(JSValue *slots, JSObject *object, const JSShape *shape)
+{
+    return rh_grow_properties(rh_realm_of(slots)->rt, object, shape);
+}
+
+static JSObject *rh_helper_grow_elements(JSValue *slots, JSObject *array)
+{
+    return rh_grow_elements(rh_realm_of(slots), array);
+}
+
+static const void *const rh_named_helpers[] = {
+    [RH_HELPER_INTERPRET] = rh_enter_interpreter,
+    [RH_HELPER_OPEN_CELLS] = rh_open_cells,
+    [RH_HELPER_CLOSE_CELLS] = rh_close_cells,
+    [RH_HELPER_FIND_SLOT] = rh_find_slot,
+    [RH_HELPER_FIND_WRITABLE_SLOT] = rh_find_writable_slot,
+    [RH_HELPER_LOAD_TYPED] = rh_load_typed,
+    [RH_HELPER_STORE_TYPED] = rh_store_typed,
+    [RH_HELPER_TRUTH] = rh_truth,
+    [RH_HELPER_STRICT_EQUAL] = rh_strict_equal,
+    [RH_HELPER_TRY_EQUAL] = rh_try_equal,
+    [RH_HELPER_TYPEOF] = rh_typeof,
+    [RH_HELPER_INHERITS] = rh_inherits,
+    [RH_HELPER_CHARACTER] = rh_character,
+    [RH_HELPER_MODULO] = fmod,
+    [RH_HELPER_POWER] = js_math_pow,
+    [RH_HELPER_APPLY_MATH] = rh_helper_apply_math,
+    [RH_HELPER_TO_INT32] = rh_to_int32,
+    [RH_HELPER_NEW_OBJECT] = rh_helper_new_object,
+    [RH_HELPER_NEW_CHARACTER] = rh_helper_new_character,
+    [RH_HELPER_GROW_PROPERTIES] = rh_helper_grow_properties,
+    [RH_HELPER_GROW_ELEMENTS] = rh_helper_grow_elements,
+    [RH_HELPER_UPDATE_OPERAND] = rh_generic_update_operand,
+};
+
+/* For the instructions whose generic form is more than the engine's opcode. */
+static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
+    [RH_OP_PUSH_THIS] = rh_generic_push_this,
+    [RH_OP_ADD_TO_SLOT] = rh_generic_update_slot,
+    [RH_OP_INCREMENT_SLOT] = rh_generic_update_slot,
+    [RH_OP_GET_GLOBAL] = rh_generic_global,
+    [RH_OP_PUT_GLOBAL] = rh_generic_global,
+    [RH_OP_GET_FIELD] = rh_generic_get_field,
+    [RH_OP_GET_LENGTH] = rh_generic_get_length,
+    [RH_OP_PUT_FIELD] = rh_generic_put_field,
+    [RH_OP_DEFINE_FIELD] = rh_generic_put_field,
+    [RH_OP_GET_ELEMENT] = rh_generic_get_element,
+    [RH_OP_PUT_ELEMENT] = rh_generic_put_element,
+    [RH_OP_CALL... RH_OP_CONSTRUCT] = rh_generic_call,
+    [RH_OP_NEW_OBJECT] = rh_generic_new_object,
+    [RH_OP_NEW_ARRAY] = rh_generic_new_array,
+    [RH_OP_NEW_CLOSURE] = rh_generic_new_closure,
+    [RH_OP_ADD... RH_OP_INCREMENT] = rh_generic_arithmetic,
+    [RH_OP_LESS... RH_OP_STRICT_EQUAL] = rh_generic_comparison,
+    [RH_OP_TYPEOF_IS] = rh_generic_typeof_is,
+    [RH_OP_INSTANCEOF] = rh_generic_instanceof,
+    [RH_OP_TO_KEY] = rh_generic_comparison,
+    [RH_OP_TO_OBJECT] = rh_generic_comparison,
+};
+
+enum {
+    RH_FIRST_ENGINE_HELPER = RH_HELPER_FIRST_GENERIC + RH_OP_COUNT,
+    RH_HELPER_ID_COUNT = RH_FIRST_ENGINE_HELPER + OP_COUNT,
+};
+
+static uint32_t rh_generic_helper(const rh_instruction *instruction)
+{
+    if (rh_own_generic_forms[instruction->opcode])
+        return RH_HELPER_FIRST_GENERIC + instruction->opcode;
+    return RH_FIRST_ENGINE_HELPER + rh_engine_opcode(instruction);
+}
+
+static const void *rh_c_helper(uint32_t helper)
+{
+    if (helper >= RH_FIRST_ENGINE_HELPER)
+        return rh_engine_opcodes[helper - RH_FIRST_ENGINE_HELPER];
+    if (helper >= RH_HELPER_FIRST_GENERIC)
+        return rh_own_generic_forms[helper - RH_HELPER_FIRST_GENERIC];
+    return helper < countof(rh_named_helpers) ? rh_named_helpers[helper] : NULL;
+}

@@ -1,0 +1,108 @@
+/* What the patched engine calls and embeds. It comes before the engine, so its macros may name
+ * engine types that do not exist yet. */
+#ifndef RH_ENGINE_HOOKS_H
+#define RH_ENGINE_HOOKS_H
+
+#include <limits.h>
+
+#include "quickjs.h"
+
+struct JSFunctionBytecode;
+struct JSStackFrame;
+
+typedef struct rh_runtime_fields {
+    struct rh_jit *state; /* NULL unless attached */
+    int32_t interrupt_countdown;
+    int32_t stress_countdown;
+} rh_runtime_fields;
+
+/* All zero in a new function. */
+typedef struct rh_bytecode_fields {
+    void *entry; /* what compiled callers call; NULL until one has met the function */
+    struct rh_unit *unit;
+    /* The interpreter subtracts call_cost at a call and one at a branch, and asks what to do once
+     * this runs out. */
+    int32_t countdown;
+    uint16_t call_cost;
+    uint8_t closure_count; /* stops at two */
+    uint8_t instance_room; /* for how many properties `new` allocates */
+} rh_bytecode_fields;
+
+/* Keys of facts that are about no one property. No atom has these numbers. */
+enum {
+    RH_KEY_STORAGE = JS_ATOM_NULL, /* where the shape and the properties are */
+    RH_KEY_ELEMENTS = 0x7ffffffe,  /* the prototype, and that there is no indexed property */
+    RH_KEY_ALL = 0x7fffffff,
+};
+
+static void rh_layout_will_change(JSRuntime *rt, JSObject *object, JSAtom key);
+static void rh_value_will_change(JSRuntime *rt, JSObject *object, JSAtom key);
+static void rh_object_will_die(JSRuntime *rt, JSObject *object);
+
+#define RH_IF_WATCHED(object, action) (unlikely((object)->is_watched) ? (action) : (void)0)
+#define RH_LAYOUT_WILL_CHANGE(rt, object, key) \
+    RH_IF_WATCHED(object, rh_layout_will_change(rt, object, key))
+#define RH_VALUE_WILL_CHANGE(rt, object, key) \
+    RH_IF_WATCHED(object, rh_value_will_change(rt, object, key))
+#define RH_OBJECT_WILL_DIE(rt, object) RH_IF_WATCHED(object, rh_object_will_die(rt, object))
+
+/* An object that intercepts names never shares its shape, so a shared shape is the whole guard for
+ * a lookup that goes on to the prototypes. */
+#define RH_NEEDS_PRIVATE_SHAPE(rt, class_id) \
+    unlikely((class_id) >= JS_CLASS_MODULE_NS && (rt)->class_array[class_id].exotic)
+
+#define RH_CLOSURE_MADE(bytecode) \
+    ((bytecode)->jit.closure_count += (bytecode)->jit.closure_count < 2)
+
+static void rh_bytecode_will_die(struct JSFunctionBytecode *bytecode);
+static void rh_find_final_variables(JSRuntime *rt, struct JSFunctionBytecode *outermost);
+
+/* Before the cycle collector counts, and once it knows what is garbage. */
+static void rh_weaken_references(JSRuntime *rt);
+static void rh_drop_dead_references(JSRuntime *rt);
+
+/* At least the top `count` frames, as the interpreter would have them. */
+static struct JSStackFrame *rh_visible_frames(JSRuntime *rt, int count);
+
+/* What the interpreter keeps in C variables. */
+typedef struct rh_interpreter_state {
+    struct JSStackFrame *frame;
+    const uint8_t *pc;
+    JSValue *sp;
+    JSValue this_value;
+    JSValue new_target;
+    int argc;
+    JSValueConst *argv;
+    JSContext *caller;
+} rh_interpreter_state;
+
+/* Runs the rest of the activation elsewhere and returns true, or changes nothing. The locals,
+ * operands and cells are then used up, or else saved as a suspension would save them. */
+static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
+
+/* These two stand inside the interpreter. The first replaces the poll of a branch. */
+#define RH_POLL_AT_BRANCH(ctx)                                                          \
+    __extension__({                                                                     \
+        int interrupted = --(ctx)->interrupt_counter <= 0 && __js_poll_interrupts(ctx); \
+        if (unlikely(--b->jit.countdown < 0) && !interrupted)                           \
+            goto rh_is_warm;                                                            \
+        interrupted;                                                                    \
+    })
+
+#define RH_LEAVE_INTERPRETER                                                                     \
+    rh_is_warm : {                                                                               \
+        JSValue result;                                                                          \
+        rh_interpreter_state state = {sf, pc, sp, this_obj, new_target, argc, argv, caller_ctx}; \
+        if (!rh_take_over(&state, &result))                                                      \
+            goto restart;                                                                        \
+        ret_val = result;                                                                        \
+        if (b->func_kind != JS_FUNC_NORMAL) {                                                    \
+            rt->current_stack_frame = sf->prev_frame;                                            \
+            return ret_val;                                                                      \
+        }                                                                                        \
+        sp = var_buf;                                                                            \
+        sf->var_ref_count = 0;                                                                   \
+        goto done;                                                                               \
+    }
+
+#endif

@@ -1,0 +1,131 @@
+/* Describes this build of the engine to the tiers. */
+
+static const uint16_t rh_element_classes[RH_ELEMENTS_STRING] = {
+    [RH_ELEMENTS_ARRAY] = JS_CLASS_ARRAY,
+    [RH_ELEMENTS_INT8] = JS_CLASS_INT8_ARRAY,
+    [RH_ELEMENTS_UINT8] = JS_CLASS_UINT8_ARRAY,
+    [RH_ELEMENTS_UINT8_CLAMPED] = JS_CLASS_UINT8C_ARRAY,
+    [RH_ELEMENTS_INT16] = JS_CLASS_INT16_ARRAY,
+    [RH_ELEMENTS_UINT16] = JS_CLASS_UINT16_ARRAY,
+    [RH_ELEMENTS_INT32] = JS_CLASS_INT32_ARRAY,
+    [RH_ELEMENTS_UINT32] = JS_CLASS_UINT32_ARRAY,
+    [RH_ELEMENTS_FLOAT32] = JS_CLASS_FLOAT32_ARRAY,
+    [RH_ELEMENTS_FLOAT64] = JS_CLASS_FLOAT64_ARRAY,
+};
+
+/* The compiler chooses where bit-fields go, so set one and look. */
+static void rh_locate_bits(const void *probe, size_t size, int32_t *offset, int32_t *mask)
+{
+    const uint8_t *bytes = probe;
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i]) {
+            *offset = (int32_t)i;
+            *mask = bytes[i];
+        }
+    }
+}
+
+#define RH_LOCATE_BITS(type, field, value, layout, name)                                \
+    do {                                                                                \
+        type probe;                                                                     \
+        memset(&probe, 0, sizeof(probe));                                               \
+        probe.field = value;                                                            \
+        rh_locate_bits(&probe, sizeof(probe), &(layout)->name, &(layout)->name##_mask); \
+    } while (0)
+
+#define RH_IN_RECORD(member) ((int32_t)offsetof(rh_record, member) - (int32_t)sizeof(rh_record))
+#define RH_IN_BLOCK_HEADER(member) \
+    ((int32_t)offsetof(JSMallocBlockHeader, member) - (int32_t)sizeof(JSMallocBlockHeader))
+
+_Static_assert(offsetof(JSStackFrame, must_leave) == offsetof(JSStackFrame, is_strict_mode) + 2 &&
+                   offsetof(JSStackFrame, cur_sp) >= offsetof(JSStackFrame, is_strict_mode) + 4,
+               "one 32-bit store sets a frame's flags");
+
+static void rh_describe_layout(rh_layout *layout)
+{
+    *layout = (rh_layout){
+        .size = sizeof(*layout),
+        .tags =
+            {
+                [RH_TYPE_INT] = JS_TAG_INT,
+                [RH_TYPE_BOOL] = JS_TAG_BOOL,
+                [RH_TYPE_NULL] = JS_TAG_NULL,
+                [RH_TYPE_UNDEFINED] = JS_TAG_UNDEFINED,
+                [RH_TYPE_FLOAT] = JS_TAG_FLOAT64,
+                [RH_TYPE_UNINITIALIZED] = JS_TAG_UNINITIALIZED,
+                [RH_TYPE_OBJECT] = JS_TAG_OBJECT,
+                [RH_TYPE_STRING] = JS_TAG_STRING,
+                [RH_TYPE_ROPE] = JS_TAG_STRING_ROPE,
+                [RH_TYPE_SYMBOL] = JS_TAG_SYMBOL,
+                [RH_TYPE_OTHER] = JS_TAG_BIG_INT,
+                [RH_TYPE_EXCEPTION] = JS_TAG_EXCEPTION,
+            },
+        .reference_count = RH_IN_BLOCK_HEADER(ref_count),
+
+        .runtime_top_frame = offsetof(JSRuntime, current_stack_frame),
+        .runtime_stack_limit = offsetof(JSRuntime, stack_limit),
+        .runtime_interrupt_handler = offsetof(JSRuntime, interrupt_handler),
+        .runtime_interrupt_countdown = offsetof(JSRuntime, jit.interrupt_countdown),
+        .runtime_stress_countdown = offsetof(JSRuntime, jit.stress_countdown),
+
+        .record_size = sizeof(rh_record),
+        .frame_link = RH_IN_RECORD(state.frame),
+        .frame_previous = RH_IN_RECORD(state.frame.prev_frame),
+        .frame_callee = RH_IN_RECORD(state.frame.cur_func),
+        .frame_position = RH_IN_RECORD(state.frame.cur_pc),
+        .frame_strict = RH_IN_RECORD(state.frame.is_strict_mode),
+        .frame_constructing = RH_IN_RECORD(state.frame.is_constructor),
+        .frame_must_leave = RH_IN_RECORD(state.frame.must_leave),
+        .frame_this = RH_IN_RECORD(state.this_val),
+        .frame_new_target = RH_IN_RECORD(new_target),
+        .frame_argument_count = RH_IN_RECORD(state.argc),
+        .frame_arguments = RH_IN_RECORD(argv),
+
+        .object_shape = offsetof(JSObject, shape),
+        .object_properties = offsetof(JSObject, prop),
+        .object_class = offsetof(JSObject, class_id),
+        .properties_capacity = RH_IN_BLOCK_HEADER(block_size_idx),
+        .shape_prototype = offsetof(JSShape, proto),
+
+        .array_elements = offsetof(JSObject, u.array.u.values),
+        .array_count = offsetof(JSObject, u.array.count),
+        .array_capacity = offsetof(JSObject, u.array.u1.size),
+        .array_length = 0,
+        .typed_array_immutable = {offsetof(JSObject, u.typed_array), offsetof(JSTypedArray, buffer),
+                                  offsetof(JSObject, u.array_buffer),
+                                  offsetof(JSArrayBuffer, immutable)},
+
+        .function_class = JS_CLASS_BYTECODE_FUNCTION,
+        .function_code = offsetof(JSObject, u.func.function_bytecode),
+        .function_cells = offsetof(JSObject, u.func.var_refs),
+        .function_home_object = offsetof(JSObject, u.func.home_object),
+        .cell_location = offsetof(JSVarRef, pvalue),
+
+        .string_length = 0,
+        .string_characters = sizeof(JSString),
+    };
+    for (size_t kind = 0; kind < countof(rh_element_classes); kind++)
+        layout->element_classes[kind] = rh_element_classes[kind];
+    RH_LOCATE_BITS(JSObject, extensible, 1, layout, object_extensible);
+    RH_LOCATE_BITS(JSObject, is_HTMLDDA, 1, layout, object_falsy);
+    RH_LOCATE_BITS(JSString, kind, 3, layout, string_kind);
+}
+
+static inline uint32_t rh_type_bit(JSValueConst value)
+{
+    static const uint16_t bits[JS_TAG_FLOAT64 - JS_TAG_FIRST + 1] = {
+        [JS_TAG_BIG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(OTHER),
+        [JS_TAG_SYMBOL - JS_TAG_FIRST] = RH_TYPE_BIT(SYMBOL),
+        [JS_TAG_STRING - JS_TAG_FIRST] = RH_TYPE_BIT(STRING),
+        [JS_TAG_STRING_ROPE - JS_TAG_FIRST] = RH_TYPE_BIT(ROPE),
+        [JS_TAG_OBJECT - JS_TAG_FIRST] = RH_TYPE_BIT(OBJECT),
+        [JS_TAG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(INT),
+        [JS_TAG_BOOL - JS_TAG_FIRST] = RH_TYPE_BIT(BOOL),
+        [JS_TAG_NULL - JS_TAG_FIRST] = RH_TYPE_BIT(NULL),
+        [JS_TAG_UNDEFINED - JS_TAG_FIRST] = RH_TYPE_BIT(UNDEFINED),
+        [JS_TAG_UNINITIALIZED - JS_TAG_FIRST] = RH_TYPE_BIT(UNINITIALIZED),
+        [JS_TAG_SHORT_BIG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(OTHER),
+        [JS_TAG_FLOAT64 - JS_TAG_FIRST] = RH_TYPE_BIT(FLOAT),
+    };
+    return bits[JS_VALUE_GET_TAG(value) - JS_TAG_FIRST];
+}

@@ -1,0 +1,207 @@
+/* Generic forms that add feedback or a shortcut to the engine's operators, and the helpers that
+ * answer questions about borrowed values. */
+
+static inline rh_step rh_note_result(rh_step step, const JSValue *result,
+                                     rh_instruction *instruction)
+{
+    if (step == RH_STEP_NEXT && JS_VALUE_GET_TAG(*result) != JS_TAG_INT)
+        instruction->seen |= RH_SEEN_NOT_INT;
+    return step;
+}
+
+static rh_step rh_generic_arithmetic(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSValue *first = sp - instruction->pops;
+    instruction->seen |= rh_type_bit(*first) | rh_type_bit(sp[-1]);
+    return rh_note_result(rh_run_in_engine(slots, sp, instruction), first + instruction->pushes - 1,
+                          instruction);
+}
+
+static rh_step rh_generic_comparison(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    instruction->seen |= rh_type_bit(sp[-instruction->pops]) | rh_type_bit(sp[-1]);
+    return rh_run_in_engine(slots, sp, instruction);
+}
+
+static rh_step rh_generic_update_slot(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSValue *slot = &slots[instruction->a];
+    instruction->seen |= rh_type_bit(*slot) | (instruction->pops ? rh_type_bit(sp[-1]) : 0);
+    return rh_note_result(rh_run_in_engine(slots, sp, instruction), slot, instruction);
+}
+
+/* For code that keeps the variable elsewhere: it passes the old value as an extra first operand,
+ * and takes the new one as the result. */
+static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSValue *value = sp - instruction->pops - 1;
+    instruction->seen |= rh_type_bit(*value) | rh_type_bit(sp[-1]);
+    rh_generic_form *operation = instruction->pops    ? rh_opcode_add
+                                 : instruction->b > 0 ? rh_opcode_inc
+                                                      : rh_opcode_dec;
+    return rh_note_result(operation(slots, sp, instruction), value, instruction);
+}
+
+static rh_step rh_generic_push_this(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    instruction->seen |= rh_type_bit(rh_record_of(slots)->state.this_val);
+    return rh_opcode_push_this(slots, sp, instruction);
+}
+
+static int32_t rh_truth(JSValue value)
+{
+    /* The count cannot reach zero, so no context is needed to free anything. */
+    switch (JS_VALUE_GET_TAG(value)) {
+    case JS_TAG_STRING:
+        return JS_VALUE_GET_STRING(value)->len != 0;
+    case JS_TAG_STRING_ROPE:
+        return JS_VALUE_GET_STRING_ROPE(value)->len != 0;
+    case JS_TAG_OBJECT:
+        return !JS_VALUE_GET_OBJ(value)->is_HTMLDDA;
+    case JS_TAG_SYMBOL:
+        return true;
+    case JS_TAG_BIG_INT: {
+        const JSBigInt *number = JS_VALUE_GET_PTR(value);
+        js_limb_t bits = 0;
+        for (uint32_t i = 0; i < number->len; i++)
+            bits |= number->tab[i];
+        return bits != 0;
+    }
+    default:
+        return JS_ToBoolFree(NULL, value) != 0;
+    }
+}
+
+static inline int32_t rh_strict_equal(JSValue left, JSValue right)
+{
+    if (JS_VALUE_GET_TAG(left) == JS_TAG_STRING && JS_VALUE_GET_TAG(right) == JS_TAG_STRING) {
+        JSString *a = JS_VALUE_GET_STRING(left);
+        JSString *b = JS_VALUE_GET_STRING(right);
+        return a == b || (a->len == b->len && js_string_eq(a, b));
+    }
+    if (JS_VALUE_GET_TAG(left) == JS_TAG_OBJECT)
+        return JS_VALUE_GET_TAG(right) == JS_TAG_OBJECT && left.u.ptr == right.u.ptr;
+    return js_strict_eq(NULL, left, right); /* which only compares, and uses no context */
+}
+
+static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruction)
+{
+    const uint32_t nullish = RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED);
+    const uint32_t numbers = RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT);
+    const uint32_t strings = RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE);
+    uint32_t types = rh_type_bit(left) | rh_type_bit(right);
+    instruction->seen |= types;
+    if (instruction->opcode == RH_OP_STRICT_EQUAL || !(types & (types - 1)) ||
+        !(types & ~numbers) || !(types & ~strings))
+        return rh_strict_equal(left, right);
+    if (!(types & nullish))
+        return -1;
+    JSObject *object = rh_object_or_null(JS_IsObject(left) ? left : right);
+    return object ? object->is_HTMLDDA : !(types & ~nullish);
+}
+
+static JSString *rh_typeof(JSValue value, JSRuntime *rt)
+{
+    return rt->atom_array[js_operator_typeof(rh_running_realm(rt), value)];
+}
+
+static rh_step rh_generic_typeof_is(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    const JSValue *name = rh_instruction_data(instruction);
+    JSValue result = js_bool((rh_typeof(sp[-1], rt) == name->u.ptr) != instruction->b);
+    rh_replace(rt, &sp[-1], &result);
+    return RH_STEP_NEXT;
+}
+
+static int32_t rh_inherits(const JSObject *object, const JSObject *prototype)
+{
+    for (; object->shape->proto; object = object->shape->proto) {
+        if (object->shape->proto == prototype)
+            return true;
+    }
+    return object->class_id == JS_CLASS_PROXY ? -1 : false;
+}
+
+/* What instanceof looks for, if the constructor leaves the test to the standard method. */
+static JSObject *rh_instance_prototype(JSObject *constructor)
+{
+    rh_lookup found;
+    if ((constructor->class_id != JS_CLASS_BYTECODE_FUNCTION &&
+         constructor->class_id != JS_CLASS_C_FUNCTION) ||
+        !rh_look_up(constructor, JS_ATOM_Symbol_hasInstance, &found) || !found.holder ||
+        !rh_is_plain_data(found.entry))
+        return NULL;
+    JSObject *method = rh_object_or_null(found.property->u.value);
+    if (!method || method->class_id != JS_CLASS_C_FUNCTION ||
+        method->u.cfunc.c_function.generic != js_function_hasInstance)
+        return NULL;
+    return rh_plain_prototype_of(constructor);
+}
+
+static rh_step rh_generic_instanceof(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSObject *constructor = rh_object_or_null(sp[-1]);
+    JSObject *object = rh_object_or_null(sp[-2]);
+    rh_note_callee(rt, rh_instruction_data(instruction), constructor);
+    instruction->seen |= rh_type_bit(sp[-2]);
+    JSObject *prototype = constructor ? rh_instance_prototype(constructor) : NULL;
+    int32_t answer = !prototype ? -1 : object ? rh_inherits(object, prototype) : false;
+    if (answer < 0) {
+        if (prototype)
+            instruction->seen |= RH_SEEN_SLOW;
+        return rh_opcode_instanceof(slots, sp, instruction);
+    }
+    JSValue result = js_bool(answer);
+    rh_replace(rt, &sp[-2], &result);
+    rh_release(rt, sp[-1]);
+    return RH_STEP_NEXT;
+}
+
+static rh_step rh_generic_new_object(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    rh_shape_cache *cache = rh_instruction_data(instruction);
+    if (!cache->shape)
+        cache->shape = rh_empty_shape(ctx, JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_OBJECT]));
+    JSObject *object =
+        cache->shape ? rh_new_object(ctx->rt, cache->shape, (uint32_t)instruction->a) : NULL;
+    if (!object)
+        return rh_opcode_object(slots, sp, instruction);
+    sp[0] = rh_object_value(object);
+    return RH_STEP_NEXT;
+}
+
+static rh_step rh_generic_new_array(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSValue *elements = sp - instruction->pops;
+    JSObject *array = rh_new_array(rh_realm_of(slots), elements, instruction->pops);
+    if (!array)
+        return rh_opcode_array_from(slots, sp, instruction);
+    elements[0] = rh_object_value(array);
+    return RH_STEP_NEXT;
+}
+
+static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    JSFunctionBytecode *maker = rh_bytecode_of(frame);
+    JSFunctionBytecode *made = JS_VALUE_GET_PTR(maker->cpool[instruction->a]);
+    rh_shape_cache *cache = rh_instruction_data(instruction);
+    if (cache->shape) {
+        JSVarRef **cells = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.var_refs;
+        sp[0] = rh_new_closure(maker->realm, cache->shape, made, cells, frame);
+        if (JS_IsException(sp[0]))
+            return rh_fail_at(slots, sp);
+        if (JS_IsObject(sp[0]))
+            return RH_STEP_NEXT;
+    }
+    rh_step step = rh_run_in_engine(slots, sp, instruction);
+    if (step == RH_STEP_NEXT && !cache->shape && made->func_kind == JS_FUNC_NORMAL) {
+        JSShape *shape = JS_VALUE_GET_OBJ(sp[0])->shape;
+        if (shape->is_hashed && shape->prop_count == 2 + made->has_prototype)
+            cache->shape = js_dup_shape(shape);
+    }
+    return step;
+}

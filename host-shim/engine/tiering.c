@@ -1,0 +1,318 @@
+/* Decides when a function is compiled, by which tier, and when its code is given up.
+ *
+ * It counts calls and back edges, never time, so that runs repeat. A cold function is interpreted
+ * and has no feedback. A warm one has a unit, and runs in baseline code or, without that, in the
+ * driver. A hot one gets optimized code at each gate that it comes to. */
+
+enum {
+    RH_DEFAULT_WARM_THRESHOLD = 50,
+    /* The budget comes in grants of at most this, and the end of each polls for interrupts. */
+    RH_LARGEST_GRANT = 4000,
+    /* After that many loop iterations without a new call, a hot function is entered in its loop. */
+    RH_OSR_DELAY = 500,
+    RH_PROVISIONAL_GRANT = 3 * RH_CALL_COST,
+    /* After this many, a gate keeps the code that it has, or gets none. */
+    RH_MAX_COMPILATIONS = 12,
+    RH_MAX_GATES_WITH_CODE = 48,
+};
+
+static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
+{
+    return jit->config->stress & mode;
+}
+
+static uint32_t rh_warm_threshold(const rh_jit *jit)
+{
+    if (rh_is_stressed(jit, RH_STRESS_EAGER | RH_STRESS_OSR))
+        return 0;
+    const rh_loaded_tier *baseline = rh_first_tier(&jit->tiers, RH_ROLE_BASELINE);
+    const rh_loaded_tier *optimizing = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
+    if (baseline)
+        return baseline->threshold;
+    /* Leave the driver some calls in which to gather feedback. */
+    return optimizing ? min_uint32(RH_DEFAULT_WARM_THRESHOLD, optimizing->threshold / 2)
+                      : RH_DEFAULT_WARM_THRESHOLD;
+}
+
+static void rh_leave_to_interpreter(JSFunctionBytecode *b)
+{
+    b->jit.countdown = INT32_MAX;
+    b->jit.call_cost = 1;
+    if (b->jit.entry)
+        b->jit.entry = rh_enter_cold;
+}
+
+static bool rh_can_be_optimized(const rh_unit *unit)
+{
+    return rh_first_tier(&unit->jit->tiers, RH_ROLE_OPTIMIZING) != NULL;
+}
+
+/* Whether there is no point in the driver's gathering feedback for calls. */
+static bool rh_is_hopeless(const rh_unit *unit)
+{
+    return !unit->baseline && unit->baseline_declined &&
+           (!rh_can_be_optimized(unit) || unit->call_gate.is_closed);
+}
+
+static void rh_update_entry(rh_unit *unit)
+{
+    rh_bytecode_fields *fields = &unit->bytecode->jit;
+    rh_code *code = unit->call_gate.code;
+    if (!code && !(unit->is_hot && !unit->call_gate.is_closed))
+        code = unit->baseline;
+    fields->countdown = 0;
+    /* The first call goes through the host, which counts the code as entered. */
+    if (code && code->has_run && code->call_entry != RH_NO_ENTRY)
+        fields->entry = code->address + code->call_entry;
+    else if (code || !rh_is_hopeless(unit))
+        fields->entry = rh_enter_unit;
+    else
+        rh_leave_to_interpreter(unit->bytecode);
+}
+
+static void rh_grant(rh_unit *unit, int64_t budget)
+{
+    unit->granted = (int32_t)(budget < RH_LARGEST_GRANT ? budget : RH_LARGEST_GRANT);
+    unit->function.budget = rh_is_stressed(unit->jit, RH_STRESS_OSR) ? 0 : unit->granted;
+    unit->granted = unit->function.budget;
+}
+
+static int64_t rh_hot_threshold(const rh_unit *unit)
+{
+    const rh_loaded_tier *optimizing = rh_first_tier(&unit->jit->tiers, RH_ROLE_OPTIMIZING);
+    if (!optimizing)
+        return INT64_MAX;
+    return rh_is_stressed(unit->jit, RH_STRESS_EAGER)
+               ? 0
+               : (int64_t)optimizing->threshold * RH_CALL_COST;
+}
+
+static void rh_start_heating(rh_unit *unit, int64_t budget)
+{
+    unit->until_hot = budget;
+    unit->is_hot = budget == 0;
+    rh_grant(unit, budget);
+    rh_update_entry(unit);
+}
+
+/* Lets a function whose code was wrong gather more feedback before it is compiled again. */
+static void rh_cool_down(rh_unit *unit)
+{
+    rh_start_heating(unit, rh_hot_threshold(unit) / 4);
+}
+
+/* Returns false if the function stays in the interpreter. */
+static bool rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
+{
+    if (!rh_prepare_to_run_code(jit))
+        return false;
+    const char *failure = rh_make_unit(jit, b);
+    if (failure) {
+        rh_count_decline(jit, jit->tiers.tiers[0], failure);
+        return false;
+    }
+    rh_start_heating(b->jit.unit, rh_hot_threshold(b->jit.unit));
+    return true;
+}
+
+static bool rh_passes_filter(const rh_jit *jit, const JSFunctionBytecode *b)
+{
+    char name[RH_NAME_SIZE];
+    return !jit->config->filter ||
+           rh_list_has(jit->config->filter,
+                       b->func_name == JS_ATOM_NULL
+                           ? "<anonymous>"
+                           : JS_AtomGetStrRT(jit->rt, name, sizeof(name), b->func_name));
+}
+
+/* Called when a function's countdown has run out. Returns its unit if it is to leave the
+ * interpreter; otherwise the countdown starts again. */
+static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
+{
+    rh_jit *jit = rt->jit.state;
+    if (jit && !b->jit.call_cost) {
+        /* A call costs about as much as the branches that it takes, so that a large function does
+         * not look warm after fewer runs than a small one. */
+        b->jit.call_cost = (uint16_t)min_int(8 + b->byte_code_len / 16, UINT16_MAX);
+        int64_t countdown = ((int64_t)rh_warm_threshold(jit) - 1) * b->jit.call_cost;
+        b->jit.countdown = (int32_t)(countdown < INT32_MAX ? countdown : INT32_MAX);
+        if (countdown > 0 && !b->jit.unit)
+            return NULL;
+    }
+    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, b) && rh_warm_up(jit, b)))) {
+        rh_leave_to_interpreter(b);
+        return NULL;
+    }
+    rh_unit *unit = b->jit.unit;
+    if (!unit->baseline && !unit->baseline_declined) {
+        rh_order order = {.unit = unit,
+                          .entry = b->func_kind == JS_FUNC_NORMAL ? RH_NO_INSTRUCTION : 0};
+        unit->baseline = rh_compile_in_role(&order, RH_ROLE_BASELINE);
+        unit->baseline_declined = !unit->baseline;
+        rh_update_entry(unit);
+    }
+    if (rh_is_hopeless(unit)) {
+        rh_leave_to_interpreter(b);
+        return NULL;
+    }
+    b->jit.countdown = 0;
+    return unit;
+}
+
+static rh_gate *rh_find_gate(rh_unit *unit, uint32_t entry)
+{
+    rh_gate *gate = &unit->call_gate;
+    while (gate && gate->entry != entry)
+        gate = gate->next;
+    return gate;
+}
+
+static rh_gate *rh_get_gate(rh_unit *unit, uint32_t entry)
+{
+    rh_gate *gate = rh_find_gate(unit, entry);
+    if (!gate && (gate = rh_allocate(unit->jit, sizeof(*gate)))) {
+        *gate = (rh_gate){.next = unit->call_gate.next, .entry = entry};
+        unit->call_gate.next = gate;
+    }
+    return gate;
+}
+
+/* A script with many loops in a row is done with the earliest ones. */
+static void rh_limit_gates(rh_unit *unit)
+{
+    uint32_t count = 0;
+    for (rh_gate *gate = unit->call_gate.next; gate; gate = gate->next) {
+        if (gate->code && ++count >= RH_MAX_GATES_WITH_CODE)
+            rh_invalidate_code(gate->code);
+    }
+}
+
+static uint32_t rh_request_flags(const rh_unit *unit, const rh_gate *gate)
+{
+    if (rh_is_stressed(unit->jit, RH_STRESS_EAGER))
+        return RH_REQUEST_COMPLETE | (gate->compilations ? 0 : RH_REQUEST_PROVISIONAL);
+    return gate->compilations + 1 == RH_MAX_COMPILATIONS ? RH_REQUEST_COMPLETE : 0;
+}
+
+static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSValue *slots)
+{
+    if (gate->code || gate->is_closed)
+        return;
+    rh_limit_gates(unit);
+    rh_order order = {unit, gate->entry, rh_request_flags(unit, gate), closure, slots, NULL};
+    if (gate->compilations++ < RH_MAX_COMPILATIONS)
+        gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
+    gate->is_closed = !gate->code;
+    if (order.flags & RH_REQUEST_PROVISIONAL)
+        unit->function.budget = unit->granted = RH_PROVISIONAL_GRANT;
+    rh_update_entry(unit);
+}
+
+/* The code for a new call, or NULL for the driver. */
+static rh_code *rh_code_for_call(rh_unit *unit, JSObject *closure)
+{
+    if (unit->is_hot)
+        rh_optimize_at(unit, &unit->call_gate, closure, NULL);
+    rh_code *code = unit->call_gate.code ? unit->call_gate.code : unit->baseline;
+    return code && code->call_entry != RH_NO_ENTRY ? code : NULL;
+}
+
+static void rh_note_entered(rh_code *code)
+{
+    if (code->has_run)
+        return;
+    code->has_run = true;
+    code->tier->stats.entered++;
+    code->tier->stats.speculative_entered +=
+        code->exit_count && !(code->request_flags & RH_REQUEST_PROVISIONAL);
+    rh_update_entry(code->unit);
+}
+
+/* The budget has run out. Returns whether the function was hot already. */
+static bool rh_renew_budget(rh_unit *unit)
+{
+    bool was_hot = unit->is_hot;
+    unit->until_hot -= unit->granted - unit->function.budget;
+    if (unit->until_hot > 0) {
+        rh_grant(unit, unit->until_hot);
+        return false;
+    }
+    unit->until_hot = 0;
+    unit->is_hot = true;
+    /* The next call will be optimized, and if one comes soon, no loop needs an entry. */
+    rh_grant(unit, min_int64(rh_hot_threshold(unit), RH_OSR_DELAY));
+    rh_update_entry(unit);
+    return was_hot;
+}
+
+typedef enum rh_arrival {
+    RH_ARRIVAL_IN_ORDER,
+    RH_ARRIVAL_OUT_OF_BUDGET, /* at a loop header, in a function that has been hot for a while */
+    RH_ARRIVAL_FROM_OUTSIDE,  /* at a handler, or where a coroutine resumes */
+} rh_arrival;
+
+/* Optimized code that goes on with a running frame from the start of a block, or NULL. */
+static rh_code *rh_optimized_code_at(rh_unit *unit, JSValue *slots, uint32_t index,
+                                     rh_arrival arrival)
+{
+    enum {
+        VISITS_FOR_CODE = 3,
+    };
+    bool is_header = unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER;
+    if (!is_header && arrival != RH_ARRIVAL_FROM_OUTSIDE)
+        return NULL;
+    bool is_forced =
+        rh_is_stressed(unit->jit, is_header ? RH_STRESS_OSR | RH_STRESS_EAGER : RH_STRESS_EAGER);
+    bool is_wanted = is_forced || (unit->is_hot && arrival != RH_ARRIVAL_IN_ORDER);
+    rh_gate *gate = is_wanted && rh_can_be_optimized(unit) ? rh_get_gate(unit, index)
+                                                           : rh_find_gate(unit, index);
+    if (!gate)
+        return NULL;
+    if (is_wanted &&
+        (is_forced || arrival == RH_ARRIVAL_OUT_OF_BUDGET || ++gate->visits >= VISITS_FOR_CODE))
+        rh_optimize_at(unit, gate, JS_VALUE_GET_OBJ(rh_frame_of(slots)->cur_func), slots);
+    return gate->code;
+}
+
+/* Changes whenever an instruction's feedback does, or nearly. */
+static uint32_t rh_feedback_signature(const rh_instruction *instruction)
+{
+    uint32_t signature = (uint32_t)__builtin_popcount(instruction->seen & (RH_SEEN_FAILED - 1));
+    if (rh_has_name_cache(instruction))
+        signature += ((const rh_name_cache *)rh_instruction_data(instruction))->misses;
+    if (rh_has_callee_cache(instruction))
+        signature += ((const rh_call_cache *)rh_instruction_data(instruction))->state;
+    return signature;
+}
+
+/* A guess that fails twice with the same feedback is one that feedback cannot correct. */
+static void rh_blame(rh_instruction *instruction)
+{
+    enum {
+        SIGNATURE_SHIFT = 29, /* the bits of `seen` that the ABI leaves to the host */
+    };
+    uint32_t signature = rh_feedback_signature(instruction) << SIGNATURE_SHIFT;
+    uint32_t rest = instruction->seen & ((1u << SIGNATURE_SHIFT) - 1);
+    if ((rest & RH_SEEN_FAILED) && instruction->seen - rest == signature)
+        rest |= RH_SEEN_FAILED_AGAIN;
+    instruction->seen = rest | RH_SEEN_FAILED | signature;
+}
+
+/* Judges code that has just taken an unplanned exit. Each time that a gate is compiled again, its
+ * code may leave more often before it is given up, so that a rare path costs no compilation. */
+static void rh_judge_exit(rh_code *code, const rh_exit *exit)
+{
+    enum {
+        STRICT_COMPILATIONS = 2,
+    };
+    rh_unit *unit = code->unit;
+    const rh_gate *gate = rh_find_gate(unit, code->requested_entry);
+    if (!code->is_valid || !gate || gate->compilations >= RH_MAX_COMPILATIONS)
+        return;
+    uint32_t tolerated = gate->compilations <= STRICT_COMPILATIONS ? 0 : 2u << gate->compilations;
+    if (code->exits_taken++ < tolerated)
+        return;
+    rh_blame(&code->units[exit->origin_function]->function.instructions[exit->origin_instruction]);
+    rh_invalidate_code(code);
+    rh_cool_down(unit);
+}

@@ -1,0 +1,371 @@
+/* Translates the engine's opcodes, one at a time, into the ABI's instructions. */
+
+enum {
+    RH_RULE_FRAME = RH_INSTRUCTION_USES_FRAME,
+    RH_RULE_QUIET = RH_INSTRUCTION_RUNS_NO_SCRIPT,
+    RH_RULE_BOOL = RH_INSTRUCTION_PUSHES_BOOL,
+};
+
+typedef struct rh_rule {
+    uint8_t opcode;
+    uint8_t flags;
+    int8_t b;
+    int32_t a; /* for the short forms, the operand that the opcode implies */
+} rh_rule;
+
+#define RH_FAMILY(name, opcode)                                                                   \
+    [OP_##name] = {opcode}, [OP_##name##0] = {opcode, .a = 0}, [OP_##name##1] = {opcode, .a = 1}, \
+    [OP_##name##2] = {opcode, .a = 2}, [OP_##name##3] = {opcode, .a = 3}
+
+/* An opcode that is not listed is generic, may run script and needs only its operands. */
+static const rh_rule rh_rules[OP_COUNT] = {
+    [OP_nop] = {RH_OP_NOP},
+    [OP_goto] = {RH_OP_JUMP},
+    [OP_goto8] = {RH_OP_JUMP},
+    [OP_goto16] = {RH_OP_JUMP},
+    [OP_if_false] = {RH_OP_BRANCH},
+    [OP_if_false8] = {RH_OP_BRANCH},
+    [OP_if_true] = {RH_OP_BRANCH, .b = 1},
+    [OP_if_true8] = {RH_OP_BRANCH, .b = 1},
+    [OP_with_get_var... OP_with_get_ref_undef] = {RH_OP_GENERIC_BRANCH},
+    [OP_catch] = {RH_OP_TRY},
+    [OP_gosub] = {RH_OP_GOSUB},
+    [OP_ret] = {RH_OP_RETSUB},
+    [OP_return] = {RH_OP_RETURN},
+    [OP_return_undef] = {RH_OP_RETURN},
+    [OP_throw] = {RH_OP_THROW},
+    [OP_throw_error] = {RH_OP_THROW},
+    [OP_initial_yield... OP_await] = {RH_OP_SUSPEND, .b = 1},
+    [OP_return_async] = {RH_OP_SUSPEND},
+
+    [OP_push_i32... OP_push_const] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_minus1... OP_push_const8] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_atom_value] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_empty_string] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_bigint_i32] = {RH_OP_PUSH_CONSTANT},
+    [OP_undefined] = {RH_OP_PUSH_CONSTANT},
+    [OP_null] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_false] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_true] = {RH_OP_PUSH_CONSTANT},
+    [OP_push_this] = {RH_OP_PUSH_THIS, RH_RULE_FRAME},
+    [OP_check_ctor] = {RH_OP_CHECK_CONSTRUCT, RH_RULE_FRAME},
+
+    [OP_drop] = {RH_OP_SHUFFLE},
+    [OP_nip] = {RH_OP_SHUFFLE},
+    [OP_nip_catch] = {RH_OP_SHUFFLE},
+    [OP_nip1] = {RH_OP_SHUFFLE, .a = 0x01},
+    [OP_dup] = {RH_OP_SHUFFLE},
+    [OP_dup1] = {RH_OP_SHUFFLE, .a = 0x011},
+    [OP_dup2] = {RH_OP_SHUFFLE, .a = 0x0101},
+    [OP_dup3] = {RH_OP_SHUFFLE, .a = 0x012012},
+    [OP_insert2] = {RH_OP_SHUFFLE, .a = 0x010},
+    [OP_insert3] = {RH_OP_SHUFFLE, .a = 0x0120},
+    [OP_insert4] = {RH_OP_SHUFFLE, .a = 0x01230},
+    [OP_perm3] = {RH_OP_SHUFFLE, .a = 0x021},
+    [OP_perm4] = {RH_OP_SHUFFLE, .a = 0x0231},
+    [OP_perm5] = {RH_OP_SHUFFLE, .a = 0x02341},
+    [OP_swap] = {RH_OP_SHUFFLE, .a = 0x10},
+    [OP_swap2] = {RH_OP_SHUFFLE, .a = 0x2301},
+    [OP_rot3l] = {RH_OP_SHUFFLE, .a = 0x201},
+    [OP_rot3r] = {RH_OP_SHUFFLE, .a = 0x120},
+    [OP_rot4l] = {RH_OP_SHUFFLE, .a = 0x3012},
+    [OP_rot5l] = {RH_OP_SHUFFLE, .a = 0x40123},
+
+    RH_FAMILY(get_loc, RH_OP_GET_SLOT),
+    RH_FAMILY(put_loc, RH_OP_PUT_SLOT),
+    RH_FAMILY(set_loc, RH_OP_PUT_SLOT),
+    RH_FAMILY(get_arg, RH_OP_GET_SLOT),
+    RH_FAMILY(put_arg, RH_OP_PUT_SLOT),
+    RH_FAMILY(set_arg, RH_OP_PUT_SLOT),
+    RH_FAMILY(get_var_ref, RH_OP_GET_CELL),
+    RH_FAMILY(put_var_ref, RH_OP_PUT_CELL),
+    RH_FAMILY(set_var_ref, RH_OP_PUT_CELL),
+    [OP_get_loc8] = {RH_OP_GET_SLOT},
+    [OP_get_loc0_loc1] = {RH_OP_GET_SLOT},
+    [OP_put_loc8] = {RH_OP_PUT_SLOT},
+    [OP_set_loc8] = {RH_OP_PUT_SLOT},
+    [OP_get_loc_check] = {RH_OP_GET_SLOT, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
+    [OP_put_loc_check] = {RH_OP_PUT_SLOT, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
+    [OP_put_loc_check_init] = {RH_OP_PUT_SLOT, RH_RULE_FRAME, RH_CHECK_UNINITIALIZED},
+    [OP_get_var_ref_check] = {RH_OP_GET_CELL, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
+    [OP_put_var_ref_check] = {RH_OP_PUT_CELL, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
+    [OP_put_var_ref_check_init] = {RH_OP_PUT_CELL, RH_RULE_FRAME, RH_CHECK_UNINITIALIZED},
+    [OP_set_loc_uninitialized] = {RH_OP_CLEAR_SLOT, RH_RULE_FRAME},
+    [OP_add_loc] = {RH_OP_ADD_TO_SLOT, RH_RULE_FRAME},
+    [OP_inc_loc] = {RH_OP_INCREMENT_SLOT, RH_RULE_FRAME, 1},
+    [OP_dec_loc] = {RH_OP_INCREMENT_SLOT, RH_RULE_FRAME, -1},
+    [OP_close_loc] = {RH_OP_CLOSE_SLOT, RH_RULE_FRAME | RH_RULE_QUIET},
+
+    [OP_get_var] = {RH_OP_GET_GLOBAL},
+    [OP_get_var_undef] = {RH_OP_GET_GLOBAL},
+    [OP_put_var] = {RH_OP_PUT_GLOBAL},
+    [OP_get_field] = {RH_OP_GET_FIELD},
+    [OP_get_field2] = {RH_OP_GET_FIELD},
+    [OP_get_length] = {RH_OP_GET_LENGTH},
+    [OP_put_field] = {RH_OP_PUT_FIELD},
+    [OP_define_field] = {RH_OP_DEFINE_FIELD},
+    [OP_get_array_el] = {RH_OP_GET_ELEMENT},
+    [OP_get_array_el2] = {RH_OP_GET_ELEMENT},
+    [OP_put_array_el] = {RH_OP_PUT_ELEMENT},
+
+    RH_FAMILY(call, RH_OP_CALL),
+    [OP_tail_call] = {RH_OP_CALL},
+    [OP_call_method] = {RH_OP_CALL_METHOD},
+    [OP_tail_call_method] = {RH_OP_CALL_METHOD},
+    [OP_call_constructor] = {RH_OP_CONSTRUCT},
+    [OP_object] = {RH_OP_NEW_OBJECT, RH_RULE_QUIET},
+    [OP_array_from] = {RH_OP_NEW_ARRAY, RH_RULE_QUIET},
+    [OP_fclosure] = {RH_OP_NEW_CLOSURE, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_fclosure8] = {RH_OP_NEW_CLOSURE, RH_RULE_FRAME | RH_RULE_QUIET},
+
+    [OP_add] = {RH_OP_ADD},
+    [OP_sub] = {RH_OP_SUBTRACT},
+    [OP_mul] = {RH_OP_MULTIPLY},
+    [OP_div] = {RH_OP_DIVIDE},
+    [OP_mod] = {RH_OP_MODULO},
+    [OP_pow] = {RH_OP_POWER},
+    [OP_and] = {RH_OP_AND},
+    [OP_or] = {RH_OP_OR},
+    [OP_xor] = {RH_OP_XOR},
+    [OP_shl] = {RH_OP_SHIFT_LEFT},
+    [OP_sar] = {RH_OP_SHIFT_RIGHT},
+    [OP_shr] = {RH_OP_SHIFT_RIGHT_UNSIGNED},
+    [OP_neg] = {RH_OP_NEGATE},
+    [OP_plus] = {RH_OP_TO_NUMBER},
+    [OP_not] = {RH_OP_BIT_NOT},
+    [OP_inc] = {RH_OP_INCREMENT, .b = 1},
+    [OP_post_inc] = {RH_OP_INCREMENT, .b = 1},
+    [OP_dec] = {RH_OP_INCREMENT, .b = -1},
+    [OP_post_dec] = {RH_OP_INCREMENT, .b = -1},
+
+    [OP_lt] = {RH_OP_LESS, RH_RULE_BOOL},
+    [OP_lte] = {RH_OP_LESS_EQUAL, RH_RULE_BOOL},
+    [OP_gt] = {RH_OP_GREATER, RH_RULE_BOOL},
+    [OP_gte] = {RH_OP_GREATER_EQUAL, RH_RULE_BOOL},
+    [OP_eq] = {RH_OP_EQUAL, RH_RULE_BOOL},
+    [OP_neq] = {RH_OP_EQUAL, RH_RULE_BOOL, 1},
+    [OP_strict_eq] = {RH_OP_STRICT_EQUAL, RH_RULE_BOOL | RH_RULE_QUIET},
+    [OP_strict_neq] = {RH_OP_STRICT_EQUAL, RH_RULE_BOOL | RH_RULE_QUIET, 1},
+    [OP_lnot] = {RH_OP_NOT, RH_RULE_BOOL | RH_RULE_QUIET},
+    [OP_is_undefined] = {RH_OP_HAS_TYPE, RH_RULE_BOOL, .a = RH_TYPE_BIT(UNDEFINED)},
+    [OP_is_null] = {RH_OP_HAS_TYPE, RH_RULE_BOOL, .a = RH_TYPE_BIT(NULL)},
+    [OP_is_undefined_or_null] = {RH_OP_HAS_TYPE, RH_RULE_BOOL,
+                                 .a = RH_TYPE_BIT(UNDEFINED) | RH_TYPE_BIT(NULL)},
+    [OP_typeof] = {RH_OP_TYPEOF, RH_RULE_QUIET},
+    [OP_typeof_is_undefined] = {RH_OP_TYPEOF_IS, RH_RULE_BOOL | RH_RULE_QUIET},
+    [OP_typeof_is_function] = {RH_OP_TYPEOF_IS, RH_RULE_BOOL | RH_RULE_QUIET},
+    [OP_instanceof] = {RH_OP_INSTANCEOF, RH_RULE_BOOL},
+    [OP_to_propkey] = {RH_OP_TO_KEY},
+    [OP_to_propkey2] = {RH_OP_TO_KEY},
+    [OP_to_object] = {RH_OP_TO_OBJECT},
+    [OP_check_object] = {RH_OP_TO_OBJECT},
+
+    [OP_in] = {RH_OP_GENERIC, RH_RULE_BOOL},
+    [OP_delete] = {RH_OP_GENERIC, RH_RULE_BOOL},
+    [OP_for_in_next] = {RH_OP_GENERIC, RH_RULE_BOOL},
+    [OP_for_of_next] = {RH_OP_GENERIC, RH_RULE_BOOL},
+    [OP_regexp] = {RH_OP_GENERIC, RH_RULE_QUIET},
+    [OP_special_object] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_rest] = {RH_OP_GENERIC, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_check_ctor_return] = {RH_OP_GENERIC, RH_RULE_FRAME | RH_RULE_QUIET | RH_RULE_BOOL},
+    [OP_init_ctor] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_eval] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_apply_eval] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_import] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_define_class] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_define_class_computed] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_make_loc_ref... OP_make_var_ref_ref] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_using_dispose] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_using_dispose_async] = {RH_OP_GENERIC, RH_RULE_FRAME},
+};
+
+static bool rh_is_jump(const rh_instruction *instruction)
+{
+    return instruction->opcode >= RH_OP_JUMP && instruction->opcode <= RH_OP_GOSUB;
+}
+
+static bool rh_has_name_cache(const rh_instruction *instruction)
+{
+    return instruction->opcode >= RH_OP_GET_GLOBAL && instruction->opcode <= RH_OP_DEFINE_FIELD;
+}
+
+static bool rh_has_callee_cache(const rh_instruction *instruction)
+{
+    return (instruction->opcode >= RH_OP_CALL && instruction->opcode <= RH_OP_CONSTRUCT) ||
+           instruction->opcode == RH_OP_INSTANCEOF;
+}
+
+static bool rh_has_shape_cache(const rh_instruction *instruction)
+{
+    return instruction->opcode == RH_OP_NEW_OBJECT || instruction->opcode == RH_OP_NEW_CLOSURE;
+}
+
+static bool rh_has_constant(const rh_instruction *instruction)
+{
+    return instruction->opcode == RH_OP_PUSH_CONSTANT || instruction->opcode == RH_OP_TRY ||
+           instruction->opcode == RH_OP_TYPEOF_IS;
+}
+
+/* The variable, constant, count, atom or byte offset that an opcode names. */
+static int32_t rh_read_operand(const JSFunctionBytecode *b, const uint8_t *pc)
+{
+    int32_t operand_offset = (int32_t)(pc + 1 - b->byte_code_buf);
+    switch (short_opcode_info(*pc).fmt) {
+    case OP_FMT_none_int:
+        return *pc - OP_push_0;
+    case OP_FMT_u8:
+    case OP_FMT_loc8:
+    case OP_FMT_const8:
+        return pc[1];
+    case OP_FMT_i8:
+        return (int8_t)pc[1];
+    case OP_FMT_i16:
+        return get_i16(pc + 1);
+    case OP_FMT_u16:
+    case OP_FMT_npop:
+    case OP_FMT_npop_u16:
+    case OP_FMT_loc:
+    case OP_FMT_arg:
+    case OP_FMT_var_ref:
+        return (int32_t)get_u16(pc + 1);
+    case OP_FMT_i32:
+    case OP_FMT_const:
+    case OP_FMT_atom:
+        return get_i32(pc + 1);
+    case OP_FMT_atom_u16:
+        return (int32_t)get_u16(pc + 5);
+    case OP_FMT_label8:
+        return operand_offset + (int8_t)pc[1];
+    case OP_FMT_label16:
+        return operand_offset + get_i16(pc + 1);
+    case OP_FMT_label:
+        return (int32_t)((uint32_t)operand_offset + get_u32(pc + 1));
+    case OP_FMT_atom_label_u8:
+        return (int32_t)((uint32_t)operand_offset + 4 + get_u32(pc + 5));
+    default:
+        return rh_rules[*pc].a;
+    }
+}
+
+static void rh_translate_special_object(rh_instruction *instruction)
+{
+    if (instruction->a == OP_SPECIAL_OBJECT_THIS_FUNC)
+        instruction->opcode = RH_OP_PUSH_CALLEE;
+    else if (instruction->a == OP_SPECIAL_OBJECT_NEW_TARGET)
+        instruction->opcode = RH_OP_PUSH_NEW_TARGET;
+    else if (instruction->a == OP_SPECIAL_OBJECT_HOME_OBJECT)
+        instruction->opcode = RH_OP_PUSH_HOME_OBJECT;
+    else if (instruction->a <= OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS)
+        instruction->flags |= RH_RULE_QUIET;
+}
+
+/* A jump is left with the byte offset of its target. */
+static rh_instruction rh_translate(const JSFunctionBytecode *b, const uint8_t *pc)
+{
+    const JSOpCode *info = &short_opcode_info(*pc);
+    const rh_rule *rule = &rh_rules[*pc];
+    rh_instruction instruction = {.opcode = rule->opcode,
+                                  .flags = rule->flags,
+                                  .pushes = info->n_push,
+                                  .pops = info->n_pop,
+                                  .a = rh_read_operand(b, pc),
+                                  .b = rule->b,
+                                  .host_data = pc};
+    if (info->fmt == OP_FMT_npop || info->fmt == OP_FMT_npop_u16 || info->fmt == OP_FMT_npopx)
+        instruction.pops += instruction.a;
+    if (info->fmt == OP_FMT_loc || info->fmt == OP_FMT_loc8 || info->fmt == OP_FMT_none_loc)
+        instruction.a += b->arg_count;
+
+    /* Some opcodes reach further down than their table entries say. */
+    int reach = 0;
+    switch (*pc) {
+    case OP_for_of_next:
+        reach = instruction.a;
+        break;
+    case OP_copy_data_properties:
+        reach = max_int(
+            0, max_int(max_int(instruction.a & 3, instruction.a >> 2 & 7), instruction.a >> 5) - 2);
+        break;
+    case OP_tail_call:
+    case OP_tail_call_method:
+    case OP_get_loc0_loc1:
+        instruction.pushes = 1;
+        break;
+    case OP_gosub:
+        instruction.pushes = 1;
+        instruction.b = (int32_t)(pc + info->size - b->byte_code_buf);
+        break;
+    case OP_get_length:
+        instruction.a = JS_ATOM_length;
+        break;
+    case OP_special_object:
+        rh_translate_special_object(&instruction);
+        break;
+    case OP_push_atom_value:
+        if (__JS_AtomIsTaggedInt((JSAtom)instruction.a))
+            instruction.opcode = RH_OP_GENERIC; /* makes a new string each time */
+        break;
+    default:
+        break;
+    }
+    instruction.pops += reach;
+    instruction.pushes += reach;
+    if (rh_has_name_cache(&instruction) && instruction.opcode > RH_OP_PUT_GLOBAL &&
+        rh_may_be_number(b->realm->rt, (JSAtom)instruction.a))
+        instruction.opcode = RH_OP_GENERIC;
+    return instruction;
+}
+
+/* Two opcodes do the work of two instructions. Returns whether there is a second. */
+static bool rh_translate_second_half(const rh_instruction *first, rh_instruction *second)
+{
+    uint8_t opcode = rh_engine_opcode(first);
+    if (opcode == OP_tail_call || opcode == OP_tail_call_method) {
+        *second =
+            (rh_instruction){.opcode = RH_OP_RETURN, .pops = 1, .host_data = first->host_data};
+        return true;
+    }
+    *second = *first;
+    second->a++;
+    return opcode == OP_get_loc0_loc1;
+}
+
+static JSValue rh_atom_value(JSRuntime *rt, JSAtom atom)
+{
+    JSAtomStruct *text = rt->atom_array[atom];
+    return JS_MKPTR(text->atom_type == JS_ATOM_TYPE_STRING ? JS_TAG_STRING : JS_TAG_SYMBOL, text);
+}
+
+/* Borrowed from the bytecode. */
+static JSValue rh_constant_of(const JSFunctionBytecode *b, const rh_instruction *instruction)
+{
+    JSRuntime *rt = b->realm->rt;
+    switch (rh_engine_opcode(instruction)) {
+    case OP_push_const:
+    case OP_push_const8:
+        return b->cpool[instruction->a];
+    case OP_push_atom_value:
+    case OP_typeof:
+        return rh_atom_value(rt, (JSAtom)instruction->a);
+    case OP_push_empty_string:
+        return rh_atom_value(rt, JS_ATOM_empty_string);
+    case OP_typeof_is_undefined:
+        return rh_atom_value(rt, JS_ATOM_undefined);
+    case OP_typeof_is_function:
+        return rh_atom_value(rt, JS_ATOM_function);
+    case OP_push_bigint_i32:
+        return __JS_NewShortBigInt(b->realm, instruction->a);
+    case OP_undefined:
+        return JS_UNDEFINED;
+    case OP_null:
+        return JS_NULL;
+    case OP_push_false:
+        return JS_FALSE;
+    case OP_push_true:
+        return JS_TRUE;
+    case OP_catch:
+        return JS_NewCatchOffset(b->realm, rh_read_operand(b, instruction->host_data));
+    default:
+        return js_int32(instruction->a);
+    }
+}

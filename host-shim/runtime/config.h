@@ -1,0 +1,55 @@
+/* The settings behind reheat_config. */
+#ifndef RH_RUNTIME_CONFIG_H
+#define RH_RUNTIME_CONFIG_H
+
+#include "reheat/reheat.h"
+
+enum {
+    RH_STRESS_EAGER = 1 << 0,
+    RH_STRESS_DEOPT = 1 << 1,
+    RH_STRESS_OSR = 1 << 2,
+
+    RH_TRACE_TIERING = 1 << 0,
+    RH_TRACE_DEOPT = 1 << 1,
+
+    RH_DUMP_IR = 1 << 0,
+};
+
+struct reheat_config {
+    char *tiers; /* NULL for the default ones */
+    char *filter;
+    char *stats_path;
+    /* TIER.KEY=VALUE settings, each ending in a newline. Only a loaded tier can judge them. */
+    char *tier_options;
+    unsigned stress;
+    unsigned trace;
+    unsigned dump;
+    uint32_t seed;
+    size_t code_limit;
+    bool perf_map;
+};
+
+reheat_config *rh_copy_config(const reheat_config *config);
+
+/* Sets the message, and returns false. */
+__attribute__((format(printf, 2, 3))) bool rh_fail(reheat_error *error, const char *format, ...);
+
+/* Whether a comma-separated list has this item. */
+bool rh_list_has(const char *list, const char *item);
+
+bool rh_parse_count(const char *key, const char *text, uint32_t *count, reheat_error *error);
+bool rh_parse_switch(const char *key, const char *text, bool *is_on, reheat_error *error);
+
+/* Finds which known key is most like an unknown one. */
+typedef struct rh_suggestion {
+    const char *unknown;
+    char nearest[128];
+    unsigned distance;
+} rh_suggestion;
+
+/* Starts with the keys that belong to no tier. */
+rh_suggestion rh_start_suggestion(const char *unknown);
+void rh_consider(rh_suggestion *suggestion, const char *tier, const char *key);
+bool rh_fail_unknown_option(const rh_suggestion *suggestion, reheat_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* Blocks of memory that are freed together, to supply an arena or a tier. */
+#ifndef RH_RUNTIME_SCRATCH_H
+#define RH_RUNTIME_SCRATCH_H
+
+#include <stddef.h>
+
+typedef struct rh_scratch {
+    void *(*allocate)(void *opaque, size_t size);
+    void (*free)(void *opaque, void *block);
+    void *opaque;
+    void *last;
+} rh_scratch;
+
+void *rh_system_allocate(void *opaque, size_t size);
+void rh_system_free(void *opaque, void *block);
+
+/* Takes an rh_scratch. Returns NULL if there is no memory. */
+void *rh_scratch_allocate(void *scratch, size_t size);
+void rh_free_scratch(rh_scratch *scratch);
+
+#endif

@@ -1,0 +1,151 @@
+#include "host-shim/runtime/stats.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const virtual_names[RH_VIRTUAL_KIND_COUNT] = {"object", "array", "closure",
+                                                                 "context", "context_extension"};
+
+rh_tally *rh_find_tally(rh_tally **list, const char *name)
+{
+    for (; *list; list = &(*list)->next) {
+        if (!strcmp((*list)->name, name))
+            return *list;
+    }
+    size_t size = strlen(name) + 1;
+    *list = calloc(1, sizeof(rh_tally) + size);
+    if (*list)
+        memcpy((*list)->name, name, size);
+    return *list;
+}
+
+static void free_tallies(rh_tally *tally)
+{
+    while (tally) {
+        rh_tally *next = tally->next;
+        free(tally);
+        tally = next;
+    }
+}
+
+void rh_free_stats(rh_stats *stats)
+{
+    free_tallies(stats->exit_reasons);
+    free_tallies(stats->decline_reasons);
+}
+
+/* Names come from tiers, which anyone may write. */
+static void write_key(const char *name, bool is_first, FILE *stream)
+{
+    fputs(is_first ? "\"" : ", \"", stream);
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
+        if (*c < ' ' || *c == '"' || *c == '\\')
+            fprintf(stream, "\\u%04x", *c);
+        else
+            fputc(*c, stream);
+    }
+    fputs("\": ", stream);
+}
+
+static void write_counts(const char *const *names, const uint64_t *counts, unsigned count,
+                         FILE *stream)
+{
+    fputc('{', stream);
+    for (unsigned i = 0; i < count; i++) {
+        write_key(names[i], i == 0, stream);
+        fprintf(stream, "%" PRIu64, counts[i]);
+    }
+    fputc('}', stream);
+}
+
+static void write_tallies(const rh_tally *tally, FILE *stream)
+{
+    fputc('{', stream);
+    for (bool is_first = true; tally; tally = tally->next) {
+        if (!tally->count)
+            continue;
+        write_key(tally->name, is_first, stream);
+        fprintf(stream, "%" PRIu64, tally->count);
+        is_first = false;
+    }
+    fputc('}', stream);
+}
+
+static void write_tier(const rh_loaded_tier *loaded, FILE *stream)
+{
+    const rh_tier *tier = loaded->module.tier;
+    const reheat_tier_stats *stats = &loaded->stats;
+    /* Printed as integers, since the locale may have a decimal comma. */
+    uint64_t microseconds = (uint64_t)(loaded->compile_ms * 1000);
+    write_key(tier->name, true, stream);
+    fprintf(stream,
+            "{\"compiled\": %" PRIu64 ", \"declined\": %" PRIu64 ", \"entered\": %" PRIu64
+            ", \"compile_ms\": %" PRIu64 ".%03" PRIu64 ", \"osr_entries\": %" PRIu64
+            ",\n      \"counters\": ",
+            stats->compiled, stats->declined, stats->entered, microseconds / 1000,
+            microseconds % 1000, stats->osr_entries);
+    write_counts(tier->counters, loaded->counters, rh_count_names(tier->counters), stream);
+    fputs(",\n      \"passes\": {", stream);
+    for (unsigned i = 0; i < rh_count_names(tier->passes); i++) {
+        write_key(tier->passes[i], i == 0, stream);
+        fputs(loaded->disabled_passes >> i & 1 ? "false" : "true", stream);
+    }
+    fputs("}}", stream);
+}
+
+void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
+{
+    fprintf(stream, "{\n  \"format\": 1,\n  \"code_bytes\": %" PRIu64 ",\n  \"tiers\": {",
+            stats->code_bytes);
+    for (unsigned i = 0; i < tiers->count; i++) {
+        fputs(i ? ",\n    " : "\n    ", stream);
+        write_tier(tiers->tiers[i], stream);
+    }
+    fputs("\n  },\n  \"decline_reasons\": ", stream);
+    write_tallies(stats->decline_reasons, stream);
+    fprintf(stream,
+            ",\n  \"deopt\": {\n    \"exits\": %" PRIu64 ",\n    \"unwinds\": %" PRIu64
+            ",\n    \"invalidations\": %" PRIu64
+            ",\n    \"frames_rebuilt\": {\"baseline\": %" PRIu64 ", \"interpreter\": %" PRIu64
+            "},\n    \"materialized\": ",
+            stats->exits, stats->unwinds, stats->invalidations, stats->frames_for_baseline,
+            stats->frames_for_interpreter);
+    write_counts(virtual_names, stats->materialized, RH_VIRTUAL_KIND_COUNT, stream);
+    fputs(",\n    \"reasons\": ", stream);
+    write_tallies(stats->exit_reasons, stream);
+    fputs("\n  }\n}\n", stream);
+}
+
+static void write_row(const char *prefix, const char *name, uint64_t count, FILE *stream)
+{
+    if (count)
+        fprintf(stream, "  %10" PRIu64 "  %s%s\n", count, prefix, name);
+}
+
+void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
+{
+    fprintf(stream, "%-14s %9s %9s %11s %12s\n", "tier", "compiled", "declined", "compile ms",
+            "OSR entries");
+    for (unsigned i = 0; i < tiers->count; i++) {
+        const rh_loaded_tier *loaded = tiers->tiers[i];
+        const char *const *counters = loaded->module.tier->counters;
+        fprintf(stream, "%-14s %9" PRIu64 " %9" PRIu64 " %11.1f %12" PRIu64 "\n",
+                loaded->stats.name, loaded->stats.compiled, loaded->stats.declined,
+                loaded->compile_ms, loaded->stats.osr_entries);
+        for (unsigned n = 0; n < rh_count_names(counters); n++)
+            write_row("", counters[n], loaded->counters[n], stream);
+    }
+    for (const rh_tally *tally = stats->decline_reasons; tally; tally = tally->next)
+        write_row("declined: ", tally->name, tally->count, stream);
+    fprintf(stream, "code alive: %" PRIu64 " bytes; discarded: %" PRIu64 " times\n",
+            stats->code_bytes, stats->invalidations);
+    fprintf(stream,
+            "deopt: %" PRIu64 " exits; frames rebuilt: %" PRIu64 " baseline, %" PRIu64
+            " interpreter\n",
+            stats->exits, stats->frames_for_baseline, stats->frames_for_interpreter);
+    for (const rh_tally *tally = stats->exit_reasons; tally; tally = tally->next)
+        write_row("", tally->name, tally->count, stream);
+    for (unsigned i = 0; i < RH_VIRTUAL_KIND_COUNT; i++)
+        write_row("materialized: ", virtual_names[i], stats->materialized[i], stream);
+}

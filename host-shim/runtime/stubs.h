@@ -1,0 +1,70 @@
+/* The machine code that joins compiled code to the host. It is made once for each runtime, through
+ * the macro-assembler, so it is the same for every processor. */
+#ifndef RH_RUNTIME_STUBS_H
+#define RH_RUNTIME_STUBS_H
+
+#include "host-shim/runtime/code_memory.h"
+#include "reheat/tier.h"
+
+/* The registers of a call, for C to fill or read. */
+typedef struct rh_invocation {
+    void *callee;
+    rh_value this_value;
+    void *new_target;
+    uint32_t argc;
+    const void *argv;
+} rh_invocation;
+
+/* How the host ends its turn with a frame: by jumping into code, or by returning from the frame. */
+typedef struct rh_destination {
+    const void *address; /* NULL to return */
+    void *stack;         /* to return, the end of the frame's slots */
+    const rh_function *function;
+    rh_value result;
+} rh_destination;
+
+typedef rh_value rh_call_handler(void *runtime, rh_call_cache *cache, const rh_invocation *call);
+/* `registers` holds them by number, and `stack` is where the code left its stack register. */
+typedef const rh_destination *rh_leave_handler(void *frame, uint32_t helper,
+                                               const uint64_t *registers, const uint64_t *stack);
+typedef const rh_destination *rh_frame_starter(void *frame, void *argument);
+
+typedef struct rh_stub_targets {
+    const rh_layout *layout;
+    int32_t entry_in_code; /* offset of the entry cell from rh_layout.function_code's pointer */
+    int32_t shared_code_in_cache; /* offset of what RH_CALLS_ONE_FUNCTION compares */
+    int32_t native_class;
+    const void *call_native; /* entered as compiled functions are */
+    rh_call_handler *call;
+    rh_call_handler *construct;
+    rh_leave_handler *leave;
+    void (*free_value)(void *runtime, rh_value value);
+    /* The C function behind a helper; NULL for an unknown one, or one that is a stub. */
+    const void *(*c_helper)(uint32_t helper);
+    uint32_t helper_count;
+} rh_stub_targets;
+
+typedef struct rh_stubs {
+    /* Calls an entry from C. */
+    rh_value (*invoke)(void *runtime, const void *entry, const rh_invocation *call);
+    /* Makes a frame, has `start` fill it, and runs it until it returns. */
+    rh_value (*run_frame)(void *runtime, size_t frame_bytes, rh_frame_starter *start,
+                          void *argument);
+    const uint8_t *base;
+    /* For each helper, the offset of its stub, or of a jump to it that all code can reach. */
+    uint16_t *offsets;
+    const rh_stub_targets *targets;
+} rh_stubs;
+
+enum {
+    RH_STUBS_SIZE_LIMIT = 32 * 1024,
+};
+
+bool rh_make_stubs(rh_stubs *stubs, const rh_stub_targets *targets, rh_code_memory *memory);
+void rh_free_stubs(rh_stubs *stubs);
+
+/* Fills in the relocations of code that will run at `address`. Returns NULL, or what is wrong. */
+const char *rh_link_code(const rh_stubs *stubs, const rh_artifact *artifact, uint8_t *code,
+                         const uint8_t *address);
+
+#endif

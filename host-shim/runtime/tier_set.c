@@ -1,0 +1,178 @@
+#include "host-shim/runtime/tier_set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char default_tiers[] = "baseline,optimizing";
+
+unsigned rh_count_names(const char *const *names)
+{
+    unsigned count = 0;
+    while (names && count < RH_MAX_TIER_NAMES && names[count])
+        count++;
+    return count;
+}
+
+rh_loaded_tier *rh_find_tier(const rh_tier_set *set, const char *name)
+{
+    for (unsigned i = 0; i < set->count; i++) {
+        if (!strcmp(set->tiers[i]->module.tier->name, name))
+            return set->tiers[i];
+    }
+    return NULL;
+}
+
+rh_loaded_tier *rh_first_tier(const rh_tier_set *set, rh_tier_role role)
+{
+    for (unsigned i = 0; i < set->count; i++) {
+        if (set->tiers[i]->module.tier->role == role)
+            return set->tiers[i];
+    }
+    return NULL;
+}
+
+static bool add_tier(rh_tier_set *set, const char *name, const rh_host *host, reheat_error *error)
+{
+    rh_module module;
+    if (set->count == RH_MAX_TIERS)
+        return rh_fail(error, "cannot load tier '%s': at most %d may be in use", name,
+                       RH_MAX_TIERS);
+    if (!rh_open_module(name, host, &module, error))
+        return false;
+    const rh_loaded_tier *namesake = rh_find_tier(set, module.tier->name);
+    if (namesake) {
+        bool is_same = namesake->module.handle == module.handle;
+        rh_close_module(&module);
+        return is_same || rh_fail(error, "cannot load tier '%s': another is called '%s' too", name,
+                                  namesake->stats.name);
+    }
+    rh_loaded_tier *tier = malloc(sizeof(*tier));
+    if (!tier) {
+        rh_close_module(&module);
+        return rh_fail(error, "cannot load tier '%s': out of memory", name);
+    }
+    *tier = (rh_loaded_tier){.module = module,
+                             .threshold = module.tier->threshold,
+                             .compile_limit = UINT32_MAX,
+                             .stats.name = module.tier->name};
+    set->tiers[set->count++] = tier;
+    return true;
+}
+
+typedef enum on_failure {
+    FAIL,
+    WARN,
+    IGNORE,
+} on_failure;
+
+static bool add_tiers(rh_tier_set *set, const char *list, on_failure policy, const rh_host *host,
+                      reheat_error *error)
+{
+    char *names = strdup(list);
+    if (!names)
+        return rh_fail(error, "out of memory");
+    char *rest = names;
+    bool is_loaded = true;
+    for (char *name; is_loaded && (name = strtok_r(rest, ",", &rest));) {
+        if (!strcmp(name, "none") || add_tier(set, name, host, error))
+            continue;
+        if (policy == WARN)
+            fprintf(stderr, "reheat: warning: %s\n", error->message);
+        is_loaded = policy != FAIL;
+    }
+    free(names);
+    return is_loaded;
+}
+
+typedef enum outcome {
+    UNKNOWN_KEY,
+    BAD_VALUE,
+    APPLIED,
+} outcome;
+
+static outcome apply_to_tier(rh_loaded_tier *tier, const char *key, const char *value,
+                             rh_suggestion *suggestion, reheat_error *error)
+{
+    const char *name = tier->module.tier->name;
+    const char *const *passes = tier->module.tier->passes;
+    size_t length = strlen(name);
+    const char *own = !strncmp(key, name, length) && key[length] == '.' ? key + length + 1 : "";
+    if (!strcmp(own, "threshold"))
+        return rh_parse_count(key, value, &tier->threshold, error) ? APPLIED : BAD_VALUE;
+    if (!strcmp(own, "compile-limit"))
+        return rh_parse_count(key, value, &tier->compile_limit, error) ? APPLIED : BAD_VALUE;
+    rh_consider(suggestion, name, "threshold");
+    rh_consider(suggestion, name, "compile-limit");
+    for (unsigned i = 0; i < rh_count_names(passes); i++) {
+        bool is_on;
+        rh_consider(suggestion, name, passes[i]);
+        if (strcmp(own, passes[i]) != 0)
+            continue;
+        if (!rh_parse_switch(key, value, &is_on, error))
+            return BAD_VALUE;
+        tier->disabled_passes = (tier->disabled_passes & ~(1u << i)) | (unsigned)!is_on << i;
+        return APPLIED;
+    }
+    return UNKNOWN_KEY;
+}
+
+static outcome apply_to_set(const rh_tier_set *set, const char *key, const char *value,
+                            rh_suggestion *suggestion, reheat_error *error)
+{
+    outcome result = UNKNOWN_KEY;
+    for (unsigned i = 0; i < set->count && result == UNKNOWN_KEY; i++)
+        result = apply_to_tier(set->tiers[i], key, value, suggestion, error);
+    return result;
+}
+
+static bool apply_option(const rh_tier_set *set, const char *key, const char *value,
+                         const rh_host *host, reheat_error *error)
+{
+    rh_suggestion suggestion = rh_start_suggestion(key);
+    outcome result = apply_to_set(set, key, value, &suggestion, error);
+    if (result == UNKNOWN_KEY) {
+        /* An option of a default tier that is not in use has no effect, but is no mistake. */
+        rh_tier_set unused = {0};
+        add_tiers(&unused, default_tiers, IGNORE, host, error);
+        result = apply_to_set(&unused, key, value, &suggestion, error);
+        rh_close_tiers(&unused);
+    }
+    return result == UNKNOWN_KEY ? rh_fail_unknown_option(&suggestion, error) : result == APPLIED;
+}
+
+static bool apply_options(const rh_tier_set *set, const char *options, const rh_host *host,
+                          reheat_error *error)
+{
+    char *lines = strdup(options);
+    if (!lines)
+        return rh_fail(error, "out of memory");
+    char *rest = lines;
+    bool is_valid = true;
+    for (char *line; is_valid && (line = strtok_r(rest, "\n", &rest));) {
+        const char *key = strsep(&line, "=");
+        is_valid = apply_option(set, key, line, host, error);
+    }
+    free(lines);
+    return is_valid;
+}
+
+bool rh_open_tiers(rh_tier_set *set, const reheat_config *config, const rh_host *host,
+                   reheat_error *error)
+{
+    set->is_open = true;
+    if (add_tiers(set, config->tiers ? config->tiers : default_tiers, config->tiers ? FAIL : WARN,
+                  host, error) &&
+        (!config->tier_options || apply_options(set, config->tier_options, host, error)))
+        return true;
+    rh_close_tiers(set);
+    return false;
+}
+
+void rh_close_tiers(rh_tier_set *set)
+{
+    for (unsigned i = 0; i < set->count; i++) {
+        rh_close_module(&set->tiers[i]->module);
+        free(set->tiers[i]);
+    }
+    set->count = 0;
+}
