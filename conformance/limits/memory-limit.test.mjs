@@ -1,0 +1,19 @@
+// Checks that --memory-limit stops compiled code with the catchable error that qjs-stock gives.
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { assertSameAsStock, assertSucceeded } from "../suites/programs.mjs";
+import { scriptPath, tierLists } from "./support/configurations.mjs";
+
+const args = ["--memory-limit=4m", "-C", scriptPath("exhaust-memory.js")];
+
+for (const tiers of tierLists) {
+    for (const stress of [[], ["--stress=eager,deopt,osr"]]) {
+        const flags = ["--expose-jit", `--tiers=${tiers}`, ...stress];
+        test(flags.join(" "), () => {
+            const outcome = assertSameAsStock(args, flags);
+            assertSucceeded(outcome);
+            assert.match(outcome.stdout, /^(\w+: InternalError: out of memory\n)+recovered 10000\n$/);
+        });
+    }
+}
