@@ -1,7 +1,7 @@
 /* Makes the objects that compiled code makes most, with their final shape and size at once. */
 
 enum {
-    RH_LARGEST_ROOM = (JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader)) / sizeof(JSProperty),
+    RH_LARGEST_ROOM = RH_LARGEST_SMALL_BLOCK / sizeof(JSProperty),
 };
 
 /* The shape's properties are left for the caller to fill, before anything else is allocated.
@@ -12,9 +12,9 @@ static force_inline JSObject *rh_allocate_object(JSRuntime *rt, JSShape *shape, 
     /* The collection may take the shape from the cache that lent it. */
     js_dup_shape(shape);
     js_trigger_gc(rt, sizeof(JSObject));
-    JSObject *object = js_malloc_rt(rt, sizeof(JSObject));
+    JSObject *object = rh_take_block(rt, sizeof(JSObject));
     JSProperty *properties =
-        object ? js_malloc_rt(rt, sizeof(JSProperty) * max_uint32(room, shape->prop_size)) : NULL;
+        object ? rh_take_block(rt, sizeof(JSProperty) * max_uint32(room, shape->prop_size)) : NULL;
     if (unlikely(!properties)) {
         js_free_rt(rt, object);
         js_free_shape(rt, shape);
@@ -78,8 +78,7 @@ static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSSha
 
 static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
 {
-    /* The engine starts from one element and grows by half, which is five moves to reach six. */
-    uint32_t wanted = max_uint32(array->u.array.count + 1, 4);
+    uint32_t wanted = array->u.array.count + 1;
     return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, wanted)) ? NULL : array;
 }
 

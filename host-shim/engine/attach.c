@@ -36,6 +36,7 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
     }
     if (jit->config->perf_map)
         rh_add_to_perf_map(jit->stubs.base, jit->memory.gaps[0].start, "reheat", "stubs");
+    rh_start_remembering_transitions(jit);
     jit->cannot_run_code = false;
     return true;
 }
@@ -49,6 +50,7 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     rh_close_tiers(&jit->tiers);
     rh_free_stats(&jit->stats);
     reheat_config_free(jit->config);
+    rh_deallocate(jit, jit->transitions);
     rh_deallocate(jit, jit->facts);
     rh_deallocate(jit, jit->visible_frames);
     rh_deallocate(jit, jit);

@@ -122,8 +122,13 @@ static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
 /* The prototype for what `new` makes, if finding it takes no script. */
 static inline JSObject *rh_plain_prototype_of(JSObject *constructor)
 {
-    JSProperty *property;
-    JSShapeProperty *entry = find_own_property(&property, constructor, JS_ATOM_prototype);
+    enum {
+        USUAL_INDEX = 2, /* after the length and the name */
+    };
+    JSProperty *property = &constructor->prop[USUAL_INDEX];
+    JSShapeProperty *entry = &get_shape_prop(constructor->shape)[USUAL_INDEX];
+    if (constructor->shape->prop_count <= USUAL_INDEX || entry->atom != JS_ATOM_prototype)
+        entry = find_own_property(&property, constructor, JS_ATOM_prototype);
     return entry && !(entry->flags & JS_PROP_TMASK) ? rh_object_or_null(property->u.value) : NULL;
 }
 

@@ -92,6 +92,7 @@ static void rh_weaken_references(JSRuntime *rt)
     rh_jit *jit = rt->jit.state;
     if (!jit)
         return;
+    rh_forget_transitions(jit);
     rh_sweep_code(jit);
     rh_mark_running_code(jit, true);
     rh_visit_units(jit, RH_WEAKEN);

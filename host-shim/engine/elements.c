@@ -166,28 +166,93 @@ static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object,
 {
     JSAtom name = rh_name_of_key(rt, key);
     rh_lookup found;
-    if (name == JS_ATOM_NULL || rh_may_be_number(rt, name) || !rh_look_up(object, name, &found))
+    if (name == JS_ATOM_NULL || !rh_look_up(object, name, &found) ||
+        (found.holder != object && rh_may_be_number(rt, name)))
         return NULL;
     if (!found.holder)
         return &rh_absent;
     return rh_is_plain_data(found.entry) ? &found.property->u.value : NULL;
 }
 
+/* NULL unless the receiver is a flat string that has the index. */
+static inline JSString *rh_character_at(JSContext *ctx, JSValueConst receiver, uint32_t index)
+{
+    if (JS_VALUE_GET_TAG(receiver) != JS_TAG_STRING || index >= JS_VALUE_GET_STRING(receiver)->len)
+        return NULL;
+    return rh_new_character(ctx, (uint32_t)string_get(JS_VALUE_GET_STRING(receiver), (int)index));
+}
+
+/* For elements that are properties, or absent. NULL if only the engine can tell. */
+static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t index)
+{
+    if (index > JS_ATOM_MAX_INT)
+        return NULL;
+    for (; object; object = object->shape->proto) {
+        if (object->is_exotic &&
+            (object->class_id != JS_CLASS_ARRAY || index < object->u.array.count))
+            return NULL;
+        JSProperty *property;
+        JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
+        if (entry)
+            return rh_is_plain_data(entry) ? &property->u.value : NULL;
+    }
+    return &rh_absent;
+}
+
 static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSContext *ctx = rh_realm_of(slots);
+    JSRuntime *rt = ctx->rt;
     JSObject *object = rh_object_or_null(sp[-2]);
+    const JSValue *slot = NULL;
+    if (rh_is_sparse_array(object))
+        rh_consider_repacking(ctx, object);
     if (rh_note_element(instruction, sp[-2], &sp[-1])) {
+        uint32_t index = (uint32_t)JS_VALUE_GET_INT(sp[-1]);
         if (object && object->class_id == JS_CLASS_UINT32_ARRAY)
-            rh_load_typed(instruction, object, (uint32_t)JS_VALUE_GET_INT(sp[-1]));
-        return rh_run_in_engine(slots, sp, instruction);
+            rh_load_typed(instruction, object, index);
+        JSString *character = rh_character_at(ctx, sp[-2], index);
+        if (character)
+            return rh_push_loaded(rt, sp - 1, instruction, JS_MKPTR(JS_TAG_STRING, character));
+        if (object)
+            slot = rh_find_indexed_slot(object, index);
+    } else if (object) {
+        slot = rh_find_keyed_slot(rt, object, sp[-1]);
     }
-    const JSValue *slot = object ? rh_find_keyed_slot(rt, object, sp[-1]) : NULL;
     if (!slot)
         return rh_run_in_engine(slots, sp, instruction);
-    JSValue value = js_dup(*slot);
+    JSValue value;
+    rh_copy_value(&value, slot);
+    js_dup(value);
     rh_release(rt, sp[-1]);
     return rh_push_loaded(rt, sp - 1, instruction, value);
+}
+
+/* Takes over the value if it succeeds. */
+static inline bool rh_try_replace_indexed(JSRuntime *rt, JSObject *object, uint32_t index,
+                                          const JSValue *value)
+{
+    if (index > JS_ATOM_MAX_INT || object->is_watched)
+        return false;
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
+    if (!entry || !rh_is_plain_writable(entry))
+        return false;
+    rh_replace(rt, &property->u.value, value);
+    return true;
+}
+
+/* Repacks at once if this fills the last hole, so that the next access need not see the array as it
+ * was. */
+static rh_step rh_put_sparse_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    JSValue array = js_dup(sp[-3]);
+    rh_step step = rh_run_in_engine(slots, sp, instruction);
+    if (step == RH_STEP_NEXT && rh_is_sparse_array(JS_VALUE_GET_OBJ(array)))
+        rh_consider_repacking(ctx, JS_VALUE_GET_OBJ(array));
+    rh_release(ctx->rt, array);
+    return step;
 }
 
 static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -195,8 +260,20 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
     JSContext *ctx = rh_realm_of(slots);
     JSObject *object = rh_object_or_null(sp[-3]);
     bool is_int = rh_note_element(instruction, sp[-3], &sp[-2]);
+    JSAtom name = object ? rh_name_of_key(ctx->rt, sp[-2]) : JS_ATOM_NULL;
+    if (name != JS_ATOM_NULL && !rh_may_be_number(ctx->rt, name) &&
+        rh_try_store(ctx, object, name, &sp[-1])) {
+        rh_release(ctx->rt, sp[-2]);
+        rh_release(ctx->rt, sp[-3]);
+        return RH_STEP_NEXT;
+    }
     if (!is_int || !object)
         return rh_run_in_engine(slots, sp, instruction);
+    if (!object->fast_array &&
+        rh_try_replace_indexed(ctx->rt, object, (uint32_t)JS_VALUE_GET_INT(sp[-2]), &sp[-1])) {
+        rh_release(ctx->rt, rh_object_value(object));
+        return RH_STEP_NEXT;
+    }
     if (is_typed_array(object->class_id)) {
         if (!JS_IsNumber(sp[-1]) || typed_array_is_immutable(object))
             instruction->seen |= RH_SEEN_SLOW;
@@ -209,6 +286,8 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
         else if (object->u.array.count == object->u.array.u1.size)
             rh_grow_elements(ctx, object); /* if that fails, the engine will say so */
     }
+    if (rh_is_sparse_array(object))
+        return rh_put_sparse_element(slots, sp, instruction);
     return rh_run_in_engine(slots, sp, instruction);
 }
 
@@ -220,6 +299,9 @@ static rh_step rh_generic_get_length(JSValue *slots, JSValue *sp, rh_instruction
         instruction->seen |= rh_element_bit(RH_ELEMENTS_ARRAY) | (is_int ? 0 : RH_SEEN_SLOW);
     } else if (JS_IsString(sp[-1])) {
         instruction->seen |= rh_element_bit(RH_ELEMENTS_STRING) | rh_type_bit(sp[-1]);
+        if (JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_STRING)
+            return rh_push_loaded(rh_realm_of(slots)->rt, sp, instruction,
+                                  js_int32(JS_VALUE_GET_STRING(sp[-1])->len));
     } else {
         instruction->seen |=
             rh_element_bit(object ? rh_element_kind_of(object) : RH_ELEMENTS_OTHER);

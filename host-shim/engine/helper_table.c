@@ -80,6 +80,14 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_TO_OBJECT] = rh_generic_comparison,
 };
 
+/* For engine opcodes that have no instruction of their own, but a common case worth taking first.
+ */
+static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
+    [OP_for_in_start] = rh_generic_for_in_start,
+    [OP_for_in_next] = rh_generic_for_in_next,
+    [OP_for_of_next] = rh_generic_for_of_next,
+};
+
 enum {
     RH_FIRST_ENGINE_HELPER = RH_HELPER_FIRST_GENERIC + RH_OP_COUNT,
     RH_HELPER_ID_COUNT = RH_FIRST_ENGINE_HELPER + OP_COUNT,
@@ -94,8 +102,10 @@ static uint32_t rh_generic_helper(const rh_instruction *instruction)
 
 static const void *rh_c_helper(uint32_t helper)
 {
-    if (helper >= RH_FIRST_ENGINE_HELPER)
-        return rh_engine_opcodes[helper - RH_FIRST_ENGINE_HELPER];
+    if (helper >= RH_FIRST_ENGINE_HELPER) {
+        uint32_t opcode = helper - RH_FIRST_ENGINE_HELPER;
+        return rh_faster_opcodes[opcode] ? rh_faster_opcodes[opcode] : rh_engine_opcodes[opcode];
+    }
     if (helper >= RH_HELPER_FIRST_GENERIC)
         return rh_own_generic_forms[helper - RH_HELPER_FIRST_GENERIC];
     return helper < countof(rh_named_helpers) ? rh_named_helpers[helper] : NULL;

@@ -8,12 +8,28 @@
 #include "quickjs.h"
 
 struct JSFunctionBytecode;
+struct JSShape;
 struct JSStackFrame;
+
+enum {
+    RH_SIZE_CLASS_COUNT = 31,
+    RH_REGEXP_FLAG_COUNT = 8,
+    /* Growing by half from one element would take five moves to reach six. */
+    RH_FEWEST_ELEMENTS = 4,
+};
+
+/* Blocks of one size class, linked through their first word. */
+typedef struct rh_free_list {
+    void *first;
+    size_t length;
+} rh_free_list;
 
 typedef struct rh_runtime_fields {
     struct rh_jit *state; /* NULL unless attached */
     int32_t interrupt_countdown;
     int32_t stress_countdown;
+    rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
+    JSAtom regexp_flag_names[RH_REGEXP_FLAG_COUNT]; /* guesses, which hold no reference */
 } rh_runtime_fields;
 
 /* All zero in a new function. */
@@ -60,6 +76,28 @@ static void rh_find_final_variables(JSRuntime *rt, struct JSFunctionBytecode *ou
 /* Before the cycle collector counts, and once it knows what is garbage. */
 static void rh_weaken_references(JSRuntime *rt);
 static void rh_drop_dead_references(JSRuntime *rt);
+
+/* What the patches for speed call. */
+static size_t rh_next_collection_size(JSRuntime *rt);
+static void rh_find_garbage(JSRuntime *rt);
+static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape *shape, JSAtom name,
+                                                 int flags);
+struct JSString;
+static int rh_find_narrow_text(struct JSString *text, struct JSString *wanted, int from);
+static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValueConst index);
+static inline bool rh_array_pop(JSValue *result, JSValueConst receiver);
+static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSValueConst receiver,
+                     JSValueConst list);
+static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
+static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                           JSValueConst subject);
+
+#define RH_TRY_SHORTCUT(shortcut, ...)      \
+    do {                                    \
+        JSValue answer;                     \
+        if (shortcut(&answer, __VA_ARGS__)) \
+            return answer;                  \
+    } while (0)
 
 /* At least the top `count` frames, as the interpreter would have them. */
 static struct JSStackFrame *rh_visible_frames(JSRuntime *rt, int count);

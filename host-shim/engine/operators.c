@@ -9,10 +9,21 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
     return step;
 }
 
+static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    sp[-2] = JS_ConcatString(rh_realm_of(slots), sp[-2], sp[-1]);
+    if (JS_IsException(sp[-2]))
+        return rh_fail_at(slots, sp - 2);
+    instruction->seen |= RH_SEEN_NOT_INT;
+    return RH_STEP_NEXT;
+}
+
 static rh_step rh_generic_arithmetic(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSValue *first = sp - instruction->pops;
     instruction->seen |= rh_type_bit(*first) | rh_type_bit(sp[-1]);
+    if (instruction->opcode == RH_OP_ADD && JS_IsString(sp[-2]) && JS_IsString(sp[-1]))
+        return rh_concatenate(slots, sp, instruction);
     return rh_note_result(rh_run_in_engine(slots, sp, instruction), first + instruction->pushes - 1,
                           instruction);
 }
@@ -77,8 +88,13 @@ static inline int32_t rh_strict_equal(JSValue left, JSValue right)
     if (JS_VALUE_GET_TAG(left) == JS_TAG_STRING && JS_VALUE_GET_TAG(right) == JS_TAG_STRING) {
         JSString *a = JS_VALUE_GET_STRING(left);
         JSString *b = JS_VALUE_GET_STRING(right);
-        return a == b || (a->len == b->len && js_string_eq(a, b));
+        if (a == b || a->len != b->len)
+            return a == b;
+        return !a->len ||
+               (string_get(a, 0) == string_get(b, 0) && (a->len == 1 || js_string_eq(a, b)));
     }
+    if (JS_VALUE_GET_TAG(left) == JS_TAG_BOOL)
+        return JS_VALUE_GET_TAG(right) == JS_TAG_BOOL && left.u.int32 == right.u.int32;
     if (JS_VALUE_GET_TAG(left) == JS_TAG_OBJECT)
         return JS_VALUE_GET_TAG(right) == JS_TAG_OBJECT && left.u.ptr == right.u.ptr;
     return js_strict_eq(NULL, left, right); /* which only compares, and uses no context */
@@ -91,9 +107,10 @@ static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruc
     const uint32_t strings = RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE);
     uint32_t types = rh_type_bit(left) | rh_type_bit(right);
     instruction->seen |= types;
-    if (instruction->opcode == RH_OP_STRICT_EQUAL || !(types & (types - 1)) ||
-        !(types & ~numbers) || !(types & ~strings))
+    if (!(types & (types - 1)) || !(types & ~numbers) || !(types & ~strings))
         return rh_strict_equal(left, right);
+    if (instruction->opcode == RH_OP_STRICT_EQUAL)
+        return types & (nullish | strings | numbers) ? false : rh_strict_equal(left, right);
     if (!(types & nullish))
         return -1;
     JSObject *object = rh_object_or_null(JS_IsObject(left) ? left : right);
@@ -127,6 +144,11 @@ static int32_t rh_inherits(const JSObject *object, const JSObject *prototype)
 static JSObject *rh_instance_prototype(JSObject *constructor)
 {
     rh_lookup found;
+    /* The method of Function.prototype can be neither changed nor removed. */
+    const JSFunctionBytecode *code = rh_code_of_closure(constructor);
+    if (code && constructor->shape->proto == JS_VALUE_GET_OBJ(code->realm->function_proto) &&
+        !find_own_property1(constructor, JS_ATOM_Symbol_hasInstance))
+        return rh_plain_prototype_of(constructor);
     if ((constructor->class_id != JS_CLASS_BYTECODE_FUNCTION &&
          constructor->class_id != JS_CLASS_C_FUNCTION) ||
         !rh_look_up(constructor, JS_ATOM_Symbol_hasInstance, &found) || !found.holder ||

@@ -240,6 +240,25 @@ static rh_step rh_learn_add(JSValue *slots, JSValue *sp, rh_instruction *instruc
     return step;
 }
 
+/* Assigns to a plain object's data property, or adds one. Takes over the value if it succeeds. */
+static bool rh_try_store(JSContext *ctx, JSObject *object, JSAtom name, const JSValue *value)
+{
+    rh_lookup found;
+    if (object->is_exotic || object->is_watched || !rh_look_up(object, name, &found) ||
+        (found.holder && !rh_is_plain_writable(found.entry)))
+        return false;
+    if (found.holder == object) {
+        rh_replace(ctx->rt, &found.property->u.value, value);
+        return true;
+    }
+    JSProperty *added = object->extensible
+                            ? RH_QUIETLY(ctx->rt, add_property(ctx, object, name, JS_PROP_C_W_E))
+                            : NULL;
+    if (added)
+        rh_copy_value(&added->u.value, value);
+    return added;
+}
+
 static no_inline rh_step rh_miss_store(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
@@ -254,6 +273,12 @@ static no_inline rh_step rh_miss_store(JSValue *slots, JSValue *sp, rh_instructi
     if (!(is_described && rh_add_access(ctx, cache, &access)) &&
         (defines || !object || !rh_find_writable_slot(cache, object)))
         instruction->seen |= RH_SEEN_SLOW;
+    if (object && !defines && cache->shared.megamorphic &&
+        !rh_may_be_number(ctx->rt, cache->name) &&
+        rh_try_store(ctx, object, cache->name, &sp[-1])) {
+        rh_release(ctx->rt, rh_object_value(object));
+        return RH_STEP_NEXT;
+    }
     return rh_run_in_engine(slots, sp, instruction);
 }
 

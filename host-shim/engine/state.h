@@ -126,6 +126,13 @@ typedef struct rh_foreign_call {
     JSContext *caller;
 } rh_foreign_call;
 
+typedef struct rh_repacking {
+    JSObject *prototype; /* of the arrays that may be repacked; watched, but not held */
+    rh_dependent dependent;
+    int64_t credit;
+    bool is_stopped;
+} rh_repacking;
+
 struct rh_jit {
     JSRuntime *rt;
     reheat_config *config;
@@ -142,6 +149,9 @@ struct rh_jit {
     uint32_t random;
     struct list_head units;
     rh_foreign_call *foreign_calls;
+
+    struct rh_transition *transitions;
+    rh_repacking repacking;
 
     struct rh_fact **facts;
     uint32_t fact_capacity;
