@@ -57,7 +57,7 @@ const reasons = {
 for (const [fault, reason] of Object.entries(reasons)) {
     test(fault, () => {
         for (const { tiers, fallback } of placements) {
-            const flags = [`--tiers=${tiers}`, "--expose-jit", "--stats", "--stats-json=stats.json"];
+            const flags = [`--tiers=${tiers}`, "--expose-jit", "--stats", "--stats-json=out.json"];
             const outcome = reheat([...flags, program], { env: { TIER_FAULT: fault } });
             assertSucceeded(outcome);
             assert.equal(
@@ -66,7 +66,7 @@ for (const [fault, reason] of Object.entries(reasons)) {
             );
             assert.ok(outcome.stderr.includes(`declined: ${reason}\n`), outcome.stderr);
 
-            const stats = readJson("stats.json");
+            const stats = readJson("out.json");
             assert.equal(stats.tiers.malformed.compiled, 0);
             assert.ok(stats.tiers.malformed.declined > 1, "it was also asked without jit.compile");
             assert.deepEqual(stats.decline_reasons, { [reason]: stats.tiers.malformed.declined });

@@ -6,6 +6,7 @@ import { assertSameAsStock, assertSucceeded } from "../suites/programs.mjs";
 import { scriptPath, tierLists } from "./support/configurations.mjs";
 
 const args = ["--memory-limit=4m", "-C", scriptPath("exhaust-memory.js")];
+const recovery = /^(\w+: InternalError: out of memory\n)+recovered 10000\n$/;
 
 for (const tiers of tierLists) {
     for (const stress of [[], ["--stress=eager,deopt,osr"]]) {
@@ -13,7 +14,7 @@ for (const tiers of tierLists) {
         test(flags.join(" "), () => {
             const outcome = assertSameAsStock(args, flags);
             assertSucceeded(outcome);
-            assert.match(outcome.stdout, /^(\w+: InternalError: out of memory\n)+recovered 10000\n$/);
+            assert.match(outcome.stdout, recovery);
         });
     }
 }
