@@ -27,7 +27,8 @@ static void expect_interrupt(embedding *engine, int program)
     JS_SetInterruptHandler(engine->rt, NULL, NULL);
 
     JSValue error = JS_GetException(ctx);
-    assert(polls == PATIENCE + 1 && JS_IsUncatchableError(error));
+    /* A builtin closes its iterator even then, which may poll again. */
+    assert(polls > PATIENCE && JS_IsUncatchableError(error));
     const char *message = JS_ToCString(ctx, error);
     assert(message && !strcmp(message, "InternalError: interrupted"));
     JS_FreeCString(ctx, message);
