@@ -46,9 +46,17 @@ sum(frozen);
 frozen[0] = 9;
 print(frozen.join());
 
+const spliced = [1, 2, 3, 4, 5, 6, 7, 8];
+print(spliced.splice(1, 2).join(), spliced.splice(2, 2, "x").join(), spliced.join());
+
+const grown = [1, 2, 3];
+print(grown.splice(1, 1, "a", "b", "c").join(), grown.join());
+const shifted = [1, 2];
+print(shifted.unshift("a", "b", "c"), shifted.join());
+
 const early = backwards(5);
 Object.defineProperty(Object.prototype, 5, { set: (value) => print("setter", value) });
-for (const array of [early, backwards(5)]) {
+for (const array of [early, spliced, grown, shifted, backwards(5)]) {
     append(array, 3);
     print(array.length, array.join());
 }

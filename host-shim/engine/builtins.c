@@ -17,6 +17,18 @@ static int rh_find_narrow_text(JSString *text, JSString *wanted, int from)
     return found ? (int)(found - start) : -1;
 }
 
+static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                       JSValueConst key)
+{
+    JSObject *object = rh_object_or_null(receiver);
+    JSAtom name = object && !object->is_exotic ? rh_name_of_key(ctx->rt, key) : JS_ATOM_NULL;
+    if (name == JS_ATOM_NULL)
+        return false;
+    const JSShapeProperty *entry = find_own_property1(object, name);
+    *result = js_bool(entry);
+    return entry ? rh_is_plain_data(entry) : !rh_may_be_number(ctx->rt, name);
+}
+
 /* For arrays and arguments objects, whose first property starts out as their length. */
 static inline bool rh_length_is_count(JSObject *object)
 {

@@ -140,6 +140,17 @@ static JSObject *rh_try_new_instance(JSRuntime *rt, JSObject *new_target)
     return shape ? rh_new_object(rt, shape, code->jit.instance_room) : NULL;
 }
 
+/* One function may make objects of several sizes. Among small ones, spare room costs less than
+ * growing. */
+static inline void rh_note_instance_size(JSFunctionBytecode *code, int size)
+{
+    enum {
+        SMALL = 4,
+    };
+    int room = max_int(size, min_int(code->jit.instance_room, SMALL));
+    code->jit.instance_room = (uint8_t)min_int(room, RH_LARGEST_ROOM);
+}
+
 static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
                                            const rh_invocation *call)
 {
@@ -166,8 +177,7 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
         return rh_from_engine(result);
     }
     rh_release(rt, result);
-    new_target->u.func.function_bytecode->jit.instance_room =
-        (uint8_t)min_int(instance->shape->prop_size, RH_LARGEST_ROOM);
+    rh_note_instance_size(new_target->u.func.function_bytecode, instance->shape->prop_size);
     return initialize.this_value;
 }
 

@@ -182,9 +182,13 @@ static inline JSString *rh_character_at(JSContext *ctx, JSValueConst receiver, u
     return rh_new_character(ctx, (uint32_t)string_get(JS_VALUE_GET_STRING(receiver), (int)index));
 }
 
-/* For elements that are properties, or absent. NULL if only the engine can tell. */
+/* NULL if only the engine can tell. */
 static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t index)
 {
+    if (object->class_id == JS_CLASS_ARGUMENTS && index < object->u.array.count)
+        return &object->u.array.u.values[index];
+    if (object->class_id == JS_CLASS_MAPPED_ARGUMENTS && index < object->u.array.count)
+        return object->u.array.u.var_refs[index]->pvalue;
     if (index > JS_ATOM_MAX_INT)
         return NULL;
     for (; object; object = object->shape->proto) {
@@ -228,20 +232,6 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
     return rh_push_loaded(rt, sp - 1, instruction, value);
 }
 
-/* Takes over the value if it succeeds. */
-static inline bool rh_try_replace_indexed(JSRuntime *rt, JSObject *object, uint32_t index,
-                                          const JSValue *value)
-{
-    if (index > JS_ATOM_MAX_INT || object->is_watched)
-        return false;
-    JSProperty *property;
-    JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
-    if (!entry || !rh_is_plain_writable(entry))
-        return false;
-    rh_replace(rt, &property->u.value, value);
-    return true;
-}
-
 /* Repacks at once if this fills the last hole, so that the next access need not see the array as it
  * was. */
 static rh_step rh_put_sparse_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -269,8 +259,9 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
     }
     if (!is_int || !object)
         return rh_run_in_engine(slots, sp, instruction);
-    if (!object->fast_array &&
-        rh_try_replace_indexed(ctx->rt, object, (uint32_t)JS_VALUE_GET_INT(sp[-2]), &sp[-1])) {
+    uint32_t index = (uint32_t)JS_VALUE_GET_INT(sp[-2]);
+    if (!object->fast_array && index <= JS_ATOM_MAX_INT &&
+        rh_try_replace_own(ctx->rt, object, __JS_AtomFromUInt32(index), &sp[-1])) {
         rh_release(ctx->rt, rh_object_value(object));
         return RH_STEP_NEXT;
     }
@@ -279,8 +270,7 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
             instruction->seen |= RH_SEEN_SLOW;
         else if (JS_VALUE_GET_TAG(sp[-1]) != JS_TAG_INT)
             instruction->seen |= RH_SEEN_NOT_INT;
-    } else if (object->class_id == JS_CLASS_ARRAY &&
-               (uint32_t)JS_VALUE_GET_INT(sp[-2]) == object->u.array.count) {
+    } else if (object->class_id == JS_CLASS_ARRAY && index == object->u.array.count) {
         if (object->shape != ctx->array_shape || !object->extensible || !ctx->std_array_prototype)
             instruction->seen |= RH_SEEN_SLOW;
         else if (object->u.array.count == object->u.array.u1.size)

@@ -24,6 +24,7 @@
 #include "host-shim/engine/operators.c"
 #include "host-shim/engine/iteration.c"
 #include "host-shim/engine/builtins.c"
+#include "host-shim/engine/api_shortcuts.c"
 #include "host-shim/engine/helper_table.c"
 #include "host-shim/engine/translate.c"
 #include "host-shim/engine/control_flow.c"

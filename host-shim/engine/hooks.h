@@ -91,6 +91,16 @@ static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSV
 static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
 static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
                            JSValueConst subject);
+static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                       JSValueConst key);
+static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
+                                    JSValueConst receiver, int argc, JSValueConst *argv);
+static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value);
+static inline bool rh_is_append(JSValueConst receiver, JSAtom name, int flags);
+static inline int32_t rh_strict_equal(JSValue left, JSValue right);
+static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
+                               int64_t wanted);
+static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted);
 
 #define RH_TRY_SHORTCUT(shortcut, ...)      \
     do {                                    \

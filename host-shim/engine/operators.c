@@ -93,6 +93,8 @@ static inline int32_t rh_strict_equal(JSValue left, JSValue right)
         return !a->len ||
                (string_get(a, 0) == string_get(b, 0) && (a->len == 1 || js_string_eq(a, b)));
     }
+    if (JS_VALUE_GET_TAG(left) == JS_TAG_INT && JS_VALUE_GET_TAG(right) == JS_TAG_INT)
+        return left.u.int32 == right.u.int32;
     if (JS_VALUE_GET_TAG(left) == JS_TAG_BOOL)
         return JS_VALUE_GET_TAG(right) == JS_TAG_BOOL && left.u.int32 == right.u.int32;
     if (JS_VALUE_GET_TAG(left) == JS_TAG_OBJECT)

@@ -64,6 +64,15 @@ static bool rh_cache_may_learn(rh_jit *jit, rh_name_cache *cache)
     return false;
 }
 
+/* Makes it the one that code tests inline, if it is of that kind. */
+static void rh_favor_access(rh_name_cache *cache, const rh_access *access)
+{
+    if (access->kind != (cache->wants_address ? RH_ACCESS_ADDRESS : RH_ACCESS_OWN))
+        return;
+    cache->shared.fast_shape = access->shape;
+    cache->shared.fast_data = cache->wants_address ? (uintptr_t)access->target : access->offset;
+}
+
 static bool rh_add_access(JSContext *ctx, rh_name_cache *cache, const rh_access *access)
 {
     rh_property_cache *shared = &cache->shared;
@@ -79,11 +88,8 @@ static bool rh_add_access(JSContext *ctx, rh_name_cache *cache, const rh_access 
     shared->access_count = cache->held_count;
 
     bool is_global = cache->opcode == RH_OP_GET_GLOBAL || cache->opcode == RH_OP_PUT_GLOBAL;
-    if (!shared->fast_shape && (access->shape || is_global) &&
-        access->kind == (cache->wants_address ? RH_ACCESS_ADDRESS : RH_ACCESS_OWN)) {
-        shared->fast_shape = access->shape;
-        shared->fast_data = cache->wants_address ? (uintptr_t)access->target : access->offset;
-    }
+    if (!shared->fast_shape && (access->shape || is_global))
+        rh_favor_access(cache, access);
     return true;
 }
 
@@ -103,8 +109,19 @@ static inline JSValue *rh_own_slot(const JSObject *object, const rh_access *acce
     return (JSValue *)((char *)object->prop + access->offset);
 }
 
-static const JSValue *rh_find_slot(const rh_name_cache *cache, JSObject *object)
+/* The first shape that a site met may never come again, so now and then the present one takes its
+ * place. */
+static force_inline void rh_count_search(rh_name_cache *cache, const JSObject *object)
 {
+    const rh_access *access =
+        unlikely(++cache->searches == 0) ? rh_find_access(cache, object->shape) : NULL;
+    if (access)
+        rh_favor_access(cache, access);
+}
+
+static const JSValue *rh_find_slot(rh_name_cache *cache, JSObject *object)
+{
+    rh_count_search(cache, object);
     if (cache->shared.megamorphic) {
         rh_lookup found;
         if (!rh_look_up(object, cache->name, &found))
@@ -121,8 +138,9 @@ static const JSValue *rh_find_slot(const rh_name_cache *cache, JSObject *object)
     return access->kind == RH_ACCESS_ADDRESS ? access->target : NULL;
 }
 
-static JSValue *rh_find_writable_slot(const rh_name_cache *cache, JSObject *object)
+static JSValue *rh_find_writable_slot(rh_name_cache *cache, JSObject *object)
 {
+    rh_count_search(cache, object);
     if (cache->shared.megamorphic && !object->is_watched) {
         JSProperty *property;
         JSShapeProperty *entry = find_own_property(&property, object, cache->name);
@@ -138,6 +156,18 @@ static inline void rh_replace(JSRuntime *rt, JSValue *slot, const JSValue *value
     rh_copy_value(&old, slot);
     rh_copy_value(slot, value);
     rh_release(rt, old);
+}
+
+/* Takes over the value if it succeeds. */
+static inline bool rh_try_replace_own(JSRuntime *rt, JSObject *object, JSAtom name,
+                                      const JSValue *value)
+{
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, object, name);
+    if (!entry || !rh_is_plain_writable(entry) || object->is_watched)
+        return false;
+    rh_replace(rt, &property->u.value, value);
+    return true;
 }
 
 /* Takes the place of the receiver, or goes above it. */

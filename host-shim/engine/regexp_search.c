@@ -1,5 +1,6 @@
 /* Moves a regular expression along its subject, and only tries it where it could start. This file
- * is part of libregexp.c, whose compiler would do that with a loop of bytecode before the pattern. */
+ * is part of libregexp.c, whose compiler would do that with a loop of bytecode before the pattern.
+ */
 
 enum {
     RH_SEARCH_LOOP_SIZE = 11,
@@ -153,6 +154,8 @@ static intptr_t rh_search(REExecContext *s, uint8_t **captures, const uint8_t *p
     if (rh_allows_nothing(&first))
         return 0;
     while (outcome == 0 && place < end) {
+        while (encoding == 0 && end - place > 1 && !rh_allows(&first, *place))
+            place++;
         const uint8_t *start = place;
         GET_CHAR(character, place, end, encoding);
         if (rh_allows(&first, character))

@@ -120,3 +120,45 @@ static inline void rh_consider_repacking(JSContext *ctx, JSObject *array)
         rh_repack(ctx, array, (uint32_t)count);
     }
 }
+
+/* Returns the array, marked, if it may stay flat through a change that would make it sparse. */
+static JSObject *rh_keep_flat(JSContext *ctx, JSValueConst receiver, int64_t length)
+{
+    rh_jit *jit = ctx->rt->jit.state;
+    JSObject *array = rh_object_or_null(receiver);
+    if (!jit || !jit->stubs.base || jit->repacking.is_stopped || !array ||
+        array->class_id != JS_CLASS_ARRAY || array->shape != ctx->array_shape ||
+        !array->extensible || array->u.array.count != length ||
+        JS_VALUE_GET_TAG(array->prop[0].u.value) != JS_TAG_INT ||
+        JS_VALUE_GET_INT(array->prop[0].u.value) != length || !rh_watch_array_prototypes(ctx))
+        return NULL;
+    array->was_sparse = true;
+    return array;
+}
+
+/* Deletes the elements from `wanted` on, for a caller that is about to set the length. Returns how
+ * many are left, which is all of them if the array must become sparse. */
+static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
+                               int64_t wanted)
+{
+    JSObject *array = wanted < length ? rh_keep_flat(ctx, receiver, length) : NULL;
+    if (!array)
+        return length;
+    while (array->u.array.count > wanted)
+        rh_release(ctx->rt, array->u.array.u.values[--array->u.array.count]);
+    return wanted;
+}
+
+/* Adds elements for a caller that is about to assign them all, the last one first. One more would
+ * leave no hole. */
+static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted)
+{
+    JSObject *array =
+        wanted > length + 1 && wanted <= INT32_MAX ? rh_keep_flat(ctx, receiver, length) : NULL;
+    if (!array || (wanted > array->u.array.u1.size &&
+                   RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, (uint32_t)wanted))))
+        return;
+    while (array->u.array.count < wanted)
+        array->u.array.u.values[array->u.array.count++] = JS_UNDEFINED;
+    array->prop[0].u.value = js_int32((int32_t)wanted);
+}

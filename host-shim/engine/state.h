@@ -42,9 +42,10 @@ typedef struct rh_name_cache {
     rh_property_cache shared;
     JSAtom name;
     uint8_t held_count; /* accesses that hold their shapes, be they stale or not */
-    uint8_t misses;
+    uint8_t searches;   /* wraps */
     uint8_t opcode;
-    bool wants_address; /* see rh_property_cache.fast_data */
+    uint8_t misses : 7;
+    bool wants_address : 1; /* see rh_property_cache.fast_data */
     rh_dependent dependent;
 } rh_name_cache;
 

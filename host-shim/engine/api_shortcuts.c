@@ -1,0 +1,38 @@
+/* The usual cases of the calls and stores that C code makes through the engine's API. */
+
+static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
+                                    JSValueConst receiver, int argc, JSValueConst *argv)
+{
+    JSObject *callee = rh_object_or_null(function);
+    if (!callee)
+        return false;
+    if (callee->class_id == JS_CLASS_C_FUNCTION) {
+        *result = js_poll_interrupts(ctx)
+                      ? JS_EXCEPTION
+                      : js_call_c_function(ctx, function, receiver, argc, argv, 0);
+        return true;
+    }
+    const JSFunctionBytecode *b = rh_code_of_closure(callee);
+    if (!b || b->jit.countdown > 0 || !b->jit.entry || b->jit.entry == (void *)rh_enter_cold ||
+        b->realm != ctx)
+        return false;
+    rh_invocation call = {callee, rh_from_engine(receiver), NULL, (uint32_t)argc, argv};
+    *result = rh_invoke(ctx->rt, b->jit.entry, &call);
+    return true;
+}
+
+/* Takes over the value if it succeeds. */
+static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value)
+{
+    JSObject *object = rh_object_or_null(receiver);
+    return object && rh_try_replace_own(ctx->rt, object, name, &value);
+}
+
+/* Whether defining the property just gives a flat array its next element. */
+static inline bool rh_is_append(JSValueConst receiver, JSAtom name, int flags)
+{
+    const JSObject *array = rh_object_or_null(receiver);
+    return (flags & ~JS_PROP_THROW) == JS_PROP_C_W_E && array &&
+           array->class_id == JS_CLASS_ARRAY && array->fast_array && array->extensible &&
+           name == __JS_AtomFromUInt32(array->u.array.count);
+}
