@@ -65,7 +65,8 @@ static no_inline JSShape *rh_learn_transition(JSContext *ctx, rh_transition *tra
     JSShape *next = find_hashed_shape_prop(rt, shape, name, flags);
     bool is_repeated = transition->candidate == hash;
     transition->candidate = hash;
-    if (!is_repeated || !rh_can_forget_now(rt, transition))
+    /* The shapes would count against a memory limit. */
+    if (!is_repeated || rt->malloc_state.malloc_limit || !rh_can_forget_now(rt, transition))
         return next;
     next = next ? js_dup_shape(next) : RH_QUIETLY(rt, rh_extend_shape(ctx, shape, name, flags));
     if (next) {

@@ -325,9 +325,11 @@ static bool rh_translate_second_half(const rh_instruction *first, rh_instruction
             (rh_instruction){.opcode = RH_OP_RETURN, .pops = 1, .host_data = first->host_data};
         return true;
     }
+    if (opcode != OP_get_loc0_loc1)
+        return false;
     *second = *first;
     second->a++;
-    return opcode == OP_get_loc0_loc1;
+    return true;
 }
 
 static JSValue rh_atom_value(JSRuntime *rt, JSAtom atom)
