@@ -1,6 +1,8 @@
 /* The parts of the macro-assembler that are the same for every processor. */
 #include "arch/masm.h"
 
+#include <string.h>
+
 #include "arch/back_end.h"
 
 void rh_masm_start(rh_masm *m, rh_arena *arena)
@@ -9,14 +11,51 @@ void rh_masm_start(rh_masm *m, rh_arena *arena)
     rh_new_label(m); /* takes number zero */
 }
 
+bool rh_set_cold(rh_masm *m, bool is_cold)
+{
+    bool was_cold = m->section;
+    if (is_cold != was_cold) {
+        rh_code_buffer other = m->other_section;
+        m->other_section = m->code;
+        m->code = other;
+        m->section ^= RH_COLD_SECTION;
+    }
+    return was_cold;
+}
+
+static uint32_t joined(uint32_t offset, uint32_t cold_start)
+{
+    return offset & RH_COLD_SECTION ? offset - RH_COLD_SECTION + cold_start : offset;
+}
+
+/* Returns where the cold section starts. */
+static uint32_t join_sections(rh_masm *m)
+{
+    rh_set_cold(m, false);
+    uint32_t cold_start = m->code.count;
+    uint32_t cold_size = m->other_section.count;
+    while (m->code.capacity - cold_start < cold_size)
+        m->code.items = rh_arena_grow(m->arena, m->code.items, &m->code.capacity, 1);
+    if (cold_size)
+        memcpy(m->code.items + cold_start, m->other_section.items, cold_size);
+    m->code.count += cold_size;
+    for (uint32_t i = 0; i < m->relocations.count; i++)
+        m->relocations.items[i].offset = joined(m->relocations.items[i].offset, cold_start);
+    return cold_start;
+}
+
 void rh_masm_finish(rh_masm *m, rh_artifact *artifact)
 {
+    uint32_t cold_start = join_sections(m);
     for (uint32_t i = 0; i < m->uses.count; i++) {
-        const rh_label_use *use = &m->uses.items[i];
+        rh_label_use *use = &m->uses.items[i];
+        while (m->labels.items[use->label].same_as)
+            use->label = m->labels.items[use->label].same_as;
+        use->offset = joined(use->offset, cold_start);
         uint32_t target = m->labels.items[use->label].offset;
         if (target == UINT32_MAX)
             rh_arena_fail(m->arena, "a label was never bound");
-        if (!rh_resolve_label_use(m, use, target))
+        if (!rh_resolve_label_use(m, use, joined(target, cold_start)))
             rh_arena_fail(m->arena, "a branch is out of range");
     }
     artifact->code = m->code.items;
@@ -27,7 +66,7 @@ void rh_masm_finish(rh_masm *m, rh_artifact *artifact)
 
 rh_label rh_new_label(rh_masm *m)
 {
-    RH_APPEND(m->arena, m->labels, (rh_label_state){UINT32_MAX, false});
+    RH_APPEND(m->arena, m->labels, (rh_label_state){.offset = UINT32_MAX});
     return m->labels.count - 1;
 }
 
@@ -40,7 +79,12 @@ rh_label rh_new_near_label(rh_masm *m)
 
 void rh_bind(rh_masm *m, rh_label label)
 {
-    m->labels.items[label].offset = m->code.count;
+    m->labels.items[label].offset = rh_code_offset(m);
+}
+
+void rh_redirect(rh_masm *m, rh_label label, rh_label to)
+{
+    m->labels.items[label] = (rh_label_state){.offset = UINT32_MAX, .same_as = to};
 }
 
 static bool same_place(rh_operand a, rh_operand b)

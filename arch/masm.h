@@ -20,12 +20,20 @@ typedef struct rh_label_use {
 
 typedef struct rh_label_state {
     uint32_t offset; /* UINT32_MAX until it is bound */
+    rh_label same_as;
     bool is_near;
 } rh_label_state;
 
+typedef RH_VECTOR(uint8_t) rh_code_buffer;
+
+/* Offsets into the cold section carry this bit until the sections are joined. */
+#define RH_COLD_SECTION (1u << 30)
+
 typedef struct rh_masm {
     rh_arena *arena;
-    RH_VECTOR(uint8_t) code;
+    rh_code_buffer code; /* the section that is being written */
+    rh_code_buffer other_section;
+    uint32_t section; /* zero or RH_COLD_SECTION */
     RH_VECTOR(rh_label_state) labels;
     RH_VECTOR(rh_label_use) uses;
     RH_VECTOR(rh_relocation) relocations;
@@ -148,11 +156,15 @@ rh_label rh_new_label(rh_masm *m);
 /* One that is bound within about a hundred bytes of its uses, which may then be shorter. */
 rh_label rh_new_near_label(rh_masm *m);
 void rh_bind(rh_masm *m, rh_label label);
+/* Makes a label, which may have been bound, mean another. Its uses must not be near ones. */
+void rh_redirect(rh_masm *m, rh_label label, rh_label to);
 void rh_align_loop(rh_masm *m);
+/* Chooses where code goes: cold code ends up after all the rest. Returns the former choice. */
+bool rh_set_cold(rh_masm *m, bool is_cold);
 
 static inline uint32_t rh_code_offset(const rh_masm *m)
 {
-    return m->code.count;
+    return m->code.count | m->section;
 }
 
 /* Between general registers, memory and immediates. Narrow loads are zero-extended. */

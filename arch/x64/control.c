@@ -81,7 +81,7 @@ void rh_call_label(rh_masm *m, rh_label label)
 static void reach_helper(rh_masm *m, unsigned opcode, uint32_t helper)
 {
     rh_x64_bytes(m, opcode, 1);
-    RH_APPEND(m->arena, m->relocations, (rh_relocation){m->code.count, helper});
+    RH_APPEND(m->arena, m->relocations, (rh_relocation){rh_code_offset(m), helper});
     rh_x64_bytes(m, 0, RH_RELOCATION_SIZE);
 }
 

@@ -77,7 +77,7 @@ void rh_x64_short_form(rh_masm *m, rh_width width, unsigned opcode, rh_register 
 
 void rh_x64_use_label(rh_masm *m, rh_label label, unsigned kind)
 {
-    RH_APPEND(m->arena, m->uses, (rh_label_use){m->code.count, label, kind});
+    RH_APPEND(m->arena, m->uses, (rh_label_use){rh_code_offset(m), label, kind});
     rh_x64_bytes(m, 0, kind == RH_X64_USE_8 ? 1 : 4);
 }
 
@@ -85,7 +85,7 @@ void rh_x64_jump_if(rh_masm *m, unsigned code, rh_label to)
 {
     rh_label_state label = m->labels.items[to];
     bool is_bound = label.offset != UINT32_MAX;
-    if (is_bound ? rh_x64_fits_8((int64_t)label.offset - m->code.count - 2) : label.is_near) {
+    if (is_bound ? rh_x64_fits_8((int64_t)label.offset - rh_code_offset(m) - 2) : label.is_near) {
         rh_x64_bytes(m, code == RH_X64_ALWAYS ? 0xeb : 0x70 | code, 1);
         rh_x64_use_label(m, to, RH_X64_USE_8);
         return;

@@ -76,7 +76,9 @@ static no_inline JSValue rh_call_entry(JSObject *callee, JSValue this_value, JSO
 static no_inline rh_entry_function *rh_choose_entry(JSObject *callee)
 {
     JSFunctionBytecode *b = callee->u.func.function_bytecode;
-    if (!rh_has_room_for(b->jit.unit) || !rh_unit_to_run(b->realm->rt, b))
+    /* Linking a module calls its body, which is a coroutine, as if it were not. */
+    if (b->func_kind != JS_FUNC_NORMAL || !rh_has_room_for(b->jit.unit) ||
+        !rh_unit_to_run(b->realm->rt, b))
         return rh_enter_interpreter;
     rh_code *code = rh_code_for_call(b->jit.unit, callee);
     if (!code)

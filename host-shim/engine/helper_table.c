@@ -5,6 +5,14 @@ static void rh_helper_free(void *runtime, rh_value value)
     js_free_value_rt(runtime, rh_to_engine(value));
 }
 
+/* The library's fmod works a bit at a time. */
+static double rh_helper_modulo(double left, double right)
+{
+    bool are_whole = left > 0 && left < 0x1p63 && right >= 1 && right < 0x1p63 &&
+                     left == (double)(int64_t)left && right == (double)(int64_t)right;
+    return are_whole ? (double)((int64_t)left % (int64_t)right) : fmod(left, right);
+}
+
 static double rh_helper_apply_math(double argument, double (*function)(double))
 {
     return function(argument);
@@ -44,7 +52,7 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_TYPEOF] = rh_typeof,
     [RH_HELPER_INHERITS] = rh_inherits,
     [RH_HELPER_CHARACTER] = rh_character,
-    [RH_HELPER_MODULO] = fmod,
+    [RH_HELPER_MODULO] = rh_helper_modulo,
     [RH_HELPER_POWER] = js_math_pow,
     [RH_HELPER_APPLY_MATH] = rh_helper_apply_math,
     [RH_HELPER_TO_INT32] = rh_to_int32,

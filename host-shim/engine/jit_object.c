@@ -42,10 +42,11 @@ static bool rh_compile_on_demand(JSContext *ctx, JSObject *function, rh_loaded_t
 {
     rh_jit *jit = ctx->rt->jit.state;
     JSFunctionBytecode *b = function->u.func.function_bytecode;
-    reheat_error why = {"it cannot leave the interpreter"};
+    reheat_error why;
     rh_code *code = NULL;
-    rh_gate *gate =
-        b->jit.unit || rh_warm_up(jit, b) ? rh_get_gate(b->jit.unit, rh_first_entry(b)) : NULL;
+    const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, b);
+    rh_gate *gate = failure ? NULL : rh_get_gate(b->jit.unit, rh_first_entry(b));
+    rh_fail(&why, "%s", failure ? failure : "out of memory");
     rh_unit *unit = b->jit.unit;
     rh_order order = {
         .unit = unit, .entry = rh_first_entry(b), .closure = function, .listing = listing};

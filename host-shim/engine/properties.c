@@ -261,7 +261,8 @@ static rh_step rh_learn_add(JSValue *slots, JSValue *sp, rh_instruction *instruc
     rh_step step = rh_run_in_engine(slots, sp, instruction);
     JSShape *after = JS_VALUE_GET_OBJ(receiver)->shape;
     access->target = after;
-    access->capacity = rh_capacity_for(after);
+    access->capacity = (uint8_t)rh_capacity_for(after);
+    access->room = (uint16_t)min_int(after->prop_size, UINT16_MAX);
     if (step != RH_STEP_NEXT || !after->is_hashed || after->prop_count != before->prop_count + 1 ||
         !rh_add_access(ctx, rh_instruction_data(instruction), access))
         instruction->seen |= RH_SEEN_SLOW;

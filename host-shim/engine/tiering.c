@@ -101,18 +101,18 @@ static void rh_cool_down(rh_unit *unit)
     rh_start_heating(unit, rh_hot_threshold(unit) / 4);
 }
 
-/* Returns false if the function stays in the interpreter. */
-static bool rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
+/* Returns NULL, or why the function stays in the interpreter. */
+static const char *rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
 {
     if (!rh_prepare_to_run_code(jit))
-        return false;
+        return "executable memory was refused";
     const char *failure = rh_make_unit(jit, b);
     if (failure) {
         rh_count_decline(jit, jit->tiers.tiers[0], failure);
-        return false;
+        return failure;
     }
     rh_start_heating(b->jit.unit, rh_hot_threshold(b->jit.unit));
-    return true;
+    return NULL;
 }
 
 static bool rh_passes_filter(const rh_jit *jit, const JSFunctionBytecode *b)
@@ -139,7 +139,7 @@ static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
         if (countdown > 0 && !b->jit.unit)
             return NULL;
     }
-    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, b) && rh_warm_up(jit, b)))) {
+    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, b) && !rh_warm_up(jit, b)))) {
         rh_leave_to_interpreter(b);
         return NULL;
     }

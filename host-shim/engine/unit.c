@@ -117,10 +117,29 @@ static size_t rh_data_size(const rh_instruction *instruction)
     return rh_has_constant(instruction) ? sizeof(JSValue) : 0;
 }
 
+/* The types for which typeof gives a name, or zero if the tag does not settle that. */
+static uint32_t rh_types_named(JSAtom name)
+{
+    switch (name) {
+    case JS_ATOM_number:
+        return RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT);
+    case JS_ATOM_string:
+        return RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE);
+    case JS_ATOM_boolean:
+        return RH_TYPE_BIT(BOOL);
+    case JS_ATOM_symbol:
+        return RH_TYPE_BIT(SYMBOL);
+    default:
+        return 0;
+    }
+}
+
 static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *instruction)
 {
     if (rh_has_constant(instruction))
         *(JSValue *)rh_instruction_data(instruction) = rh_constant_of(b, instruction);
+    if (instruction->opcode == RH_OP_TYPEOF_IS)
+        instruction->a = (int32_t)rh_types_named((JSAtom)instruction->a);
     if (!rh_has_name_cache(instruction))
         return;
     rh_name_cache *cache = rh_instruction_data(instruction);

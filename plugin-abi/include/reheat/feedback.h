@@ -46,8 +46,9 @@ typedef enum rh_access_kind {
 /* A guard and an action. One of an unknown kind means the generic form. */
 typedef struct rh_access {
     const rh_shape *shape; /* of the receiver; NULL for a string or a global */
-    uint16_t kind;
-    uint16_t capacity; /* for an add: what the properties' capacity byte must reach, signed */
+    uint8_t kind;
+    uint8_t capacity; /* for an add: what the properties' capacity byte must reach, signed */
+    uint16_t room;    /* for an add: how many properties the new shape needs room for */
     uint32_t offset;
     void *target;
     rh_object *owner; /* the one object that can have this shape, if there is one */

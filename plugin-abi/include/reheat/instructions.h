@@ -89,7 +89,9 @@ typedef enum rh_opcode {
     RH_OP_NOT,
     RH_OP_HAS_TYPE, /* whether the operand is of one of the rh_type bits in `a` */
     RH_OP_TYPEOF,
-    RH_OP_TYPEOF_IS,  /* whether typeof gives the string at `data` */
+    /* Whether typeof gives the string at `data`, negated if `b`. Unless `a` is zero, that is so for
+     * just the rh_type bits in it. */
+    RH_OP_TYPEOF_IS,
     RH_OP_INSTANCEOF, /* `data` is an rh_call_cache for the right operand */
     RH_OP_TO_KEY,     /* does nothing to an int, flat string or symbol, over a non-nullish value */
     RH_OP_TO_OBJECT,  /* does nothing to an object */

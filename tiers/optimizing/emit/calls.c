@@ -1,0 +1,187 @@
+/* Calls to helpers, to generic forms and to other functions. */
+#include "tiers/optimizing/emit/emitter.h"
+
+#define ALL_REGISTERS (RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS)
+#define CLOBBERED_BY_C (ALL_REGISTERS & ~RH_C_SAVED_REGISTERS)
+
+enum {
+    MAX_WORDS = 8,
+};
+
+static rh_place outgoing(uint32_t index)
+{
+    return rh_place_at(rh_mem(RH_REG_STACK, (int64_t)index * RH_VALUE_SIZE));
+}
+
+/* A word goes to a floating-point register if its bit in `floats` is set. */
+static void pass_words(rh_emitter *e, const rh_operand *words, uint32_t count, uint32_t floats)
+{
+    rh_transfer moves[MAX_WORDS];
+    unsigned general_count = 0;
+    unsigned float_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        rh_register reg = !(floats >> i & 1) ? rh_argument_register(general_count++)
+                          : float_count++    ? RH_FLOAT_ARGUMENT_1
+                                             : RH_FLOAT_ARGUMENT_0;
+        moves[i] = (rh_transfer){rh_reg(reg), words[i]};
+    }
+    rh_move_in_parallel(e->m, moves, count, rh_spare_word(e));
+}
+
+void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand *arguments,
+                               uint32_t count, rh_register result)
+{
+    rh_register_set kept =
+        (e->now.occupied | e->pinned) & CLOBBERED_BY_C & ~RH_REGISTER_BIT(result);
+    rh_operand words[RH_REGISTER_COUNT];
+    for (rh_register_set rest = kept; rest; rest &= rest - 1) {
+        rh_register reg = rh_first_register(rest);
+        words[reg] = rh_temporary_word(e);
+        rh_move_bits(e->m, words[reg], rh_reg(reg));
+    }
+    pass_words(e, arguments, count, helper == RH_HELPER_TO_INT32);
+    rh_call_helper(e->m, helper);
+    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS;
+    rh_move(e->m, gives_pointer ? RH_64 : RH_32, rh_reg(result), rh_reg(RH_REG_RESULT_0));
+    for (rh_register_set rest = kept; rest; rest &= rest - 1)
+        rh_move_bits(e->m, rh_reg(rh_first_register(rest)), words[rh_first_register(rest)]);
+}
+
+static void take_result(rh_emitter *e)
+{
+    rh_representation representation = e->node->representation;
+    if (representation == RH_INT)
+        rh_move(e->m, RH_32, rh_reg(RH_REG_RESULT_0), rh_reg(RH_REG_RESULT_0));
+    if (representation != RH_VOID)
+        rh_assign(e, representation == RH_FLOAT ? RH_FLOAT_ARGUMENT_0 : RH_REG_RESULT_0,
+                  rh_payload_half(e->ref), true);
+    if (representation == RH_VALUE)
+        rh_assign(e, RH_REG_RESULT_1, rh_tag_half(e->ref), true);
+}
+
+void rh_emit_helper_call(rh_emitter *e)
+{
+    const rh_node *node = e->node;
+    rh_operand words[MAX_WORDS];
+    uint32_t count = 0;
+    uint32_t floats = 0;
+    rh_prepare_call(e, CLOBBERED_BY_C);
+    for (uint32_t i = 0; i < node->inputs.count; i++) {
+        rh_ref input = rh_input_at(e, i);
+        bool is_value = node->imm >> i & 1;
+        floats |= (uint32_t)(!is_value && rh_node_at(e->graph, input)->representation == RH_FLOAT)
+                  << count;
+        words[count++] = rh_locate(e, rh_payload_half(input));
+        if (is_value)
+            words[count++] = rh_locate(e, rh_tag_half(input));
+    }
+    pass_words(e, words, count, floats);
+    rh_clobber(e, CLOBBERED_BY_C);
+    if (node->op == RH_IR_allocate)
+        rh_store_exit_position(e);
+    rh_call_helper(e->m, (uint32_t)node->aux);
+    if (node->op == RH_IR_allocate)
+        rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(RH_REG_RESULT_0), rh_imm(0), e->leaves);
+    take_result(e);
+}
+
+/* A backtrace looks for the callees of inlined frames on the stack. */
+static void save_inlined_callees(rh_emitter *e)
+{
+    for (const rh_state *state = &e->graph->states.items[e->node->state]; state->caller;
+         state = &e->graph->states.items[state->caller]) {
+        rh_register reg =
+            e->register_of[rh_payload_half(e->graph->entries.items[state->first_entry].value)];
+        if (reg != RH_NO_REGISTER)
+            rh_save(e, reg);
+    }
+}
+
+void rh_emit_generic_call(rh_emitter *e)
+{
+    const rh_node *node = e->node;
+    rh_prepare_call(e, CLOBBERED_BY_C);
+    save_inlined_callees(e);
+    for (uint32_t i = 0; i < node->inputs.count; i++)
+        rh_move_value(e->m, outgoing(i), rh_locate_value(e, rh_input_at(e, i)));
+    rh_clobber(e, CLOBBERED_BY_C);
+    rh_store_exit_position(e);
+    rh_move(e->m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_FRAME));
+    rh_load_address(e->m, RH_REG_ARGUMENT_1, outgoing(node->inputs.count).payload);
+    rh_move(e->m, RH_64, rh_reg(RH_REG_ARGUMENT_2), rh_imm(node->imm));
+    rh_call_helper(e->m, (uint32_t)node->aux);
+    rh_branch(e->m, RH_LESS, RH_32, rh_reg(RH_REG_RESULT_0), rh_imm(0), e->throws_from_generic);
+    take_result(e);
+}
+
+void rh_emit_result(rh_emitter *e)
+{
+    rh_place from = outgoing((uint32_t)e->node->imm);
+    bool is_narrow = e->node->representation == RH_BOOL || e->node->representation == RH_INT;
+    rh_move(e->m, is_narrow ? RH_32 : RH_64, rh_reg(rh_define(e, rh_payload_half(e->ref), false)),
+            from.payload);
+    if (e->node->representation == RH_VALUE)
+        rh_move(e->m, RH_64, rh_reg(rh_define(e, rh_tag_half(e->ref), false)), from.tag);
+}
+
+/* Adds the moves for an argument that must be null unless it is an object. Returns whether its tag,
+ * which goes to `tag`, must still be tested. */
+static bool pass_object(rh_emitter *e, rh_transfer *moves, uint32_t *count, rh_ref ref,
+                        rh_register to, rh_register tag)
+{
+    rh_place place = rh_locate_value(e, ref);
+    bool is_known = place.tag.kind == RH_OPERAND_IMMEDIATE;
+    bool is_no_object = is_known && place.tag.value != rh_tag_of(e, RH_TYPE_OBJECT);
+    moves[(*count)++] = (rh_transfer){rh_reg(to), is_no_object ? rh_imm(0) : place.payload};
+    if (!is_known)
+        moves[(*count)++] = (rh_transfer){rh_reg(tag), place.tag};
+    return !is_known;
+}
+
+static void clear_unless_object(rh_emitter *e, rh_register payload, rh_register tag)
+{
+    rh_label is_object = rh_new_near_label(e->m);
+    rh_branch(e->m, RH_EQUAL, RH_32, rh_reg(tag), rh_imm(rh_tag_of(e, RH_TYPE_OBJECT)), is_object);
+    rh_move(e->m, RH_64, rh_reg(payload), rh_imm(0));
+    rh_bind(e->m, is_object);
+}
+
+void rh_emit_script_call(rh_emitter *e)
+{
+    enum {
+        CALLEE,
+        THIS,
+        NEW_TARGET,
+        FIRST_ARGUMENT,
+    };
+    const rh_node *node = e->node;
+    uint32_t argc = node->inputs.count - FIRST_ARGUMENT;
+    rh_prepare_call(e, ALL_REGISTERS);
+    for (uint32_t i = 0; i < argc; i++)
+        rh_move_value(e->m, outgoing(i), rh_locate_value(e, rh_input_at(e, FIRST_ARGUMENT + i)));
+    rh_place receiver = rh_locate_value(e, rh_input_at(e, THIS));
+    rh_transfer moves[MAX_WORDS] = {{rh_reg(RH_REG_THIS_PAYLOAD), receiver.payload},
+                                    {rh_reg(RH_REG_THIS_TAG), receiver.tag}};
+    uint32_t count = 2;
+    bool tests_callee =
+        pass_object(e, moves, &count, rh_input_at(e, CALLEE), RH_REG_CALLEE, RH_REG_SAVED_0);
+    bool tests_new_target = pass_object(e, moves, &count, rh_input_at(e, NEW_TARGET),
+                                        RH_REG_NEW_TARGET, RH_REG_SAVED_1);
+    rh_move_in_parallel(e->m, moves, count, rh_spare_word(e));
+    if (tests_callee)
+        clear_unless_object(e, RH_REG_CALLEE, RH_REG_SAVED_0);
+    if (tests_new_target)
+        clear_unless_object(e, RH_REG_NEW_TARGET, RH_REG_SAVED_1);
+    rh_clobber(e, ALL_REGISTERS);
+    rh_store_exit_position(e);
+    rh_move(e->m, RH_32, rh_reg(RH_REG_ARGC), rh_imm(argc));
+    rh_load_address(e->m, RH_REG_ARGV, outgoing(0).payload);
+    rh_move(e->m, RH_64, rh_reg(RH_REG_SITE), rh_imm(node->imm));
+    if (node->aux)
+        rh_call_helper(e->m, (uint32_t)node->aux);
+    else
+        rh_call(e->m, rh_mem(RH_REG_SITE, 0));
+    rh_branch(e->m, RH_EQUAL, RH_32, rh_reg(RH_REG_RESULT_1),
+              rh_imm(rh_tag_of(e, RH_TYPE_EXCEPTION)), e->throws);
+    take_result(e);
+}

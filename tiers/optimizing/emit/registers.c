@@ -1,0 +1,261 @@
+/* Hands out registers and spill slots within a block. */
+#include "tiers/optimizing/emit/emitter.h"
+
+uint32_t rh_half_count(const rh_node *node)
+{
+    return node->representation == RH_VALUE ? 2 : node->representation != RH_VOID;
+}
+
+rh_register_set rh_registers_for(const rh_emitter *e, rh_half half)
+{
+    return rh_node_at(e->graph, half / 2)->representation == RH_FLOAT ? RH_FLOAT_REGISTERS
+                                                                      : RH_GENERAL_REGISTERS;
+}
+
+rh_operand rh_spare_word(const rh_emitter *e)
+{
+    return rh_mem(RH_REG_STACK, e->outgoing_bytes);
+}
+
+/* Returns one more than the slot. */
+static uint32_t take_slot(rh_emitter *e, uint32_t until)
+{
+    uint32_t slot = 0;
+    while (slot < e->slot_ends.count && e->slot_ends.items[slot] >= e->position)
+        slot++;
+    if (slot == e->slot_ends.count)
+        RH_APPEND(e->arena, e->slot_ends, 0);
+    e->slot_ends.items[slot] = until > e->position ? until : e->position;
+    return slot + 1;
+}
+
+rh_operand rh_spill_slot(rh_emitter *e, rh_half half)
+{
+    if (!e->slot_of[half])
+        e->slot_of[half] = take_slot(e, e->lifetimes[half / 2].end);
+    return rh_displaced(rh_spare_word(e), 8 * (int64_t)e->slot_of[half]);
+}
+
+rh_operand rh_temporary_word(rh_emitter *e)
+{
+    return rh_displaced(rh_spare_word(e), 8 * (int64_t)take_slot(e, 0));
+}
+
+void rh_assign(rh_emitter *e, rh_register reg, rh_half half, bool is_unsaved)
+{
+    e->now.occupants[reg] = half;
+    e->now.occupied |= RH_REGISTER_BIT(reg);
+    e->now.unsaved |= is_unsaved ? RH_REGISTER_BIT(reg) : 0;
+    e->register_of[half] = reg;
+}
+
+void rh_vacate(rh_emitter *e, rh_register reg)
+{
+    e->register_of[e->now.occupants[reg]] = RH_NO_REGISTER;
+    e->now.occupants[reg] = 0;
+    e->now.occupied &= ~RH_REGISTER_BIT(reg);
+    e->now.unsaved &= ~RH_REGISTER_BIT(reg);
+}
+
+void rh_save(rh_emitter *e, rh_register reg)
+{
+    if (e->now.unsaved & RH_REGISTER_BIT(reg))
+        rh_move_bits(e->m, rh_spill_slot(e, e->now.occupants[reg]), rh_reg(reg));
+    e->now.unsaved &= ~RH_REGISTER_BIT(reg);
+}
+
+static rh_register_set free_among(const rh_emitter *e, rh_register_set among)
+{
+    return among & ~e->now.occupied & ~e->pinned;
+}
+
+static rh_register evict(rh_emitter *e, rh_register_set among)
+{
+    rh_register victim = RH_NO_REGISTER;
+    uint64_t best = 0;
+    for (rh_register_set rest = among & ~e->pinned; rest; rest &= rest - 1) {
+        rh_register reg = rh_first_register(rest);
+        /* One that needs no store is the better victim, other things being nearly equal. */
+        uint64_t score = (rh_distance_to_use(e, e->now.occupants[reg] / 2) + UINT64_C(1)) *
+                         (e->now.unsaved >> reg & 1 ? 1 : 2);
+        if (score > best) {
+            best = score;
+            victim = reg;
+        }
+    }
+    if (victim == RH_NO_REGISTER)
+        rh_arena_fail(e->arena, "a node needs more registers than there are");
+    rh_save(e, victim);
+    rh_vacate(e, victim);
+    return victim;
+}
+
+rh_register rh_claim(rh_emitter *e, rh_register_set among)
+{
+    rh_register_set available = free_among(e, among);
+    /* Those that C keeps are left for values that live long. */
+    if (available & ~RH_C_SAVED_REGISTERS)
+        available &= ~RH_C_SAVED_REGISTERS;
+    rh_register reg = available ? rh_first_register(available) : evict(e, among);
+    e->pinned |= RH_REGISTER_BIT(reg);
+    return reg;
+}
+
+rh_register rh_temporary(rh_emitter *e)
+{
+    return rh_claim(e, RH_GENERAL_REGISTERS);
+}
+
+static int32_t known_tag(const rh_emitter *e, const rh_node *node)
+{
+    if (node->op == RH_IR_constant)
+        return node->aux;
+    return rh_tag_of(e, node->representation == RH_FLOAT ? RH_TYPE_FLOAT
+                                                         : (rh_type)__builtin_ctz(node->types));
+}
+
+rh_operand rh_locate(rh_emitter *e, rh_half half)
+{
+    const rh_node *node = rh_node_at(e->graph, half / 2);
+    if (half % 2 && (node->representation != RH_VALUE || node->op == RH_IR_constant))
+        return rh_imm(known_tag(e, node));
+    if (node->op == RH_IR_constant)
+        return rh_imm(node->representation == RH_INT ? (uint32_t)node->imm : node->imm);
+    if (rh_is_floating(node))
+        return rh_reg(node->op == RH_IR_frame ? RH_REG_FRAME : RH_REG_RUNTIME);
+    return e->register_of[half] == RH_NO_REGISTER ? rh_spill_slot(e, half)
+                                                  : rh_reg(e->register_of[half]);
+}
+
+rh_place rh_locate_value(rh_emitter *e, rh_ref ref)
+{
+    return (rh_place){rh_locate(e, rh_payload_half(ref)), rh_locate(e, rh_tag_half(ref))};
+}
+
+static rh_register claim_for(rh_emitter *e, rh_half half)
+{
+    rh_register_set among = rh_registers_for(e, half);
+    bool lives_long = e->lifetimes[half / 2].end > e->plans[e->block].end ||
+                      rh_node_at(e->graph, half / 2)->ownership == RH_OWNED;
+    if (lives_long && free_among(e, among & RH_C_SAVED_REGISTERS))
+        among &= RH_C_SAVED_REGISTERS;
+    return rh_claim(e, among);
+}
+
+static rh_operand use_half(rh_emitter *e, rh_half half, bool needs_register)
+{
+    rh_operand place = rh_locate(e, half);
+    if (place.kind == RH_OPERAND_REGISTER) {
+        e->pinned |= RH_REGISTER_BIT(place.reg);
+        return place;
+    }
+    bool is_spilled = place.kind == RH_OPERAND_MEMORY;
+    bool is_worth_loading = is_spilled && free_among(e, rh_registers_for(e, half)) &&
+                            rh_next_use(e, half / 2) < e->next_call[e->position];
+    if (!needs_register && !is_worth_loading)
+        return place;
+    rh_register reg = claim_for(e, half);
+    rh_move_bits(e->m, rh_reg(reg), place);
+    if (is_spilled)
+        rh_assign(e, reg, half, false);
+    return rh_reg(reg);
+}
+
+rh_operand rh_use(rh_emitter *e, rh_ref ref)
+{
+    const rh_node *node = rh_node_at(e->graph, ref);
+    return node->op == RH_IR_constant ? rh_imm(node->imm)
+                                      : use_half(e, rh_payload_half(ref), false);
+}
+
+rh_place rh_use_value(rh_emitter *e, rh_ref ref)
+{
+    rh_operand payload = use_half(e, rh_payload_half(ref), false);
+    return (rh_place){payload, use_half(e, rh_tag_half(ref), false)};
+}
+
+rh_register rh_use_register(rh_emitter *e, rh_ref ref)
+{
+    return use_half(e, rh_payload_half(ref), true).reg;
+}
+
+static void mark_needed(void *context, rh_ref *use)
+{
+    rh_emitter *e = context;
+    e->lifetimes[*use].needed_by = e->ref;
+}
+
+static void mark_needed_by_exit(rh_emitter *e)
+{
+    rh_node exit = {.state = e->node->state, .owned = e->node->owned};
+    rh_visit_uses(e->graph, &exit, mark_needed, e);
+}
+
+/* The registers whose occupants neither outlive the present node nor are needed by its exit. */
+static rh_register_set dying_among(rh_emitter *e, rh_register_set among)
+{
+    rh_register_set dying = 0;
+    bool is_marked = !e->node->state;
+    for (rh_register_set rest = among & e->now.occupied; rest; rest &= rest - 1) {
+        rh_ref ref = e->now.occupants[rh_first_register(rest)] / 2;
+        if (e->lifetimes[ref].dies_at != e->ref || ref == e->ref)
+            continue;
+        if (!is_marked)
+            mark_needed_by_exit(e);
+        is_marked = true;
+        if (e->lifetimes[ref].needed_by != e->ref)
+            dying |= RH_REGISTER_BIT(rh_first_register(rest));
+    }
+    return dying;
+}
+
+/* The register that the phi which this half feeds has been given, if any. */
+static rh_register_set hint_for(const rh_emitter *e, rh_half half)
+{
+    rh_ref phi = e->lifetimes[half / 2].feeds;
+    const rh_assignment *entry = phi ? e->plans[rh_node_at(e->graph, phi)->block].entry : NULL;
+    for (rh_register_set rest = entry ? entry->occupied : 0; rest; rest &= rest - 1) {
+        if (entry->occupants[rh_first_register(rest)] == 2 * phi + half % 2)
+            return RH_REGISTER_BIT(rh_first_register(rest));
+    }
+    return 0;
+}
+
+rh_register rh_define(rh_emitter *e, rh_half half, bool may_reuse)
+{
+    rh_register_set among = rh_registers_for(e, half);
+    rh_register_set dying = may_reuse ? dying_among(e, among) : 0;
+    rh_register_set choice = hint_for(e, half) & (dying | free_among(e, among));
+    rh_register first = dying ? e->register_of[rh_payload_half(rh_input_at(e, 0))] : RH_NO_REGISTER;
+    if (!choice)
+        choice = first != RH_NO_REGISTER && (dying >> first & 1) ? RH_REGISTER_BIT(first) : dying;
+    rh_register reg = choice ? rh_first_register(choice) : claim_for(e, half);
+    if (e->now.occupied & RH_REGISTER_BIT(reg))
+        rh_vacate(e, reg);
+    e->pinned |= RH_REGISTER_BIT(reg);
+    rh_assign(e, reg, half, true);
+    return reg;
+}
+
+void rh_prepare_call(rh_emitter *e, rh_register_set clobbered)
+{
+    for (rh_register_set rest = clobbered & e->now.unsaved & ~dying_among(e, clobbered); rest;
+         rest &= rest - 1)
+        rh_save(e, rh_first_register(rest));
+}
+
+void rh_clobber(rh_emitter *e, rh_register_set clobbered)
+{
+    for (rh_register_set rest = clobbered & e->now.occupied; rest; rest &= rest - 1)
+        rh_vacate(e, rh_first_register(rest));
+    e->pinned = 0;
+}
+
+void rh_finish_node(rh_emitter *e)
+{
+    for (rh_register_set rest = e->now.occupied; rest; rest &= rest - 1) {
+        if (e->lifetimes[e->now.occupants[rh_first_register(rest)] / 2].dies_at == e->ref)
+            rh_vacate(e, rh_first_register(rest));
+    }
+    e->pinned = 0;
+}

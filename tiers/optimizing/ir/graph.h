@@ -1,0 +1,325 @@
+/* The optimizing tier's IR: SSA over a control-flow graph, in flat arrays.
+ *
+ * There is no boxing node. Where a whole JavaScript value is wanted, a node of any representation
+ * but WORD will do, since its tag is then known. A block that ends in a branch or a switch has
+ * successors with no other predecessor, so no edge is critical. */
+#ifndef RH_OPTIMIZING_GRAPH_H
+#define RH_OPTIMIZING_GRAPH_H
+
+#include "reheat/tier.h"
+#include "support/arena.h"
+
+/* Indices of nodes, blocks and states. Zero is none. */
+typedef uint32_t rh_ref;
+typedef uint32_t rh_block_id;
+typedef uint32_t rh_state_id;
+
+typedef enum rh_representation {
+    RH_VOID,
+    RH_INT,     /* 32 bits, zero-extended in a register */
+    RH_BOOL,    /* likewise, 0 or 1 */
+    RH_FLOAT,   /* a double */
+    RH_POINTER, /* to an object or a flat string, as the node's types say */
+    RH_VALUE,   /* a payload and a tag */
+    RH_WORD,    /* an address that is no value; it keeps alive what it was reached from */
+} rh_representation;
+
+typedef enum rh_ownership {
+    RH_UNCOUNTED,
+    RH_PINNED,   /* outlives the activation */
+    RH_BORROWED, /* from the node's keeper */
+    RH_OWNED,
+} rh_ownership;
+
+enum {
+    RH_TYPES_NUMBER = RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT),
+    RH_TYPES_NULLISH = RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED),
+    RH_TYPES_TEXT = RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE),
+    /* Those whose payload is both their truth and their ToInt32. */
+    RH_TYPES_PLAIN = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL) | RH_TYPES_NULLISH,
+    RH_TYPES_COUNTED =
+        RH_TYPE_BIT(OBJECT) | RH_TYPES_TEXT | RH_TYPE_BIT(SYMBOL) | RH_TYPE_BIT(OTHER),
+    RH_TYPES_ANY = RH_TYPES_COUNTED | RH_TYPES_PLAIN | RH_TYPE_BIT(FLOAT),
+    RH_TYPES_BINDING = RH_TYPES_ANY | RH_TYPE_BIT(UNINITIALIZED),
+};
+
+/* Kinds of memory. Accesses of different kinds never overlap. */
+typedef enum rh_memory {
+    RH_MEMORY_CONSTANT,
+    RH_MEMORY_SHAPES,
+    RH_MEMORY_STORAGE, /* where an object's properties are */
+    RH_MEMORY_ARRAYS,  /* an array's length, count and where its elements are */
+    RH_MEMORY_ELEMENTS,
+    RH_MEMORY_TYPED,
+    RH_MEMORY_CELLS,       /* and the shared slots that they point to */
+    RH_MEMORY_LOCATIONS,   /* where cells point, and which of the frame's are open */
+    RH_MEMORY_OTHER,       /* what only the host changes */
+    RH_MEMORY_FIRST_FIELD, /* properties, spread over the rest by name */
+    RH_MEMORY_COUNT = 32,
+} rh_memory;
+
+enum {
+    RH_IS_REMOVABLE = 1 << 0, /* if nothing uses it */
+    RH_IS_NUMBERED = 1 << 1,  /* an equal node that dominates it will do */
+    RH_HAS_STATE = 1 << 2,    /* can exit */
+    RH_ENDS_BLOCK = 1 << 3,
+    RH_PURE = RH_IS_REMOVABLE | RH_IS_NUMBERED,
+    RH_GUARD = RH_IS_NUMBERED | RH_HAS_STATE,
+    RH_CHECKED = RH_PURE | RH_HAS_STATE,
+    RH_ANY_COUNT = -1,
+};
+
+/* clang-format off */
+/*    name              inputs        traits               what `imm` and `aux` mean */
+#define RH_IR_OPS(X) \
+    X(constant,         0,            RH_PURE)          /* payload, tag; is in no block */ \
+    X(frame,            0,            RH_PURE)          /* these two are in none either */ \
+    X(runtime,          0,            RH_PURE) \
+    X(arguments,        0,            RH_IS_REMOVABLE)  /* at least as many as are declared */ \
+    X(phi,              RH_ANY_COUNT, RH_IS_REMOVABLE) \
+    X(add,              2,            RH_PURE)          /* in the order of rh_arithmetic */ \
+    X(subtract,         2,            RH_PURE) \
+    X(multiply,         2,            RH_PURE) \
+    X(divide,           2,            RH_PURE) \
+    X(remainder,        2,            RH_PURE) \
+    X(and,              2,            RH_PURE) \
+    X(or,               2,            RH_PURE) \
+    X(xor,              2,            RH_PURE) \
+    X(shift_left,       2,            RH_PURE) \
+    X(shift_right,      2,            RH_PURE) \
+    X(shift_unsigned,   2,            RH_PURE) \
+    X(minimum,          2,            RH_PURE)          /* of ints or of doubles */ \
+    X(maximum,          2,            RH_PURE) \
+    X(add_checked,      2,            RH_CHECKED) \
+    X(subtract_checked, 2,            RH_CHECKED) \
+    X(multiply_checked, 2,            RH_CHECKED) \
+    X(no_minus_zero,    3,            RH_CHECKED)       /* the first, made from the others */ \
+    X(non_negative,     1,            RH_CHECKED) \
+    X(float_add,        2,            RH_PURE) \
+    X(float_subtract,   2,            RH_PURE) \
+    X(float_multiply,   2,            RH_PURE) \
+    X(float_divide,     2,            RH_PURE) \
+    X(float_apply,      1,            RH_PURE)          /* -, rh_float_function */ \
+    X(int_to_float,     1,            RH_PURE) \
+    X(unsigned_to_float, 1,           RH_PURE) \
+    X(float_to_int,     1,            RH_CHECKED)       /* -, whether minus zero may pass */ \
+    X(truncate,         1,            RH_PURE)          /* ToInt32 of a number or a plain value */ \
+    X(prefer_int,       1,            RH_PURE)          /* a double as a value */ \
+    X(unbox,            1,            RH_PURE)          /* its input is known to have its types */ \
+    X(expect,           1,            RH_GUARD)         /* the same, but exits unless it has */ \
+    X(compare,          2,            RH_PURE)          /* -, rh_condition; tests start here */ \
+    X(float_compare,    2,            RH_PURE) \
+    X(has_type,         1,            RH_PURE)          /* types, whether a falsy object counts */ \
+    X(truth,            1,            RH_PURE) \
+    X(strict_equal,     2,            RH_PURE) \
+    X(not,              1,            RH_PURE) \
+    X(check,            RH_ANY_COUNT, RH_GUARD)         /* as its test's */ \
+    X(check_valid,      0,            RH_HAS_STATE) \
+    X(poll,             0,            RH_HAS_STATE) \
+    X(count_down,       1,            RH_HAS_STATE)     /* offset, amount; exits below zero */ \
+    X(load,             RH_ANY_COUNT, RH_PURE)          /* offset, rh_memory; base and any index */ \
+    X(take,             RH_ANY_COUNT, 0)                /* a load that takes the reference over */ \
+    X(store,            RH_ANY_COUNT, 0)                /* then the value, over nothing counted */ \
+    X(replace,          RH_ANY_COUNT, 0)                /* releases what was there */ \
+    X(load_typed,       2,            RH_PURE)          /* rh_element_kind, rh_memory */ \
+    X(store_typed,      3,            0) \
+    X(character,        2,            RH_PURE) \
+    X(set_shape,        3,            0)                /* object, old shape, new shape */ \
+    X(reserve_property, 2,            RH_HAS_STATE)     /* capacity; object and new shape */ \
+    X(reserve_element,  2,            RH_HAS_STATE)     /* array and its count */ \
+    X(allocate,         RH_ANY_COUNT, RH_IS_REMOVABLE | RH_HAS_STATE) /* -, helper */ \
+    X(compute,          RH_ANY_COUNT, RH_PURE)          /* which inputs are values, helper */ \
+    X(ask,              RH_ANY_COUNT, RH_IS_REMOVABLE)  /* the same, for one that reads memory */ \
+    X(tell,             RH_ANY_COUNT, 0)                /* and for one that writes it */ \
+    X(call,             RH_ANY_COUNT, RH_HAS_STATE)     /* entry cell or cache, helper or zero */ \
+    X(generic,          RH_ANY_COUNT, RH_HAS_STATE)     /* instruction, helper */ \
+    X(result,           0,            0)                /* which, of the generic before it */ \
+    X(retain,           1,            0) \
+    X(release,          1,            0) \
+    X(jump,             0,            RH_ENDS_BLOCK) \
+    X(branch,           RH_ANY_COUNT, RH_ENDS_BLOCK)    /* to the first successor if its test holds */ \
+    X(switch,           1,            RH_ENDS_BLOCK)    /* a successor for each index, and a last */ \
+    X(return,           1,            RH_ENDS_BLOCK) \
+    X(exit,             0,            RH_ENDS_BLOCK | RH_HAS_STATE)
+
+#define RH_EXIT_REASONS(X) \
+    X(none,          THROW,     "exception") \
+    X(type,          CHECK,     "wrong type") \
+    X(overflow,      CHECK,     "result is not an int") \
+    X(shape,         CHECK,     "wrong shape") \
+    X(elements,      CHECK,     "wrong kind of array") \
+    X(bounds,        CHECK,     "index out of bounds") \
+    X(target,        CHECK,     "wrong call target") \
+    X(uninitialized, CHECK,     "binding in its dead zone") \
+    X(unusual,       CHECK,     "needs the generic form") \
+    X(memory,        CHECK,     "out of memory") \
+    X(unreached,     UNREACHED, "code had never run") \
+    X(invalid,       INVALID,   "code was discarded") \
+    X(stress,        STRESS,    "stress") \
+    X(transfer,      TRANSFER,  "transfer")
+
+#define RH_AS_OP(name, inputs, traits) RH_IR_##name,
+typedef enum rh_op { RH_IR_OPS(RH_AS_OP) RH_IR_COUNT } rh_op;
+
+#define RH_AS_REASON(name, kind, text) RH_REASON_##name,
+typedef enum rh_reason { RH_EXIT_REASONS(RH_AS_REASON) RH_REASON_COUNT } rh_reason;
+/* clang-format on */
+
+typedef struct rh_op_info {
+    const char *name;
+    int8_t input_count;
+    uint8_t traits;
+} rh_op_info;
+
+extern const rh_op_info rh_ops[RH_IR_COUNT];
+
+enum {
+    RH_NODE_NEGATED = 1 << 0, /* a check that passes when its test fails */
+    RH_NODE_QUIET = 1 << 1,   /* a generic form that runs no script */
+    RH_NODE_LASTING = 1 << 2, /* a load or helper whose result outlives the activation */
+    RH_NODE_MOVES = 1 << 3,   /* an unbox or expect that takes over its input's reference */
+};
+
+typedef struct rh_span {
+    uint32_t first; /* in rh_graph.refs */
+    uint32_t count;
+} rh_span;
+
+typedef struct rh_node {
+    uint8_t op;
+    uint8_t representation;
+    uint8_t ownership;
+    uint8_t flags;
+    uint8_t test;  /* of a check or branch: the op whose inputs, imm and aux it has */
+    uint8_t width; /* of a load or store of something other than a value */
+    uint8_t reason;
+    uint16_t types;
+    uint16_t origin_function;
+    uint32_t origin_instruction;
+    int32_t aux;
+    int64_t imm;
+    rh_span inputs;
+    rh_span owned; /* the references that the code holds at its exit */
+    rh_state_id state;
+    rh_ref keeper; /* the node that must stay alive for this one to be used */
+    /* An int's range. For a double that is known to be whole, `high` is how many bits it needs. */
+    int32_t low;
+    int32_t high;
+    rh_block_id block;
+    rh_ref previous;
+    rh_ref next;
+} rh_node;
+
+typedef struct rh_block {
+    rh_ref first;
+    rh_ref last;
+    RH_VECTOR(rh_block_id) predecessors; /* a loop header's first is its entry */
+    RH_VECTOR(rh_block_id) successors;
+    rh_block_id dominator;
+    uint32_t depth; /* in the dominator tree */
+    bool is_loop_header;
+    bool is_aside; /* only an edge or a way out: emitted apart from the rest */
+} rh_block;
+
+typedef struct rh_state_entry {
+    uint32_t slot; /* as exit records number them */
+    rh_ref value;
+} rh_state_entry;
+
+/* One frame, as a lower tier would have it. */
+typedef struct rh_state {
+    rh_state_id caller;
+    uint32_t function;
+    uint32_t instruction;
+    uint32_t flags;
+    uint32_t operand_count;
+    uint32_t first_entry;
+    uint32_t entry_count;
+} rh_state;
+
+typedef struct rh_graph {
+    rh_arena *arena;
+    RH_VECTOR(rh_node) nodes;
+    RH_VECTOR(rh_ref) refs;
+    RH_VECTOR(rh_block) blocks;
+    /* Each block comes after its dominator and all its predecessors but those of back edges. */
+    RH_VECTOR(rh_block_id) order;
+    RH_VECTOR(rh_state) states;
+    RH_VECTOR(rh_state_entry) entries;
+    RH_VECTOR(const rh_function *) functions;
+} rh_graph;
+
+/* Adding a node, block or state may move the others. */
+static inline rh_node *rh_node_at(const rh_graph *graph, rh_ref ref)
+{
+    return &graph->nodes.items[ref];
+}
+
+static inline rh_block *rh_block_at(const rh_graph *graph, rh_block_id id)
+{
+    return &graph->blocks.items[id];
+}
+
+static inline rh_ref *rh_inputs(const rh_graph *graph, const rh_node *node)
+{
+    return &graph->refs.items[node->inputs.first];
+}
+
+static inline bool rh_has_trait(const rh_node *node, unsigned trait)
+{
+    return rh_ops[node->op].traits & trait;
+}
+
+/* Whether it needs no register, and belongs to no block. */
+static inline bool rh_is_floating(const rh_node *node)
+{
+    return node->op <= RH_IR_runtime;
+}
+
+static inline bool rh_is_test(unsigned op)
+{
+    return op >= RH_IR_compare && op <= RH_IR_strict_equal;
+}
+
+static inline bool rh_may_be_counted(const rh_node *node)
+{
+    return (node->representation == RH_POINTER || node->representation == RH_VALUE) &&
+           (node->types & RH_TYPES_COUNTED);
+}
+
+/* Whether it may release something, or run script that does. */
+static inline bool rh_may_drop_owners(const rh_node *node)
+{
+    return node->op == RH_IR_replace || node->op == RH_IR_call || node->op == RH_IR_take ||
+           (node->op == RH_IR_generic && !(node->flags & RH_NODE_QUIET));
+}
+
+/* Whether it takes a reference to its index-th input. Phis are not asked. */
+bool rh_consumes(const rh_node *node, uint32_t index);
+
+#define RH_EACH_NODE(ref, graph, block) \
+    for (rh_ref ref = rh_block_at(graph, block)->first; (ref); (ref) = rh_node_at(graph, ref)->next)
+
+/* Empties a graph, and keeps its memory. */
+void rh_reset_graph(rh_graph *graph);
+rh_span rh_add_refs(rh_graph *graph, const rh_ref *refs, uint32_t count);
+/* Puts it in no block yet. */
+rh_ref rh_add_node(rh_graph *graph, const rh_node *node, const rh_ref *inputs, uint32_t count);
+rh_block_id rh_add_block(rh_graph *graph);
+void rh_add_edge(rh_graph *graph, rh_block_id from, rh_block_id to);
+/* Before `next`, or with zero at the end. */
+void rh_insert_node(rh_graph *graph, rh_block_id block, rh_ref next, rh_ref ref);
+void rh_remove_node(rh_graph *graph, rh_ref ref);
+uint32_t rh_predecessor_index(const rh_graph *graph, rh_block_id block, rh_block_id predecessor);
+
+/* Calls back for each input, each value of its states and each reference that it lists as owned. */
+typedef void rh_use_visitor(void *context, rh_ref *use);
+void rh_visit_uses(const rh_graph *graph, const rh_node *node, rh_use_visitor *visit,
+                   void *context);
+void rh_visit_state(const rh_graph *graph, rh_state_id state, rh_use_visitor *visit, void *context);
+
+/* Each returns NULL, or the first thing that is wrong. */
+const char *rh_verify_graph(const rh_graph *graph);
+const char *rh_verify_ownership(const rh_graph *graph);
+
+#endif

@@ -1,0 +1,142 @@
+#include "tiers/optimizing/ir/liveness.h"
+
+static bool matters(const rh_live_set *set, const rh_node *node)
+{
+    return !rh_is_floating(node) && (!set->only_counted || node->ownership >= RH_BORROWED);
+}
+
+void rh_add_use(void *context, rh_ref *use)
+{
+    rh_live_set *set = context;
+    for (rh_ref ref = *use; ref; ref = rh_node_at(set->graph, ref)->keeper) {
+        if (matters(set, rh_node_at(set->graph, ref)) && !rh_is_live(set, ref)) {
+            set->places[ref] = set->count;
+            set->members[set->count++] = ref;
+        }
+    }
+}
+
+void rh_remove_live(rh_live_set *set, rh_ref ref)
+{
+    if (!rh_is_live(set, ref))
+        return;
+    rh_ref last = set->members[--set->count];
+    set->members[set->places[ref]] = last;
+    set->places[last] = set->places[ref];
+}
+
+static void add_live_in(rh_liveness *liveness, rh_block_id block)
+{
+    for (uint32_t i = 0; i < liveness->live_in[block].count; i++)
+        rh_add_use(&liveness->set, &liveness->live_in[block].items[i]);
+}
+
+static void add_phi_inputs(rh_live_set *set, rh_block_id block)
+{
+    const rh_graph *graph = set->graph;
+    if (rh_block_at(graph, block)->successors.count != 1)
+        return;
+    rh_block_id successor = rh_block_at(graph, block)->successors.items[0];
+    uint32_t index = rh_predecessor_index(graph, successor, block);
+    RH_EACH_NODE (ref, graph, successor) {
+        if (rh_node_at(graph, ref)->op != RH_IR_phi)
+            break;
+        rh_add_use(set, &rh_inputs(graph, rh_node_at(graph, ref))[index]);
+    }
+}
+
+void rh_start_at_top(rh_liveness *liveness, rh_block_id block)
+{
+    liveness->set.count = 0;
+    add_live_in(liveness, block);
+}
+
+void rh_start_at_bottom(rh_liveness *liveness, rh_block_id id)
+{
+    const rh_block *block = rh_block_at(liveness->set.graph, id);
+    liveness->set.count = 0;
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        add_live_in(liveness, block->successors.items[i]);
+    add_phi_inputs(&liveness->set, id);
+}
+
+typedef struct outside_use {
+    rh_block_id block;
+    uint32_t next;
+} outside_use;
+
+typedef struct analysis {
+    rh_liveness result;
+    RH_VECTOR(outside_use) uses;
+    uint32_t *first_use; /* by node */
+} analysis;
+
+static void gather_outside_uses(analysis *a, rh_block_id block)
+{
+    rh_live_set *set = &a->result.set;
+    const rh_graph *graph = set->graph;
+    rh_state_id seen_state = 0;
+    set->count = 0;
+    add_phi_inputs(set, block);
+    RH_EACH_NODE (ref, graph, block) {
+        rh_node node = *rh_node_at(graph, ref);
+        /* Runs of checks share one state. */
+        if (node.state == seen_state)
+            node.state = 0;
+        else if (node.state)
+            seen_state = node.state;
+        if (node.op != RH_IR_phi)
+            rh_visit_uses(graph, &node, rh_add_use, set);
+    }
+    for (uint32_t i = 0; i < set->count; i++) {
+        rh_ref used = set->members[i];
+        if (rh_node_at(graph, used)->block == block)
+            continue;
+        RH_APPEND(graph->arena, a->uses, (outside_use){block, a->first_use[used]});
+        a->first_use[used] = a->uses.count - 1;
+    }
+}
+
+/* Walks from each use up to the definition. */
+static void spread_upwards(analysis *a, rh_ref ref, rh_ref *reached_by, rh_block_id *pending)
+{
+    const rh_graph *graph = a->result.set.graph;
+    uint32_t count = 0;
+    reached_by[rh_node_at(graph, ref)->block] = ref;
+    for (uint32_t use = a->first_use[ref]; use; use = a->uses.items[use].next) {
+        pending[count++] = a->uses.items[use].block;
+        reached_by[a->uses.items[use].block] = ref;
+    }
+    while (count) {
+        rh_block_id id = pending[--count];
+        const rh_block *block = rh_block_at(graph, id);
+        RH_APPEND(graph->arena, a->result.live_in[id], ref);
+        for (uint32_t i = 0; i < block->predecessors.count; i++) {
+            if (reached_by[block->predecessors.items[i]] != ref) {
+                reached_by[block->predecessors.items[i]] = ref;
+                pending[count++] = block->predecessors.items[i];
+            }
+        }
+    }
+}
+
+rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
+{
+    rh_arena *arena = graph->arena;
+    analysis a = {
+        .result = {RH_NEW(arena, rh_ref_list, graph->blocks.count),
+                   {graph, RH_NEW(arena, rh_ref, graph->nodes.count),
+                    RH_NEW(arena, uint32_t, graph->nodes.count), 0, only_counted}},
+        .first_use = RH_NEW(arena, uint32_t, graph->nodes.count),
+    };
+    RH_APPEND(arena, a.uses, (outside_use){0, 0});
+    for (uint32_t i = 0; i < graph->order.count; i++)
+        gather_outside_uses(&a, graph->order.items[i]);
+    rh_ref *reached_by = RH_NEW(arena, rh_ref, graph->blocks.count);
+    rh_block_id *pending = RH_NEW(arena, rh_block_id, graph->blocks.count);
+    for (rh_ref ref = 1; ref < graph->nodes.count; ref++) {
+        if (a.first_use[ref])
+            spread_upwards(&a, ref, reached_by, pending);
+    }
+    return a.result;
+}

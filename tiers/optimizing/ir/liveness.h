@@ -1,0 +1,40 @@
+/* Which values are live where. A use of a node is also a use of its keeper, and a phi's input is
+ * used at the end of its predecessor. */
+#ifndef RH_OPTIMIZING_LIVENESS_H
+#define RH_OPTIMIZING_LIVENESS_H
+
+#include "tiers/optimizing/ir/graph.h"
+
+typedef RH_VECTOR(rh_ref) rh_ref_list;
+
+/* A set that is as quick to clear and to list as it is small. */
+typedef struct rh_live_set {
+    const rh_graph *graph;
+    rh_ref *members;
+    uint32_t *places;
+    uint32_t count;
+    bool only_counted; /* leave out what has no bearing on reference counts */
+} rh_live_set;
+
+typedef struct rh_liveness {
+    rh_ref_list *live_in; /* by block; without its phis */
+    rh_live_set set;
+} rh_liveness;
+
+static inline bool rh_is_live(const rh_live_set *set, rh_ref ref)
+{
+    return set->places[ref] < set->count && set->members[set->places[ref]] == ref;
+}
+
+void rh_remove_live(rh_live_set *set, rh_ref ref);
+/* An rh_use_visitor. New members go to the end of the list. */
+void rh_add_use(void *set, rh_ref *use);
+
+/* Nodes that are added later must not be put in the set. */
+rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted);
+
+/* These two leave their answer in liveness->set. */
+void rh_start_at_top(rh_liveness *liveness, rh_block_id block);
+void rh_start_at_bottom(rh_liveness *liveness, rh_block_id block);
+
+#endif

@@ -1,0 +1,62 @@
+/* What the parts of the optimizing tier share, and the passes that it runs. */
+#ifndef RH_OPTIMIZING_OPTIMIZING_H
+#define RH_OPTIMIZING_OPTIMIZING_H
+
+#include "tiers/optimizing/ir/graph.h"
+
+/* What users may turn off. */
+#define RH_OPTIONAL_PASSES(X)                           \
+    X(OSR, "osr")                                       \
+    X(INLINING, "inlining")                             \
+    X(BUILTINS, "builtins")                             \
+    X(CONTEXT_SPECIALIZATION, "context-specialization") \
+    X(VALUE_NUMBERING, "value-numbering")               \
+    X(LOOP_PEELING, "loop-peeling")                     \
+    X(SWITCH_TABLES, "switch-tables")                   \
+    X(TRUNCATION, "truncation")                         \
+    X(BORROWING, "borrowing")
+
+/* Each counts real changes to the graph. */
+#define RH_COUNTERS(X)            \
+    X(calls_inlined)              \
+    X(builtins_inlined)           \
+    X(context_loads_folded)       \
+    X(context_accesses_shortened) \
+    X(checks_removed)             \
+    X(loads_removed)              \
+    X(loops_peeled)               \
+    X(switch_tables)              \
+    X(overflow_checks_removed)    \
+    X(values_borrowed)
+
+#define RH_AS_PASS(id, name) RH_PASS_##id,
+typedef enum rh_pass {
+    RH_OPTIONAL_PASSES(RH_AS_PASS)
+} rh_pass;
+
+#define RH_AS_COUNTER(name) RH_COUNTER_##name,
+typedef enum rh_counter {
+    RH_COUNTERS(RH_AS_COUNTER) RH_COUNTER_COUNT
+} rh_counter;
+
+typedef struct rh_job {
+    const rh_host *host;
+    const rh_request *request;
+    rh_graph graph;
+    uint32_t disabled_passes;
+    uint32_t counters[RH_COUNTER_COUNT];
+} rh_job;
+
+static inline bool rh_is_enabled(const rh_job *job, rh_pass pass)
+{
+    return !(job->disabled_passes >> pass & 1);
+}
+
+void rh_build_graph(rh_job *job);
+void rh_remove_redundant_phis(rh_job *job);
+void rh_remove_dead_code(rh_job *job);
+void rh_truncate_arithmetic(rh_job *job);
+void rh_place_refcounts(rh_job *job);
+void rh_emit_code(rh_job *job, rh_artifact *artifact);
+
+#endif

@@ -1,0 +1,169 @@
+/* Runs the cases in the .ir files beside it. A case is
+ *
+ *     case WHAT IT SHOWS
+ *     pass NAME
+ *     A GRAPH
+ *
+ * and then one of: `expect` and the graph that results; `unchanged`; or `reject` and part of the
+ * fault. `removes N` after `pass` is how many checks are counted as removed, if not none. Blank
+ * lines and those that start with `#` are skipped. Each graph must be written as it is printed, so
+ * every case also tests the round trip. */
+#include <assert.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/tests/pool.h"
+#include "support/text.h"
+#include "tiers/optimizing/ir/text.h"
+#include "tiers/optimizing/optimizing.h"
+
+typedef struct pass {
+    const char *name;
+    void (*run)(rh_job *job);
+    bool has_refcounts; /* afterwards */
+} pass;
+
+static const pass passes[] = {
+    {"none", NULL, false},
+    {"ownership", NULL, true},
+    {"phis", rh_remove_redundant_phis, false},
+    {"dead-code", rh_remove_dead_code, false},
+    {"truncation", rh_truncate_arithmetic, false},
+    {"refcounts", rh_place_refcounts, true},
+};
+
+typedef struct test_case {
+    rh_arena *arena;
+    rh_text name;
+    const pass *pass;
+    rh_text input;
+    rh_text expected;
+    rh_text fault;
+    bool is_unchanged;
+    bool is_past_input;
+    unsigned long removed_checks;
+} test_case;
+
+static bool report(const test_case *test, const char *problem, const char *detail)
+{
+    fprintf(stderr, "%s: %s\n%s\n", test->name.characters, problem, detail);
+    return false;
+}
+
+static bool judge_fault(const test_case *test, const char *fault)
+{
+    if (test->fault.length && strstr(fault, test->fault.characters))
+        return true;
+    return report(test, "unexpected fault", fault);
+}
+
+static bool run_case(const test_case *test)
+{
+    assert(test->pass && test->input.length);
+    assert(test->is_unchanged || test->expected.length || test->fault.length);
+    rh_job job = {.graph = {.arena = test->arena}};
+    const char *fault = rh_parse_graph(&job.graph, test->input.characters);
+    if (fault)
+        return judge_fault(test, fault);
+    const char *printed = rh_print_graph(&job.graph);
+    if (strcmp(printed, test->input.characters) != 0)
+        return report(test, "the input is printed differently", printed);
+    fault = rh_verify_graph(&job.graph);
+    if (!fault && test->pass->run) {
+        test->pass->run(&job);
+        fault = rh_verify_graph(&job.graph);
+    }
+    if (!fault && test->pass->has_refcounts)
+        fault = rh_verify_ownership(&job.graph);
+    if (fault)
+        return judge_fault(test, fault);
+    if (test->fault.length)
+        return report(test, "accepted, in spite of", test->fault.characters);
+    printed = rh_print_graph(&job.graph);
+    if (strcmp(printed, (test->is_unchanged ? test->input : test->expected).characters) != 0)
+        return report(test, "unexpected result", printed);
+    if (job.counters[RH_COUNTER_overflow_checks_removed] != test->removed_checks)
+        return report(test, "wrong count of removed checks", printed);
+    return true;
+}
+
+/* Returns NULL if the line starts otherwise. */
+static const char *after(const char *line, const char *prefix)
+{
+    return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
+}
+
+static const pass *find_pass(const char *name)
+{
+    for (size_t i = 0; i < RH_COUNT_OF(passes); i++) {
+        if (!strcmp(passes[i].name, name))
+            return &passes[i];
+    }
+    return NULL;
+}
+
+static void add_line(test_case *test, const char *line)
+{
+    assert(test->arena);
+    if (after(line, "pass "))
+        test->pass = find_pass(after(line, "pass "));
+    else if (after(line, "removes "))
+        test->removed_checks = strtoul(after(line, "removes "), NULL, 10);
+    else if (after(line, "reject "))
+        rh_text_append(&test->fault, "%s", after(line, "reject "));
+    else if (!strcmp(line, "unchanged"))
+        test->is_unchanged = true;
+    else if (!strcmp(line, "expect"))
+        test->is_past_input = true;
+    else
+        rh_text_append(test->is_past_input ? &test->expected : &test->input, "%s\n", line);
+}
+
+static test_case start_case(const char *path, const char *name)
+{
+    rh_text empty = {.arena = fresh_arena()};
+    test_case test = {
+        .arena = empty.arena, .name = empty, .input = empty, .expected = empty, .fault = empty};
+    rh_text_append(&test.name, "%s: %s", path, name);
+    return test;
+}
+
+static bool run_file(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    assert(file);
+    test_case test = {0};
+    bool has_passed = true;
+    char line[512];
+    while (fgets(line, sizeof(line), file)) {
+        line[strcspn(line, "\n")] = '\0';
+        if (after(line, "case ")) {
+            if (test.arena)
+                has_passed &= run_case(&test);
+            test = start_case(path, after(line, "case "));
+        } else if (line[0] && line[0] != '#') {
+            add_line(&test, line);
+        }
+    }
+    fclose(file);
+    return run_case(&test) && has_passed;
+}
+
+int main(int argc, char **argv)
+{
+    assert(argc > 1);
+    char pattern[4096];
+    snprintf(pattern, sizeof(pattern), "%s/tests/*.ir", argv[1]);
+    glob_t files;
+    if (glob(pattern, 0, NULL, &files)) {
+        fprintf(stderr, "nothing matches %s\n", pattern);
+        return EXIT_FAILURE;
+    }
+    bool has_passed = true;
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        has_passed &= run_file(files.gl_pathv[i]);
+    globfree(&files);
+    return has_passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

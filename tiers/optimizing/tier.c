@@ -1,0 +1,87 @@
+/* The optimizing tier's table, and its pipeline. */
+#include "tiers/optimizing/ir/text.h"
+#include "tiers/optimizing/optimizing.h"
+
+enum {
+    /* Beyond this, compiling takes longer than it is likely to save. */
+    MAX_INSTRUCTIONS = 60000,
+};
+
+#ifdef NDEBUG
+#define VERIFIES false
+#else
+#define VERIFIES true
+#endif
+
+static void verify(const rh_job *job, const char *(*verifier)(const rh_graph *))
+{
+    /* A run that tests exits is a run that wants faults found. */
+    bool is_wanted = VERIFIES || (job->request->flags & RH_REQUEST_STRESS_EXITS);
+    const char *fault = is_wanted ? verifier(&job->graph) : NULL;
+    if (fault)
+        rh_arena_fail(job->graph.arena, fault);
+}
+
+static void run_pass(rh_job *job, void (*pass)(rh_job *))
+{
+    pass(job);
+    verify(job, rh_verify_graph);
+}
+
+static void optimize(rh_job *job, rh_artifact *artifact)
+{
+    run_pass(job, rh_build_graph);
+    run_pass(job, rh_remove_redundant_phis);
+    run_pass(job, rh_remove_dead_code);
+    if (rh_is_enabled(job, RH_PASS_TRUNCATION)) {
+        run_pass(job, rh_truncate_arithmetic);
+        run_pass(job, rh_remove_dead_code);
+    }
+    run_pass(job, rh_place_refcounts);
+    verify(job, rh_verify_ownership);
+    if (job->request->flags & RH_REQUEST_LISTING)
+        artifact->listing = rh_print_graph(&job->graph);
+    rh_emit_code(job, artifact);
+    artifact->counters = job->counters;
+}
+
+static const char *compile(const rh_host *host, const rh_request *request, rh_artifact *artifact)
+{
+    if (request->function->instruction_count > MAX_INSTRUCTIONS)
+        return "the function is too large to optimize";
+    bool is_osr =
+        request->entry != RH_NO_INSTRUCTION &&
+        (request->function->instructions[request->entry].flags & RH_INSTRUCTION_LOOP_HEADER);
+    if (is_osr && (request->disabled_passes >> RH_PASS_OSR & 1))
+        return "osr is off";
+    rh_arena arena = {.supply = (void *(*)(void *, size_t))host->allocate,
+                      .context = request->compilation};
+    if (setjmp(arena.on_failure))
+        return arena.failure;
+    rh_job *job = RH_NEW(&arena, rh_job, 1);
+    *job = (rh_job){host, request, {.arena = &arena}, request->disabled_passes, {0}};
+    optimize(job, artifact);
+    return NULL;
+}
+
+#define AS_PASS_NAME(id, name) name,
+#define AS_COUNTER_NAME(name) #name,
+
+const rh_tier *rh_tier_entry(const rh_host *host)
+{
+    static const char *const passes[] = {RH_OPTIONAL_PASSES(AS_PASS_NAME) NULL};
+    static const char *const counters[] = {RH_COUNTERS(AS_COUNTER_NAME) NULL};
+    static const rh_tier tier = {
+        .size = sizeof(tier),
+        .abi_major = RH_ABI_MAJOR,
+        .name = "optimizing",
+        .version = "0.1.0",
+        .role = RH_ROLE_OPTIMIZING,
+        .threshold = 1000,
+        .passes = passes,
+        .counters = counters,
+        .compile = compile,
+    };
+    bool knows_enough = host->size >= sizeof(rh_host) && host->layout->size >= sizeof(rh_layout);
+    return host->abi_major == RH_ABI_MAJOR && knows_enough ? &tier : NULL;
+}
