@@ -176,7 +176,7 @@ enum {
 };
 
 /* A planned exit is to suspend, to poll, or to replace provisional code. */
-static rh_start rh_handle_transfer(rh_code *code)
+static rh_start rh_handle_transfer(rh_code *code, uint32_t index)
 {
     rh_unit *unit = code->unit;
     JSRuntime *rt = unit->jit->rt;
@@ -184,8 +184,9 @@ static rh_start rh_handle_transfer(rh_code *code)
         rh_invalidate_code(code);
         return RH_START_POLLING;
     }
+    /* Code that hands back the very instruction it starts at would do so for ever. */
     if (rt->jit.interrupt_countdown >= 0)
-        return RH_START_SEEKING;
+        return index == code->requested_entry ? RH_START_STEPPING : RH_START_SEEKING;
     rt->jit.interrupt_countdown = RH_INTERRUPT_PERIOD;
     return RH_START_POLLING;
 }
@@ -195,7 +196,7 @@ static rh_start rh_handle_exit(rh_code *code, const rh_exit *exit, const rh_resu
 {
     rh_jit *jit = code->unit->jit;
     if (exit->kind == RH_EXIT_TRANSFER)
-        return rh_handle_transfer(code);
+        return rh_handle_transfer(code, resumption->frames[0].header.instruction);
     if (exit->kind == RH_EXIT_THROW)
         jit->stats.unwinds++;
     else

@@ -155,7 +155,7 @@ int main(int argc, char **argv)
 {
     assert(argc > 1);
     char pattern[4096];
-    snprintf(pattern, sizeof(pattern), "%s/tests/*.ir", argv[1]);
+    snprintf(pattern, sizeof(pattern), "%s/*.ir", argv[1]);
     glob_t files;
     if (glob(pattern, 0, NULL, &files)) {
         fprintf(stderr, "nothing matches %s\n", pattern);
