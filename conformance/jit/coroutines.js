@@ -66,6 +66,23 @@ showHot("echo", echoing.next(1));
 show("echo of other types", echoing.next(0.5), echoing.next("!"));
 show("echo closed", echoing.return(7), echoing.next(), echoing.next());
 
+// Delegation makes a loop of its own, which is entered and left at each step.
+function* forever(value) {
+    let count = 0;
+    for (;;) {
+        try {
+            yield* [value];
+        } finally {
+            value = count++;
+        }
+    }
+}
+const endless = forever(0);
+for (let i = 0; i < HOT_ITERATIONS; i++) {
+    endless.next();
+}
+show("endless", endless.next());
+
 showHot("delegate", [...delegate(HOT_ITERATIONS)].slice(-3));
 
 runAsync(async () => {

@@ -46,6 +46,7 @@ int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
     test_flat(tiers, "compileAndDrop", 10000, 90000);
-    test_flat(tiers, "heatAndDrop", 500, 1500);
+    /* The first batch must span several collections to show the peak between two. */
+    test_flat(tiers, "heatAndDrop", 4000, 4000);
     return 0;
 }

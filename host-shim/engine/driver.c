@@ -225,7 +225,10 @@ static const rh_destination *rh_drive(JSValue *slots, uint32_t index, rh_start s
                                      instruction->pops ? sp[-1] : JS_UNDEFINED);
         if (instruction->opcode == RH_OP_SUSPEND)
             return rh_end_activation(slots, sp, rh_suspension_kind(instruction));
+        const JSStackFrame *outer = unit->jit->stepped_frame;
+        unit->jit->stepped_frame = frame;
         index = rh_step_once(unit, slots, sp, index);
+        unit->jit->stepped_frame = outer;
         start = index == RH_NO_INSTRUCTION ? RH_START_THROWING : RH_START_SEEKING;
     }
 }

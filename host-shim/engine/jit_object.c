@@ -133,6 +133,9 @@ static JSValue rh_jit_current_tier(JSContext *ctx, JSValueConst this_value, int 
     const JSStackFrame *frame = ctx->rt->current_stack_frame;
     while (frame && !rh_runs_script(frame))
         frame = frame->prev_frame;
+    /* A baseline frame that an exit rebuilt is stepped as far as its next block. */
+    if (frame && frame == ctx->rt->jit.state->stepped_frame)
+        return rh_tier_name(ctx, rh_bytecode_of(frame)->jit.unit->baseline);
     return rh_tier_name(ctx, frame ? rh_code_of(frame) : NULL);
 }
 

@@ -144,6 +144,7 @@ struct rh_jit {
     rh_code_memory memory;
     rh_stub_targets stub_targets;
     rh_stubs stubs;
+    const JSStackFrame *stepped_frame; /* the innermost that the driver is stepping */
     rh_destination destination;
     bool cannot_run_code;
     uint32_t invalid_code_count;

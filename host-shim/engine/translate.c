@@ -282,6 +282,9 @@ static rh_instruction rh_translate(const JSFunctionBytecode *b, const uint8_t *p
     case OP_for_of_next:
         reach = instruction.a;
         break;
+    case OP_iterator_get_value_done:
+        reach = 3;
+        break;
     case OP_copy_data_properties:
         reach = max_int(
             0, max_int(max_int(instruction.a & 3, instruction.a >> 2 & 7), instruction.a >> 5) - 2);
