@@ -5,6 +5,7 @@
 enum {
     CHUNK_SIZE = 32 * 1024,
     ALIGNMENT = 8,
+    SMALL_ITEM_SIZE = 16,
 };
 
 void rh_arena_fail(rh_arena *arena, const char *reason)
@@ -45,7 +46,9 @@ void *rh_arena_grow(rh_arena *arena, void *items, uint32_t *capacity, size_t ite
 {
     if (*capacity > UINT32_MAX / 4)
         rh_arena_fail(arena, "out of memory");
-    uint32_t larger = *capacity ? *capacity * 2 : 8;
+    /* Most vectors of large items never get a second one. */
+    uint32_t first = item_size > SMALL_ITEM_SIZE ? 1 : 8;
+    uint32_t larger = *capacity ? *capacity * 2 : first;
     void *moved = take(arena, larger * item_size);
     if (*capacity)
         memcpy(moved, items, *capacity * item_size);
