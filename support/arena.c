@@ -6,6 +6,8 @@ enum {
     CHUNK_SIZE = 32 * 1024,
     ALIGNMENT = 8,
     SMALL_ITEM_SIZE = 16,
+    MEDIUM_SIZE = 4096,
+    LARGE_SIZE = 256 * 1024,
 };
 
 void rh_arena_fail(rh_arena *arena, const char *reason)
@@ -48,10 +50,13 @@ void *rh_arena_grow(rh_arena *arena, void *items, uint32_t *capacity, size_t ite
         rh_arena_fail(arena, "out of memory");
     /* Most vectors of large items never get a second one. */
     uint32_t first = item_size > SMALL_ITEM_SIZE ? 1 : 8;
-    uint32_t larger = *capacity ? *capacity * 2 : first;
+    /* What is outgrown stays in memory, while pages that are not used yet cost nothing. */
+    size_t size = *capacity * item_size;
+    uint32_t factor = size >= MEDIUM_SIZE && size < LARGE_SIZE ? 8 : 2;
+    uint32_t larger = *capacity ? *capacity * factor : first;
     void *moved = take(arena, larger * item_size);
     if (*capacity)
-        memcpy(moved, items, *capacity * item_size);
+        memcpy(moved, items, size);
     *capacity = larger;
     return moved;
 }

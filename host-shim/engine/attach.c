@@ -34,8 +34,10 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
         rh_count_decline(jit, jit->tiers.tiers[0], "executable memory was refused");
         return false;
     }
-    if (jit->config->perf_map)
+    if (jit->config->perf_map) {
+        rh_announce_code_memory(&jit->memory);
         rh_add_to_perf_map(jit->stubs.base, jit->memory.gaps[0].start, "reheat", "stubs");
+    }
     rh_start_remembering_transitions(jit);
     jit->cannot_run_code = false;
     return true;

@@ -191,7 +191,7 @@ static void rh_deallocate(rh_jit *jit, void *block)
 static rh_scratch rh_new_scratch(rh_jit *jit)
 {
     JSRuntime *rt = jit->rt;
-    return (rh_scratch){rt->mf.js_malloc, rt->mf.js_free, rt->malloc_state.opaque, NULL};
+    return (rh_scratch){rt->mf.js_malloc, rt->mf.js_free, rt->malloc_state.opaque, NULL, 0};
 }
 
 static inline JSValue rh_to_engine(rh_value value)

@@ -105,11 +105,12 @@ bool rh_write_code(rh_code_memory *memory, uint8_t *address, const uint8_t *code
 static bool insert_gap(rh_code_memory *memory, size_t index, rh_code_range gap)
 {
     if (memory->gap_count == memory->gap_capacity) {
-        rh_code_range *gaps = realloc(memory->gaps, 2 * memory->gap_capacity * sizeof(*gaps));
+        size_t capacity = 2 * memory->gap_capacity + 1;
+        rh_code_range *gaps = realloc(memory->gaps, capacity * sizeof(*gaps));
         if (!gaps)
             return false;
         memory->gaps = gaps;
-        memory->gap_capacity *= 2;
+        memory->gap_capacity = capacity;
     }
     memmove(&memory->gaps[index + 1], &memory->gaps[index],
             (memory->gap_count - index) * sizeof(gap));
@@ -138,6 +139,11 @@ void rh_free_code(rh_code_memory *memory, uint8_t *address, size_t size)
         memory->gaps[index - 1].end = gap.end;
     else
         insert_gap(memory, index, gap); /* failing that, the range just stays unused */
+}
+
+void rh_announce_code_memory(const rh_code_memory *memory)
+{
+    mprotect(memory->base, memory->size, PROT_READ | PROT_EXEC);
 }
 
 void rh_add_to_perf_map(const void *address, size_t size, const char *tier, const char *name)

@@ -34,4 +34,7 @@ void rh_free_code(rh_code_memory *memory, uint8_t *address, size_t size);
 /* Tells perf what lies at an address. */
 void rh_add_to_perf_map(const void *address, size_t size, const char *tier, const char *name);
 
+/* Makes perf look the whole range up in the map. It does not notice pages that are moved in. */
+void rh_announce_code_memory(const rh_code_memory *memory);
+
 #endif

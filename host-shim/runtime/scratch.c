@@ -2,9 +2,18 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+/* An allocator would keep the pages of a large job long after it, so they are mapped instead. */
+enum {
+    ALLOCATED_AT_MOST = 256 * 1024,
+    REGION_SIZE = 4 << 20,
+};
 
 typedef struct block {
     struct block *previous;
+    size_t mapped_size; /* zero if it is the allocator's */
+    size_t used;
     max_align_t contents[];
 } block;
 
@@ -20,16 +29,43 @@ void rh_system_free(void *opaque, void *block)
     free(block);
 }
 
+static void *allocate_block(rh_scratch *owner, size_t size)
+{
+    block *added = owner->allocate(owner->opaque, sizeof(block) + size);
+    if (!added)
+        return NULL;
+    *added = (block){.previous = owner->last};
+    owner->last = added;
+    owner->allocated += size;
+    return added->contents;
+}
+
+static void *take_from_region(rh_scratch *owner, size_t size)
+{
+    block *region = owner->last;
+    if (!region || region->used + size > region->mapped_size) {
+        size_t mapped_size = sizeof(block) + (size > REGION_SIZE ? size : REGION_SIZE);
+        region =
+            mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (region == MAP_FAILED)
+            return NULL;
+        *region = (block){owner->last, mapped_size, sizeof(block)};
+        owner->last = region;
+        owner->allocated = ALLOCATED_AT_MOST;
+    }
+    void *memory = (char *)region + region->used;
+    region->used += size;
+    return memory;
+}
+
 void *rh_scratch_allocate(void *scratch, size_t size)
 {
     rh_scratch *owner = scratch;
-    block *added =
-        size < SIZE_MAX / 2 ? owner->allocate(owner->opaque, sizeof(block) + size) : NULL;
-    if (!added)
+    if (size >= SIZE_MAX / 2)
         return NULL;
-    added->previous = owner->last;
-    owner->last = added;
-    return added->contents;
+    size = (size + sizeof(max_align_t)) & ~(sizeof(max_align_t) - 1);
+    return owner->allocated + size <= ALLOCATED_AT_MOST ? allocate_block(owner, size)
+                                                        : take_from_region(owner, size);
 }
 
 void rh_free_scratch(rh_scratch *scratch)
@@ -37,6 +73,10 @@ void rh_free_scratch(rh_scratch *scratch)
     while (scratch->last) {
         block *last = scratch->last;
         scratch->last = last->previous;
-        scratch->free(scratch->opaque, last);
+        if (last->mapped_size)
+            munmap(last, last->mapped_size);
+        else
+            scratch->free(scratch->opaque, last);
     }
+    scratch->allocated = 0;
 }

@@ -9,6 +9,7 @@ typedef struct rh_scratch {
     void (*free)(void *opaque, void *block);
     void *opaque;
     void *last;
+    size_t allocated;
 } rh_scratch;
 
 void *rh_system_allocate(void *opaque, size_t size);
