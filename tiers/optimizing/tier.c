@@ -5,6 +5,8 @@
 enum {
     /* Beyond this, compiling takes longer than it is likely to save. */
     MAX_INSTRUCTIONS = 60000,
+    /* Each frame state looks at every variable. */
+    MAX_INSTRUCTIONS_TIMES_VARIABLES = 1 << 25,
 };
 
 #ifdef NDEBUG
@@ -47,7 +49,9 @@ static void optimize(rh_job *job, rh_artifact *artifact)
 
 static const char *compile(const rh_host *host, const rh_request *request, rh_artifact *artifact)
 {
-    if (request->function->instruction_count > MAX_INSTRUCTIONS)
+    uint64_t instructions = request->function->instruction_count;
+    if (instructions > MAX_INSTRUCTIONS ||
+        instructions * request->function->variable_count > MAX_INSTRUCTIONS_TIMES_VARIABLES)
         return "the function is too large to optimize";
     bool is_osr =
         request->entry != RH_NO_INSTRUCTION &&
