@@ -49,7 +49,7 @@ static bool accept(parser *p, const char *token)
 {
     size_t length = strlen(token);
     skip_blanks(p);
-    if (strncmp(p->at, token, length))
+    if (strncmp(p->at, token, length) != 0)
         return false;
     if (is_word_character(token[length - 1]) && is_word_character(p->at[length]))
         return false;
@@ -119,9 +119,9 @@ static uint32_t read_id(parser *p, char prefix)
 
 static uint8_t read_op(parser *p)
 {
-    for (uint8_t op = 0; op < RH_IR_COUNT; op++) {
+    for (int op = 0; op < RH_IR_COUNT; op++) {
         if (accept(p, rh_ops[op].name))
-            return op;
+            return (uint8_t)op;
     }
     fail(p, "unknown operation");
     return 0;

@@ -1,0 +1,165 @@
+/* Builtins that are a few nodes in their usual case, and exit in any other. A call site has no
+ * feedback on its arguments, so the first guess is the narrowest, and each failure widens it. */
+#include <math.h>
+
+#include "tiers/optimizing/build/builder.h"
+
+static bool has_failed(const rh_builder *b)
+{
+    return rh_has_seen(b, RH_SEEN_FAILED);
+}
+
+static rh_ref argument(const rh_builder *b, const rh_call_site *site, uint32_t index)
+{
+    return rh_best(b, site->arguments[index]);
+}
+
+static bool looks_like_int(const rh_builder *b, rh_ref value)
+{
+    rh_representation representation = rh_info(b, value).representation;
+    return representation == RH_INT || (representation != RH_FLOAT && !has_failed(b));
+}
+
+static rh_ref apply_math(rh_builder *b, rh_ref value, const rh_callee *callee)
+{
+    bool rounds = callee->builtin == RH_BUILTIN_FLOOR || callee->builtin == RH_BUILTIN_CEIL;
+    if (rounds && rh_info(b, value).representation == RH_INT)
+        return value;
+    if (callee->builtin == RH_BUILTIN_ABS && looks_like_int(b, value) && !has_failed(b)) {
+        value = rh_expect_int(b, value);
+        rh_check(b, rh_compare(b, RH_NOT_EQUAL, value, rh_int(b, INT32_MIN)), RH_REASON_overflow);
+        return rh_int_op(b, RH_IR_maximum, value,
+                         rh_int_op(b, RH_IR_subtract, rh_int(b, 0), value));
+    }
+    value = rh_expect_float(b, value);
+    if (rounds && rh_can_round_floats())
+        return rh_float_function_of(
+            b, callee->builtin == RH_BUILTIN_FLOOR ? RH_FLOAT_FLOOR : RH_FLOAT_CEIL, value,
+            RH_TYPES_NUMBER);
+    if (callee->builtin == RH_BUILTIN_ABS || callee->builtin == RH_BUILTIN_SQRT)
+        return rh_float_function_of(
+            b, callee->builtin == RH_BUILTIN_ABS ? RH_FLOAT_ABS : RH_FLOAT_SQRT, value,
+            RH_TYPES_NUMBER);
+    if (callee->builtin == RH_BUILTIN_FROUND)
+        return rh_float_function_of(b, RH_FLOAT_ROUND_TO_SINGLE, value, RH_TYPES_NUMBER);
+    return rh_compute_number(b, RH_HELPER_APPLY_MATH, value, rh_word(b, callee->math));
+}
+
+static rh_ref apply_to_two(rh_builder *b, rh_builtin builtin, rh_ref left, rh_ref right)
+{
+    uint32_t seen = has_failed(b) ? RH_TYPES_NUMBER : RH_TYPE_BIT(INT);
+    rh_op op = builtin == RH_BUILTIN_MIN ? RH_IR_minimum : RH_IR_maximum;
+    if (builtin == RH_BUILTIN_IMUL) {
+        left = rh_to_int32(b, left, seen);
+        return rh_int_op(b, RH_IR_multiply, left, rh_to_int32(b, right, seen));
+    }
+    if (builtin != RH_BUILTIN_POW && looks_like_int(b, left) && looks_like_int(b, right)) {
+        left = rh_expect_int(b, left);
+        return rh_int_op(b, op, left, rh_expect_int(b, right));
+    }
+    left = rh_expect_float(b, left);
+    right = rh_expect_float(b, right);
+    return builtin == RH_BUILTIN_POW ? rh_compute_number(b, RH_HELPER_POWER, left, right)
+                                     : rh_float_op(b, op, left, right, RH_TYPES_NUMBER);
+}
+
+static rh_ref read_character(rh_builder *b, const rh_call_site *site, bool wants_string)
+{
+    rh_ref string = rh_best(b, site->this_value);
+    if (!rh_is_only(b, string, RH_TYPE_BIT(STRING)) || (wants_string && has_failed(b)))
+        return 0;
+    string = rh_expect(b, string, RH_TYPE_BIT(STRING));
+    rh_ref index = rh_expect_index(b, argument(b, site, 0), RH_TYPE_BIT(INT));
+    rh_ref is_inside = rh_compare(b, RH_BELOW, index, rh_string_length(b, string));
+    rh_path outside = {0};
+    rh_join join = {0};
+    if (has_failed(b))
+        outside = rh_fork(b, is_inside);
+    else
+        rh_check(b, is_inside, RH_REASON_bounds);
+    if (b->block) {
+        rh_ref unit = rh_code_unit(b, string, index);
+        rh_yield(b, &join, wants_string ? rh_character_string(b, unit) : unit);
+    }
+    /* The wider types keep the int of the other path from having to become a double. */
+    rh_node not_a_number = {.op = RH_IR_prefer_int,
+                            .representation = RH_VALUE,
+                            .types = RH_TYPES_NUMBER | RH_TYPE_BIT(UNDEFINED)};
+    rh_resume(b, outside);
+    if (b->block)
+        rh_yield(b, &join, rh_emit(b, not_a_number, RH_REFS(rh_float(b, NAN))));
+    return rh_collect(b, &join);
+}
+
+static rh_ref push_or_pop(rh_builder *b, const rh_call_site *site)
+{
+    const rh_shape *shape = has_failed(b) ? NULL : b->host->assume_array_shape(b->compilation);
+    if (!shape)
+        return 0;
+    rh_ref array = rh_expect_object(b, site->this_value);
+    rh_check_equal(b, rh_shape_of(b, array), rh_word(b, shape), RH_REASON_shape);
+    rh_ref count = rh_array_count(b, array);
+    rh_check(b, rh_compare(b, RH_EQUAL, rh_array_length(b, array), count), RH_REASON_unusual);
+    if (site->argument_count) {
+        rh_append_element(b, array, argument(b, site, 0), 0);
+        return rh_int_op(b, RH_IR_add, count, rh_int(b, 1));
+    }
+    rh_check(b, rh_compare(b, RH_NOT_EQUAL, count, rh_int(b, 0)), RH_REASON_bounds);
+    rh_ref shorter = rh_int_op(b, RH_IR_subtract, count, rh_int(b, 1));
+    rh_ref elements = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_ARRAYS);
+    rh_ref last =
+        rh_emit(b, (rh_node){.op = RH_IR_take, .representation = RH_VALUE, .types = RH_TYPES_ANY},
+                RH_REFS(elements, shorter));
+    rh_set_array_size(b, array, shorter, shorter);
+    rh_forget_memory(b, 1u << RH_MEMORY_ELEMENTS);
+    return last;
+}
+
+static rh_ref typed_array_length(rh_builder *b, const rh_call_site *site)
+{
+    uint32_t kinds =
+        b->scope->instruction->seen >> RH_SEEN_ELEMENTS_SHIFT & ((1u << RH_ELEMENTS_COUNT) - 1);
+    int kind = __builtin_ctz(kinds | 1u << RH_ELEMENTS_OTHER);
+    if (b->scope->instruction->opcode != RH_OP_GET_LENGTH || kind == RH_ELEMENTS_ARRAY ||
+        kind >= RH_ELEMENTS_STRING || kinds != 1u << kind)
+        return 0;
+    rh_ref array = rh_expect_object(b, site->this_value);
+    rh_check_class(b, array, b->layout->element_classes[kind], RH_REASON_elements);
+    return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_OTHER);
+}
+
+static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    uint32_t count = site->argument_count;
+    switch (callee->builtin) {
+    case RH_BUILTIN_MATH ... RH_BUILTIN_FROUND:
+        return count == 1 ? apply_math(b, argument(b, site, 0), callee) : 0;
+    case RH_BUILTIN_POW ... RH_BUILTIN_IMUL:
+        return count == 2 ? apply_to_two(b, (rh_builtin)callee->builtin, argument(b, site, 0),
+                                         argument(b, site, 1))
+                          : 0;
+    case RH_BUILTIN_CHAR_CODE_AT:
+    case RH_BUILTIN_CHAR_AT:
+        return count == 1 ? read_character(b, site, callee->builtin == RH_BUILTIN_CHAR_AT) : 0;
+    case RH_BUILTIN_FROM_CHAR_CODE:
+        return count == 1 && !has_failed(b)
+                   ? rh_character_string(b, rh_expect_int(b, argument(b, site, 0)))
+                   : 0;
+    case RH_BUILTIN_PUSH:
+    case RH_BUILTIN_POP:
+        return count == (callee->builtin == RH_BUILTIN_PUSH) ? push_or_pop(b, site) : 0;
+    case RH_BUILTIN_TYPED_ARRAY_LENGTH:
+        return typed_array_length(b, site);
+    default:
+        return 0;
+    }
+}
+
+rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    if (site->new_target || !rh_may_guess(b) || !rh_is_enabled(b->job, RH_PASS_BUILTINS))
+        return 0;
+    rh_ref result = build_builtin(b, site, callee);
+    b->job->counters[RH_COUNTER_builtins_inlined] += result != 0;
+    return result;
+}

@@ -1,0 +1,192 @@
+/* Calls and `new`: finds out who is called, and calls as directly as that allows. */
+#include "tiers/optimizing/build/builder.h"
+
+enum {
+    MAX_TARGETS = 4,
+};
+
+uint32_t rh_operands_during_call(const rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    return (uint32_t)instruction->depth - instruction->pops + (instruction->pushes == 2);
+}
+
+/* Through `helper` and the instruction's cache, or with zero through the entry cell. */
+static rh_ref emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
+                        const void *cell_or_cache)
+{
+    enum {
+        FIXED_INPUTS = 3,
+    };
+    rh_ref *inputs = RH_NEW(b->arena, rh_ref, FIXED_INPUTS + site->argument_count);
+    inputs[0] = rh_boxable(b, site->callee);
+    inputs[1] = rh_boxable(b, site->this_value);
+    inputs[2] = site->new_target ? rh_boxable(b, site->new_target) : rh_empty(b, RH_TYPE_UNDEFINED);
+    for (uint32_t i = 0; i < site->argument_count; i++)
+        inputs[FIXED_INPUTS + i] = rh_boxable(b, site->arguments[i]);
+    rh_node call = {.op = RH_IR_call,
+                    .representation = RH_VALUE,
+                    .types = RH_TYPES_ANY,
+                    .imm = (intptr_t)cell_or_cache,
+                    .aux = helper,
+                    .state = rh_capture(b, b->scope->instruction, rh_operands_during_call(b))};
+    rh_ref result = rh_emit(b, call, inputs, FIXED_INPUTS + site->argument_count);
+    rh_note_effect(b, UINT32_MAX);
+    b->needs_validity_check = true;
+    return result;
+}
+
+rh_ref rh_call_known(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    rh_ref result = rh_try_builtin(b, site, callee);
+    if (result || rh_try_inline(b, site, callee, &result))
+        return result;
+    return emit_call(b, site, 0, callee->entry_cell);
+}
+
+static rh_call_site site_of(rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    uint32_t count = (uint32_t)instruction->a;
+    bool constructs = instruction->opcode == RH_OP_CONSTRUCT;
+    return (rh_call_site){
+        .callee = rh_operand_at(b, count + constructs),
+        .this_value = instruction->opcode == RH_OP_CALL_METHOD ? rh_operand_at(b, count + 1)
+                                                               : rh_empty(b, RH_TYPE_UNDEFINED),
+        .new_target = constructs ? rh_operand_at(b, count) : 0,
+        .arguments =
+            &b->scope->slots[b->scope->function->variable_count + instruction->depth - count],
+        .argument_count = count,
+    };
+}
+
+static bool describe(rh_builder *b, rh_object *target, rh_callee *callee)
+{
+    *callee = (rh_callee){.size = sizeof(*callee)};
+    return b->host->assume_callee(b->compilation, rh_instruction_data(b->scope->instruction),
+                                  target, callee) &&
+           callee->entry_cell;
+}
+
+/* Returns false, with nothing built, unless the callee is or can be made known. */
+static bool pin_down_callee(rh_builder *b, rh_call_site *site, rh_callee *callee)
+{
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
+    rh_object *known = rh_known_object(b, site->callee);
+    if (known)
+        return !rh_is_provisional(b) && describe(b, known, callee);
+    bool has_one = cache->state == RH_CALLS_ONE_OBJECT ||
+                   (cache->state == RH_CALLS_ONE_FUNCTION && !site->new_target);
+    if (!rh_may_guess(b) || !has_one || !describe(b, cache->target, callee))
+        return false;
+    site->callee = rh_expect_object(b, site->callee);
+    if (cache->target) {
+        rh_check_equal(b, site->callee, rh_object_constant(b, cache->target), RH_REASON_target);
+        site->callee = rh_object_constant(b, cache->target);
+        return true;
+    }
+    rh_check_class(b, site->callee, b->layout->function_class, RH_REASON_target);
+    rh_check_equal(b, rh_load_word(b, site->callee, b->layout->function_code, RH_MEMORY_CONSTANT),
+                   rh_word(b, callee->code), RH_REASON_target);
+    return true;
+}
+
+/* A method that was found by shape is one of a few known functions. Returns how many. */
+static uint32_t list_targets(rh_builder *b, rh_ref value, rh_ref targets[MAX_TARGETS],
+                             rh_callee callees[MAX_TARGETS])
+{
+    rh_node phi = rh_info(b, value);
+    uint32_t count = 0;
+    if (phi.op != RH_IR_phi || rh_block_at(b->graph, phi.block)->is_loop_header)
+        return 0;
+    for (uint32_t i = 0; i < phi.inputs.count; i++) {
+        rh_ref input = rh_input(b, value, i);
+        uint32_t index = 0;
+        while (index < count && targets[index] != input)
+            index++;
+        if (index < count)
+            continue;
+        if (count == MAX_TARGETS || !rh_known_object(b, input) ||
+            !describe(b, rh_known_object(b, input), &callees[count]))
+            return 0;
+        targets[count++] = input;
+    }
+    return count;
+}
+
+static rh_ref call_one_of(rh_builder *b, rh_call_site site, const rh_ref *targets,
+                          const rh_callee *callees, uint32_t count)
+{
+    rh_ref actual = site.callee;
+    rh_join join = {0};
+    for (uint32_t i = 0; i < count && b->block; i++) {
+        rh_path other =
+            i + 1 < count ? rh_fork(b, rh_compare(b, RH_EQUAL, actual, targets[i])) : (rh_path){0};
+        site.callee = targets[i];
+        if (b->block) {
+            rh_ref result = rh_call_known(b, &site, &callees[i]);
+            rh_yield(b, &join, result);
+        }
+        rh_resume(b, other);
+    }
+    return rh_collect(b, &join);
+}
+
+void rh_build_call(rh_builder *b)
+{
+    rh_call_site site = site_of(b);
+    rh_ref targets[MAX_TARGETS];
+    rh_callee callees[MAX_TARGETS];
+    uint32_t count = list_targets(b, site.callee, targets, callees);
+    if (count)
+        rh_finish(b, call_one_of(b, site, targets, callees, count));
+    else if (pin_down_callee(b, &site, callees))
+        rh_finish(b, rh_call_known(b, &site, callees));
+    else
+        rh_finish(b,
+                  emit_call(b, &site, RH_HELPER_CALL, rh_instruction_data(b->scope->instruction)));
+}
+
+static rh_ref object_or(rh_builder *b, rh_ref value, rh_ref otherwise)
+{
+    rh_join join = {0};
+    rh_path other = rh_fork(b, rh_has_type(b, value, RH_TYPE_BIT(OBJECT)));
+    if (b->block)
+        rh_yield(b, &join,
+                 rh_emit(b,
+                         (rh_node){.op = RH_IR_unbox,
+                                   .representation = RH_POINTER,
+                                   .types = RH_TYPE_BIT(OBJECT)},
+                         RH_REFS(value)));
+    rh_resume(b, other);
+    rh_yield(b, &join, otherwise);
+    return rh_collect(b, &join);
+}
+
+void rh_build_construct(rh_builder *b)
+{
+    rh_call_site site = site_of(b);
+    rh_callee callee;
+    bool is_script = pin_down_callee(b, &site, &callee) && callee.code && callee.is_constructor;
+    site.new_target = rh_best(b, site.new_target);
+    if (is_script && callee.is_derived_constructor &&
+        rh_is_only(b, site.new_target, RH_TYPE_BIT(OBJECT))) {
+        rh_finish(b, rh_call_known(b, &site, &callee));
+        return;
+    }
+    uint32_t room = 0;
+    rh_object *new_target = rh_known_object(b, site.new_target);
+    const rh_shape *shape = is_script && new_target && rh_may_guess(b)
+                                ? b->host->assume_instance_shape(b->compilation, new_target, &room)
+                                : NULL;
+    if (!shape) {
+        rh_finish(b, emit_call(b, &site, RH_HELPER_CONSTRUCT,
+                               rh_instruction_data(b->scope->instruction)));
+        return;
+    }
+    site.this_value = rh_new_object(b, shape, room);
+    site.makes_this = true;
+    rh_ref result = rh_call_known(b, &site, &callee);
+    if (b->block)
+        rh_finish(b, object_or(b, result, site.this_value));
+}

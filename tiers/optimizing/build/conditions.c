@@ -1,0 +1,278 @@
+/* Comparisons and other tests, folded where types and ranges settle them. */
+#include "tiers/optimizing/build/builder.h"
+
+static rh_ref emit_test(rh_builder *b, rh_op op, int64_t imm, int32_t aux, const rh_ref *inputs,
+                        uint32_t count)
+{
+    return rh_emit(b, (rh_node){.op = op, .representation = RH_BOOL, .imm = imm, .aux = aux},
+                   inputs, count);
+}
+
+rh_ref rh_not(rh_builder *b, rh_ref condition)
+{
+    if (rh_is_constant(b, condition))
+        return rh_bool(b, !rh_info(b, condition).imm);
+    if (rh_info(b, condition).op == RH_IR_not)
+        return rh_input(b, condition, 0);
+    return emit_test(b, RH_IR_not, 0, 0, RH_REFS(condition));
+}
+
+/* Whether the ranges of two ints make a condition certain. */
+static bool must_hold(rh_condition condition, const rh_node *l, const rh_node *r)
+{
+    switch (condition) {
+    case RH_NOT_EQUAL:
+        return l->high < r->low || l->low > r->high;
+    case RH_LESS:
+        return l->high < r->low;
+    case RH_LESS_EQUAL:
+        return l->high <= r->low;
+    case RH_GREATER:
+        return l->low > r->high;
+    case RH_GREATER_EQUAL:
+        return l->low >= r->high;
+    case RH_BELOW:
+        return l->low >= 0 && l->high < r->low;
+    default:
+        return false;
+    }
+}
+
+rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right)
+{
+    left = rh_best(b, left);
+    right = rh_best(b, right);
+    rh_node l = rh_info(b, left);
+    rh_node r = rh_info(b, right);
+    if (l.representation == RH_INT && must_hold(condition, &l, &r))
+        return rh_bool(b, true);
+    if (l.representation == RH_INT && must_hold(rh_negated(condition), &l, &r))
+        return rh_bool(b, false);
+    if (condition <= RH_NOT_EQUAL &&
+        (left == right || (l.op == RH_IR_constant && r.op == RH_IR_constant)))
+        return rh_bool(b, (l.imm == r.imm) == (condition == RH_EQUAL));
+    return emit_test(b, RH_IR_compare, 0, condition, RH_REFS(left, right));
+}
+
+static rh_ref test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects)
+{
+    value = rh_best(b, value);
+    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT));
+    if (rh_is_only(b, value, types))
+        return rh_bool(b, true);
+    if (!(rh_types(b, value) & types) && !counts_falsy_objects)
+        return rh_bool(b, false);
+    return emit_test(b, RH_IR_has_type, types, counts_falsy_objects, RH_REFS(rh_boxable(b, value)));
+}
+
+rh_ref rh_has_type(rh_builder *b, rh_ref value, uint32_t types)
+{
+    return test_type(b, value, types, false);
+}
+
+rh_ref rh_truth(rh_builder *b, rh_ref value)
+{
+    rh_node node = rh_info(b, value);
+    if (node.representation == RH_BOOL)
+        return value;
+    if (node.representation == RH_INT)
+        return rh_compare(b, RH_NOT_EQUAL, value, rh_int(b, 0));
+    if (rh_is_only(b, value, RH_TYPES_NULLISH))
+        return rh_bool(b, false);
+    if (node.representation == RH_FLOAT) {
+        rh_ref size = rh_float_function_of(b, RH_FLOAT_ABS, value, RH_TYPE_BIT(FLOAT));
+        return emit_test(b, RH_IR_float_compare, 0, RH_GREATER, RH_REFS(size, rh_float(b, 0)));
+    }
+    return emit_test(b, RH_IR_truth, 0, 0, RH_REFS(value));
+}
+
+static bool is_unsigned(const rh_builder *b, rh_ref value)
+{
+    rh_node node = rh_info(b, value);
+    return node.op == RH_IR_unsigned_to_float || (node.representation == RH_INT && node.low >= 0);
+}
+
+static rh_ref compare_numbers(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right,
+                              uint32_t seen)
+{
+    bool has_float =
+        rh_info(b, left).representation == RH_FLOAT || rh_info(b, right).representation == RH_FLOAT;
+    if (is_unsigned(b, left) && is_unsigned(b, right) &&
+        (has_float || rh_info(b, left).op == RH_IR_non_negative ||
+         rh_info(b, right).op == RH_IR_non_negative)) {
+        rh_condition as_unsigned =
+            condition == RH_EQUAL ? condition : (rh_condition)(condition - RH_LESS + RH_BELOW);
+        return rh_compare(b, as_unsigned, rh_to_int32(b, left, seen), rh_to_int32(b, right, seen));
+    }
+    if (!has_float && seen == RH_TYPE_BIT(INT)) {
+        left = rh_expect_int(b, left);
+        return rh_compare(b, condition, left, rh_expect_int(b, right));
+    }
+    left = rh_expect_float(b, left);
+    return emit_test(b, RH_IR_float_compare, 0, condition,
+                     RH_REFS(left, rh_expect_float(b, right)));
+}
+
+/* What both operands may be, going by feedback. */
+static uint32_t expected_types(const rh_builder *b, rh_ref left, rh_ref right)
+{
+    uint32_t seen = rh_seen_types(b, RH_TYPE_BIT(INT));
+    return (seen & RH_TYPE_BIT(FLOAT) ? seen | RH_TYPE_BIT(INT) : seen) &
+           (rh_types(b, left) | rh_types(b, right));
+}
+
+static bool are_numbers(const rh_builder *b, rh_ref left, rh_ref right, uint32_t seen)
+{
+    return !(seen & ~RH_TYPES_NUMBER) && (rh_types(b, left) & RH_TYPES_NUMBER) &&
+           (rh_types(b, right) & RH_TYPES_NUMBER) && !rh_is_provisional(b);
+}
+
+/* With the types that script cannot tell from these. */
+static uint32_t whole_families(uint32_t types)
+{
+    return types | (types & RH_TYPES_NUMBER ? RH_TYPES_NUMBER : 0) |
+           (types & RH_TYPES_TEXT ? RH_TYPES_TEXT : 0);
+}
+
+static rh_ref strict_equal(rh_builder *b, rh_ref left, rh_ref right)
+{
+    rh_node l = rh_info(b, left);
+    rh_node r = rh_info(b, right);
+    if (!(whole_families(l.types) & r.types))
+        return rh_bool(b, false);
+    if (r.types == RH_TYPE_BIT(NULL) || r.types == RH_TYPE_BIT(UNDEFINED))
+        return rh_has_type(b, left, r.types);
+    if (l.types == r.types && l.representation == r.representation &&
+        ((l.representation == RH_POINTER && l.types == RH_TYPE_BIT(OBJECT)) ||
+         l.representation == RH_BOOL))
+        return rh_compare(b, RH_EQUAL, left, right);
+    return emit_test(b, RH_IR_strict_equal, 0, 0,
+                     RH_REFS(rh_boxable(b, left), rh_boxable(b, right)));
+}
+
+/* Zero if only the generic form will do. */
+static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t seen)
+{
+    if (rh_is_only(b, right, RH_TYPES_NULLISH))
+        return test_type(b, left, RH_TYPES_NULLISH, true);
+    if (rh_is_only(b, left, RH_TYPES_NULLISH))
+        return test_type(b, right, RH_TYPES_NULLISH, true);
+    uint32_t family = whole_families(seen);
+    if (!rh_may_guess(b))
+        return 0;
+    if (family == RH_TYPE_BIT(OBJECT) || family == RH_TYPES_TEXT || family == RH_TYPE_BIT(BOOL)) {
+        left = rh_expect(b, left, family);
+        return strict_equal(b, left, rh_expect(b, right, family));
+    }
+    if (seen == RH_TYPES_ANY || rh_has_seen(b, RH_SEEN_FAILED))
+        return 0;
+    rh_node ask = {.op = RH_IR_ask, .representation = RH_INT, .imm = 3, .aux = RH_HELPER_TRY_EQUAL};
+    rh_ref answer = rh_emit(
+        b, ask,
+        RH_REFS(rh_boxable(b, left), rh_boxable(b, right), rh_word(b, b->scope->instruction)));
+    rh_check(b, rh_compare(b, RH_GREATER_EQUAL, answer, rh_int(b, 0)), RH_REASON_unusual);
+    return rh_truth(b, answer);
+}
+
+static rh_ref comparison(rh_builder *b)
+{
+    static const uint8_t conditions[] = {RH_LESS,          RH_LESS_EQUAL, RH_GREATER,
+                                         RH_GREATER_EQUAL, RH_EQUAL,      RH_EQUAL};
+    const rh_instruction *instruction = b->scope->instruction;
+    rh_ref left = rh_operand_at(b, 1);
+    rh_ref right = rh_operand_at(b, 0);
+    uint32_t seen = expected_types(b, left, right);
+    rh_ref result = 0;
+    if (are_numbers(b, left, right, seen))
+        result = compare_numbers(b, (rh_condition)conditions[instruction->opcode - RH_OP_LESS],
+                                 left, right, seen);
+    else if (instruction->opcode == RH_OP_STRICT_EQUAL && !rh_is_provisional(b))
+        result = strict_equal(b, left, right);
+    else if (instruction->opcode == RH_OP_EQUAL)
+        result = try_loose_equal(b, left, right, seen);
+    if (!result)
+        return rh_call_generic(b, RH_TYPE_BIT(BOOL), false);
+    return instruction->b ? rh_not(b, result) : result;
+}
+
+static rh_ref type_name(rh_builder *b, rh_ref value)
+{
+    rh_node node = {.op = RH_IR_compute,
+                    .representation = RH_POINTER,
+                    .types = RH_TYPE_BIT(STRING),
+                    .flags = RH_NODE_LASTING,
+                    .imm = 1,
+                    .aux = RH_HELPER_TYPEOF};
+    return rh_emit(b, node, RH_REFS(rh_boxable(b, value), rh_runtime(b)));
+}
+
+static rh_ref test_type_name(rh_builder *b, rh_ref value)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    const rh_value *name = rh_instruction_data(instruction);
+    rh_ref is_so = instruction->a
+                       ? rh_has_type(b, value, (uint32_t)instruction->a)
+                       : rh_compare(b, RH_EQUAL, type_name(b, value), rh_constant(b, *name));
+    return instruction->b ? rh_not(b, is_so) : is_so;
+}
+
+void rh_build_test(rh_builder *b)
+{
+    rh_ref top = rh_operand_at(b, 0);
+    switch (b->scope->instruction->opcode) {
+    case RH_OP_NOT:
+        rh_finish(b, rh_not(b, rh_truth(b, top)));
+        break;
+    case RH_OP_HAS_TYPE:
+        rh_finish(b, rh_has_type(b, top, (uint32_t)b->scope->instruction->a));
+        break;
+    case RH_OP_TYPEOF:
+        rh_finish(b, type_name(b, top));
+        break;
+    case RH_OP_TYPEOF_IS:
+        rh_finish(b, test_type_name(b, top));
+        break;
+    default:
+        rh_finish(b, comparison(b));
+    }
+}
+
+static void test_inheritance(rh_builder *b, rh_join *join, rh_ref object,
+                             const rh_object *prototype)
+{
+    rh_ref parent =
+        rh_load_word(b, rh_shape_of(b, object), b->layout->shape_prototype, RH_MEMORY_SHAPES);
+    rh_path further = rh_fork(b, rh_compare(b, RH_EQUAL, parent, rh_word(b, prototype)));
+    rh_yield(b, join, rh_bool(b, true));
+    rh_resume(b, further);
+    if (!b->block)
+        return;
+    rh_ref answer =
+        rh_emit(b, (rh_node){.op = RH_IR_ask, .representation = RH_INT, .aux = RH_HELPER_INHERITS},
+                RH_REFS(object, rh_word(b, prototype)));
+    rh_check(b, rh_compare(b, RH_GREATER_EQUAL, answer, rh_int(b, 0)), RH_REASON_unusual);
+    rh_yield(b, join, rh_truth(b, answer));
+}
+
+void rh_build_instanceof(rh_builder *b)
+{
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
+    rh_object *constructor = rh_known_object(b, rh_operand_at(b, 0));
+    constructor = constructor ? constructor : cache->target;
+    rh_object *prototype = constructor && rh_may_guess(b) && !rh_has_seen(b, RH_SEEN_SLOW)
+                               ? b->host->assume_instance_prototype(b->compilation, constructor)
+                               : NULL;
+    if (!prototype) {
+        rh_build_generic(b);
+        return;
+    }
+    rh_check_equal(b, rh_expect_object(b, rh_operand_at(b, 0)), rh_object_constant(b, constructor),
+                   RH_REASON_target);
+    rh_join join = {0};
+    rh_path other = rh_fork(b, rh_has_type(b, rh_operand_at(b, 1), RH_TYPE_BIT(OBJECT)));
+    if (b->block)
+        test_inheritance(b, &join, rh_expect_object(b, rh_operand_at(b, 1)), prototype);
+    rh_resume(b, other);
+    rh_yield(b, &join, rh_bool(b, false));
+    rh_finish(b, rh_collect(b, &join));
+}

@@ -1,0 +1,305 @@
+/* Elements and lengths of arrays, typed arrays and strings. */
+#include "tiers/optimizing/build/builder.h"
+
+enum {
+    ELEMENT_KINDS = (1 << RH_ELEMENTS_COUNT) - 1,
+    MAX_KINDS = 3,
+};
+
+static uint32_t seen_kinds(const rh_builder *b)
+{
+    uint32_t kinds = b->scope->instruction->seen >> RH_SEEN_ELEMENTS_SHIFT & ELEMENT_KINDS;
+    if (!rh_may_guess(b) || rh_has_seen(b, RH_SEEN_SLOW))
+        return 1u << RH_ELEMENTS_OTHER;
+    return kinds ? kinds : 1u << (b->scope->has_feedback ? RH_ELEMENTS_ARRAY : RH_ELEMENTS_OTHER);
+}
+
+rh_ref rh_string_length(rh_builder *b, rh_ref string)
+{
+    rh_ref word = rh_load_int(b, RH_32, string, b->layout->string_length, RH_MEMORY_CONSTANT);
+    return rh_int_op(b, RH_IR_and, word, rh_int(b, INT32_MAX));
+}
+
+rh_ref rh_code_unit(rh_builder *b, rh_ref string, rh_ref index)
+{
+    return rh_emit(b,
+                   (rh_node){.op = RH_IR_character, .representation = RH_INT, .high = UINT16_MAX},
+                   RH_REFS(string, index));
+}
+
+rh_ref rh_character_string(rh_builder *b, rh_ref code_unit)
+{
+    rh_node node = {.op = RH_IR_allocate,
+                    .representation = RH_POINTER,
+                    .types = RH_TYPE_BIT(STRING),
+                    .reason = RH_REASON_memory,
+                    .aux = RH_HELPER_NEW_CHARACTER};
+    return rh_emit(b, node, RH_REFS(rh_frame(b), code_unit));
+}
+
+rh_ref rh_array_count(rh_builder *b, rh_ref array)
+{
+    return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_ARRAYS);
+}
+
+rh_ref rh_array_length(rh_builder *b, rh_ref array)
+{
+    return rh_expect_int(b, rh_load_value(b, rh_properties_of(b, array), 0, b->layout->array_length,
+                                          RH_MEMORY_ARRAYS, RH_TYPES_NUMBER));
+}
+
+void rh_set_array_size(rh_builder *b, rh_ref array, rh_ref count, rh_ref length)
+{
+    rh_store_value(b, RH_IR_store, rh_properties_of(b, array), 0, b->layout->array_length,
+                   RH_MEMORY_ARRAYS, length);
+    rh_store_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_ARRAYS, count);
+}
+
+static rh_ref elements_of(rh_builder *b, rh_ref array)
+{
+    return rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_ARRAYS);
+}
+
+/* The caller has checked the array's shape. */
+void rh_append_element(rh_builder *b, rh_ref array, rh_ref value, rh_ref length)
+{
+    rh_ref count = rh_array_count(b, array);
+    rh_check_extensible(b, array);
+    rh_emit(b, (rh_node){.op = RH_IR_reserve_element, .reason = RH_REASON_memory},
+            RH_REFS(array, count));
+    rh_forget_memory(b, 1u << RH_MEMORY_ARRAYS);
+    rh_store_value(b, RH_IR_store, elements_of(b, array), count, 0, RH_MEMORY_ELEMENTS, value);
+    rh_ref longer = rh_int_op(b, RH_IR_add, count, rh_int(b, 1));
+    rh_set_array_size(b, array, longer,
+                      length ? rh_int_op(b, RH_IR_maximum, length, longer) : longer);
+}
+
+void rh_build_length(rh_builder *b)
+{
+    uint32_t kinds = seen_kinds(b);
+    rh_ref receiver = rh_operand_at(b, 0);
+    if (rh_is_only(b, receiver, RH_TYPE_BIT(STRING)) ||
+        (kinds == 1u << RH_ELEMENTS_STRING && !rh_has_seen(b, RH_TYPE_BIT(ROPE)))) {
+        rh_finish(b, rh_string_length(b, rh_expect(b, receiver, RH_TYPE_BIT(STRING))));
+    } else if (kinds == 1u << RH_ELEMENTS_ARRAY) {
+        rh_ref array = rh_expect_object(b, receiver);
+        rh_check_class(b, array, b->layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
+        rh_finish(b, rh_array_length(b, array));
+    } else if (kinds & (1u << RH_ELEMENTS_ARRAY | 1u << RH_ELEMENTS_STRING)) {
+        rh_finish(b, rh_call_generic(b, RH_TYPES_ANY, false));
+    } else {
+        rh_build_field(b);
+    }
+}
+
+static bool is_store(const rh_builder *b)
+{
+    return b->scope->instruction->opcode == RH_OP_PUT_ELEMENT;
+}
+
+static rh_ref load_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index)
+{
+    static const int32_t ranges[RH_ELEMENTS_COUNT][2] = {
+        [RH_ELEMENTS_INT8] = {INT8_MIN, INT8_MAX},    [RH_ELEMENTS_UINT8] = {0, UINT8_MAX},
+        [RH_ELEMENTS_UINT8_CLAMPED] = {0, UINT8_MAX}, [RH_ELEMENTS_INT16] = {INT16_MIN, INT16_MAX},
+        [RH_ELEMENTS_UINT16] = {0, UINT16_MAX},
+    };
+    rh_node load = {.op = RH_IR_load_typed,
+                    .representation = kind >= RH_ELEMENTS_FLOAT32 ? RH_FLOAT : RH_INT,
+                    .types = RH_TYPE_BIT(FLOAT),
+                    .imm = kind,
+                    .aux = RH_MEMORY_TYPED,
+                    .low = ranges[kind][0],
+                    .high = ranges[kind][1]};
+    rh_ref value = rh_emit(b, load, RH_REFS(data, index));
+    return kind == RH_ELEMENTS_UINT32 ? rh_as_unsigned(b, value, rh_has_seen(b, RH_SEEN_NOT_INT))
+                                      : value;
+}
+
+static rh_ref convert_for_store(rh_builder *b, rh_element_kind kind)
+{
+    rh_ref value = rh_operand_at(b, 0);
+    if (kind >= RH_ELEMENTS_FLOAT32)
+        return rh_expect_float(b, value);
+    if (kind != RH_ELEMENTS_UINT8_CLAMPED)
+        return rh_to_int32(b, value,
+                           rh_has_seen(b, RH_SEEN_NOT_INT) ? RH_TYPES_NUMBER : RH_TYPE_BIT(INT));
+    return rh_int_op(b, RH_IR_minimum,
+                     rh_int_op(b, RH_IR_maximum, rh_expect_int(b, value), rh_int(b, 0)),
+                     rh_int(b, UINT8_MAX));
+}
+
+static void check_writable(rh_builder *b, rh_ref array)
+{
+    const int32_t *path = b->layout->typed_array_immutable;
+    for (int i = 0; i < 3; i++)
+        array = rh_load_word(b, array, path[i], RH_MEMORY_CONSTANT);
+    rh_check_equal(b, rh_load_int(b, RH_8, array, path[3], RH_MEMORY_OTHER), rh_int(b, 0),
+                   RH_REASON_unusual);
+}
+
+/* Goes on with an index that is in range. Returns the way for one that is not, if that was seen. */
+static rh_path guard_index(rh_builder *b, rh_ref index, rh_ref count)
+{
+    rh_ref is_inside = rh_compare(b, RH_BELOW, index, count);
+    if (rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS | RH_SEEN_APPEND))
+        return rh_fork(b, is_inside);
+    rh_check(b, is_inside, RH_REASON_bounds);
+    return (rh_path){0};
+}
+
+static void access_typed(rh_builder *b, rh_join *join, rh_element_kind kind, rh_ref array,
+                         rh_ref index)
+{
+    rh_ref value = is_store(b) ? convert_for_store(b, kind) : 0;
+    if (value)
+        check_writable(b, array);
+    rh_path outside = guard_index(
+        b, index, rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_OTHER));
+    if (b->block) {
+        rh_ref data = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_OTHER);
+        if (value) {
+            rh_emit(b, (rh_node){.op = RH_IR_store_typed, .imm = kind},
+                    RH_REFS(data, index, value));
+            rh_note_effect(b, 1u << RH_MEMORY_TYPED);
+        }
+        rh_yield(b, join, value ? 0 : load_typed(b, kind, data, index));
+    }
+    /* Beyond its end, a typed array neither stores nor asks its prototypes. */
+    rh_resume(b, outside);
+    rh_yield(b, join, value ? 0 : rh_empty(b, RH_TYPE_UNDEFINED));
+}
+
+static void access_generically(rh_builder *b, rh_join *join)
+{
+    if (b->block)
+        rh_yield(b, join, rh_call_generic(b, RH_TYPES_ANY, false));
+}
+
+static void access_inside_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref index)
+{
+    if (is_store(b)) {
+        rh_store_value(b, RH_IR_replace, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS,
+                       rh_operand_at(b, 0));
+        rh_yield(b, join, 0);
+    } else {
+        rh_yield(
+            b, join,
+            rh_load_value(b, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS, RH_TYPES_ANY));
+    }
+}
+
+static void access_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref index)
+{
+    rh_path outside = guard_index(b, index, rh_array_count(b, array));
+    if (b->block)
+        access_inside_array(b, join, array, index);
+    rh_resume(b, outside);
+    const rh_shape *shape = b->block && is_store(b) && !rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)
+                                ? b->host->assume_array_shape(b->compilation)
+                                : NULL;
+    if (!shape) {
+        access_generically(b, join);
+        return;
+    }
+    rh_check_equal(b, rh_shape_of(b, array), rh_word(b, shape), RH_REASON_shape);
+    rh_check(b, rh_compare(b, RH_EQUAL, index, rh_array_count(b, array)), RH_REASON_bounds);
+    rh_append_element(b, array, rh_operand_at(b, 0), rh_array_length(b, array));
+    rh_yield(b, join, 0);
+}
+
+static void access_string(rh_builder *b, rh_join *join, rh_ref string, rh_ref index)
+{
+    rh_path outside = guard_index(b, index, rh_string_length(b, string));
+    if (b->block)
+        rh_yield(b, join, rh_character_string(b, rh_code_unit(b, string, index)));
+    rh_resume(b, outside);
+    access_generically(b, join);
+}
+
+static void dispatch_on_class(rh_builder *b, rh_join *join, uint32_t kinds, rh_ref object,
+                              rh_ref index)
+{
+    while (kinds && b->block) {
+        rh_element_kind kind = (rh_element_kind)__builtin_ctz(kinds);
+        rh_path other = {0};
+        kinds &= kinds - 1;
+        if (kind == RH_ELEMENTS_OTHER) {
+            access_generically(b, join);
+            return;
+        }
+        if (kinds) {
+            rh_ref class =
+                rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
+            other = rh_fork(
+                b, rh_compare(b, RH_EQUAL, class, rh_int(b, b->layout->element_classes[kind])));
+        } else {
+            rh_check_class(b, object, b->layout->element_classes[kind], RH_REASON_elements);
+        }
+        if (b->block && kind == RH_ELEMENTS_ARRAY)
+            access_array(b, join, object, index);
+        else if (b->block)
+            access_typed(b, join, kind, object, index);
+        rh_resume(b, other);
+    }
+}
+
+/* Goes on where the condition holds, and sends the rest to `misses`. */
+static bool passes(rh_builder *b, rh_join *misses, rh_ref condition)
+{
+    rh_path fails = rh_fork(b, condition);
+    rh_path holds = {b->block, b->known, NULL};
+    rh_resume(b, fails);
+    rh_yield(b, misses, 0);
+    rh_resume(b, holds);
+    return b->block;
+}
+
+/* For a site that has seen flat arrays among much else. It guesses nothing. */
+static void access_if_flat_array(rh_builder *b, rh_join *join, rh_ref receiver, rh_ref key)
+{
+    rh_join misses = {0};
+    if (passes(b, &misses, rh_has_type(b, receiver, RH_TYPE_BIT(OBJECT))) &&
+        passes(b, &misses, rh_has_type(b, key, RH_TYPE_BIT(INT)))) {
+        rh_ref array = rh_expect_object(b, receiver);
+        rh_ref index = rh_expect_int(b, key);
+        rh_ref class = rh_load_int(b, RH_16, array, b->layout->object_class, RH_MEMORY_CONSTANT);
+        rh_ref array_class = rh_int(b, b->layout->element_classes[RH_ELEMENTS_ARRAY]);
+        if (passes(b, &misses, rh_compare(b, RH_EQUAL, class, array_class)) &&
+            passes(b, &misses, rh_compare(b, RH_BELOW, index, rh_array_count(b, array))))
+            access_inside_array(b, join, array, index);
+    }
+    rh_collect(b, &misses);
+}
+
+void rh_build_element(rh_builder *b)
+{
+    uint32_t kinds = seen_kinds(b);
+    uint32_t keys = rh_seen_types(b, RH_TYPE_BIT(INT));
+    rh_ref receiver = rh_operand_at(b, 1u + is_store(b));
+    bool has_string = kinds >> RH_ELEMENTS_STRING & 1;
+    bool is_clamping_floats =
+        (kinds >> RH_ELEMENTS_UINT8_CLAMPED & 1) && is_store(b) && rh_has_seen(b, RH_SEEN_NOT_INT);
+    /* An array that is not flat is an array still, and its indices are all out of range. */
+    if ((kinds >> RH_ELEMENTS_OTHER & 1) && (kinds >> RH_ELEMENTS_ARRAY & 1) &&
+        rh_has_seen(b, RH_SEEN_FAILED))
+        kinds = 1u << RH_ELEMENTS_OTHER;
+    rh_join join = {0};
+    if ((keys & ~RH_TYPES_NUMBER) || kinds == 1u << RH_ELEMENTS_OTHER ||
+        __builtin_popcount(kinds) > MAX_KINDS ||
+        (has_string && (is_store(b) || kinds != 1u << RH_ELEMENTS_STRING)) || is_clamping_floats) {
+        rh_ref key = rh_operand_at(b, is_store(b));
+        /* An unboxed float may have been an int, which only the generic form can tell. */
+        if (rh_has_seen(b, 1u << (RH_SEEN_ELEMENTS_SHIFT + RH_ELEMENTS_ARRAY)) &&
+            rh_info(b, rh_best(b, key)).representation != RH_FLOAT)
+            access_if_flat_array(b, &join, receiver, key);
+        access_generically(b, &join);
+    } else {
+        rh_ref index = rh_expect_index(b, rh_operand_at(b, is_store(b)), keys);
+        if (has_string)
+            access_string(b, &join, rh_expect(b, receiver, RH_TYPE_BIT(STRING)), index);
+        else
+            dispatch_on_class(b, &join, kinds, rh_expect_object(b, receiver), index);
+    }
+    rh_finish(b, rh_collect(b, &join));
+}

@@ -1,0 +1,173 @@
+/* Starts and ends the compiled function's own frame, and builds the graph until its loops agree
+ * with what was guessed of them. */
+#include <string.h>
+
+#include "tiers/optimizing/build/builder.h"
+
+static int32_t offset_of(uint32_t slot)
+{
+    return (int32_t)slot * RH_VALUE_SIZE;
+}
+
+static bool is_shared(const rh_function *function, uint32_t slot)
+{
+    return slot < function->variable_count && (function->slot_flags[slot] & RH_SLOT_SHARED);
+}
+
+static void tell_about_frame(rh_builder *b, rh_helper helper)
+{
+    if (b->scope->function->flags & RH_FUNCTION_USES_CELLS)
+        rh_emit(b, (rh_node){.op = RH_IR_tell, .aux = helper}, RH_REFS(rh_frame(b)));
+}
+
+static void start_call(rh_builder *b)
+{
+    const rh_function *function = b->scope->function;
+    rh_ref arguments =
+        rh_emit(b, (rh_node){.op = RH_IR_arguments, .representation = RH_WORD}, NULL, 0);
+    for (uint32_t slot = 0; slot < function->variable_count; slot++) {
+        rh_ref value = slot < function->argument_count
+                           ? rh_load_lasting(b, arguments, offset_of(slot), RH_VALUE, RH_TYPES_ANY)
+                           : rh_empty(b, RH_TYPE_UNDEFINED);
+        if (is_shared(function, slot))
+            rh_store_value(b, RH_IR_store, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CELLS, value);
+        else
+            b->scope->slots[slot] = value;
+    }
+    tell_about_frame(b, RH_HELPER_OPEN_CELLS);
+}
+
+/* Guesses that a variable will always be entered with the kind of value that it has now. */
+static void specialize_slot(rh_builder *b, uint32_t slot)
+{
+    int32_t tag = (int32_t)b->request->slots[slot].tag;
+    rh_ref *value = &b->scope->slots[slot];
+    if (tag == b->layout->tags[RH_TYPE_INT])
+        *value = rh_expect_int(b, *value);
+    else if (tag == b->layout->tags[RH_TYPE_FLOAT])
+        *value = rh_expect_float(b, *value);
+    else if (tag == b->layout->tags[RH_TYPE_OBJECT])
+        *value = rh_expect_object(b, *value);
+}
+
+static void start_in_frame(rh_builder *b, const rh_instruction *entry)
+{
+    rh_scope *scope = b->scope;
+    const rh_function *function = scope->function;
+    for (uint32_t slot = 0; slot < function->variable_count + entry->depth; slot++) {
+        rh_node take = {.op = RH_IR_take,
+                        .representation = RH_VALUE,
+                        .types = RH_TYPES_BINDING,
+                        .imm = offset_of(slot)};
+        if (is_shared(function, slot))
+            continue;
+        if (slot >= function->variable_count || (function->slot_flags[slot] & RH_SLOT_OWNED))
+            scope->slots[slot] = rh_emit(b, take, RH_REFS(rh_frame(b)));
+        else
+            scope->slots[slot] =
+                rh_load_lasting(b, rh_frame(b), offset_of(slot), RH_VALUE, RH_TYPES_ANY);
+    }
+    if (!b->request->slots || !(entry->flags & RH_INSTRUCTION_LOOP_HEADER) ||
+        (entry->seen & RH_SEEN_FAILED) || rh_is_provisional(b))
+        return;
+    RH_EACH_BIT (slot, scope->live, scope->flow->words) {
+        if (scope->slots[slot])
+            specialize_slot(b, slot);
+    }
+}
+
+static bool has_opcode(const rh_function *function, rh_opcode first, rh_opcode last)
+{
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
+        if (function->instructions[i].opcode >= first && function->instructions[i].opcode <= last)
+            return true;
+    }
+    return false;
+}
+
+static void find_callee(rh_builder *b)
+{
+    rh_scope *scope = b->scope;
+    rh_object *closure = b->request->closure;
+    scope->callee =
+        rh_load_lasting(b, rh_frame(b), b->layout->frame_callee, RH_POINTER, RH_TYPE_BIT(OBJECT));
+    if (closure && rh_is_enabled(b->job, RH_PASS_CONTEXT_SPECIALIZATION) && !rh_is_provisional(b) &&
+        has_opcode(scope->function, RH_OP_GET_CELL, RH_OP_PUT_CELL) &&
+        b->host->assume_alive(b->compilation,
+                              (rh_value){{.pointer = closure}, b->layout->tags[RH_TYPE_OBJECT]}))
+        rh_check_equal(b, scope->callee, rh_object_constant(b, closure), RH_REASON_target);
+}
+
+static void build_once(rh_builder *b, rh_scope *scope)
+{
+    const rh_request *request = b->request;
+    bool is_call = request->entry == RH_NO_INSTRUCTION;
+    uint32_t entry = is_call ? 0 : request->entry;
+    rh_reset_graph(b->graph);
+    rh_reset_nodes(b);
+    memset(b->job->counters, 0, sizeof(b->job->counters));
+    b->known = (rh_knowledge){0};
+    b->scope = NULL;
+    b->inlined_size = 0;
+    b->random = request->seed + request->function->instruction_count;
+    b->guessed_wrong = false;
+    rh_open_scope(b, scope, request->function);
+    if (scope->flow->region_of[entry] == RH_NO_REGION)
+        rh_arena_fail(b->arena, "the entry cannot be reached");
+    scope->instruction += entry;
+    memcpy(scope->live, scope->flow->regions[scope->flow->region_of[entry]].live_in,
+           scope->flow->words * sizeof(rh_bits));
+    rh_enter_block(b, rh_new_successor(b, 0));
+    rh_place_block(b, b->block);
+
+    if (is_call)
+        start_call(b);
+    else
+        start_in_frame(b, scope->instruction);
+    find_callee(b);
+    /* Without a loop, only calls can keep a function running for long. */
+    if (is_call && ((request->flags & (RH_REQUEST_PROVISIONAL | RH_REQUEST_STRESS_EXITS)) ||
+                    has_opcode(scope->function, RH_OP_CALL, RH_OP_CONSTRUCT)))
+        rh_poll_at(b, scope->instruction, RH_CALL_COST);
+    rh_build_scope(b, entry);
+}
+
+void rh_build_graph(rh_job *job)
+{
+    enum {
+        NARROW_ATTEMPTS = 8,
+    };
+    rh_builder b = {.job = job,
+                    .graph = &job->graph,
+                    .arena = job->graph.arena,
+                    .host = job->host,
+                    .layout = job->host->layout,
+                    .request = job->request,
+                    .compilation = job->request->compilation};
+    for (unsigned attempt = 0; attempt == 0 || b.guessed_wrong; attempt++) {
+        b.guesses_widely = attempt >= NARROW_ATTEMPTS || rh_is_provisional(&b);
+        build_once(&b, RH_NEW(b.arena, rh_scope, 1));
+    }
+    rh_finish_order(&b);
+}
+
+void rh_build_return(rh_builder *b)
+{
+    rh_scope *scope = b->scope;
+    rh_ref undefined = rh_empty(b, RH_TYPE_UNDEFINED);
+    rh_ref result = scope->instruction->pops ? rh_operand_at(b, 0) : undefined;
+    if (scope->caller) {
+        rh_yield(b, &scope->returns, result);
+        return;
+    }
+    result = rh_boxable(b, result);
+    tell_about_frame(b, RH_HELPER_CLOSE_CELLS);
+    for (uint32_t slot = 0; slot < scope->function->variable_count; slot++) {
+        if (is_shared(scope->function, slot))
+            rh_store_value(b, RH_IR_replace, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CONSTANT,
+                           undefined);
+    }
+    rh_emit(b, (rh_node){.op = RH_IR_return}, RH_REFS(result));
+    rh_place_block(b, b->block);
+    b->block = 0;
+}

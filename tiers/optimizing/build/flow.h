@@ -1,0 +1,47 @@
+/* A function's blocks, loops and live variables, as the graph builder needs them. */
+#ifndef RH_OPTIMIZING_FLOW_H
+#define RH_OPTIMIZING_FLOW_H
+
+#include "reheat/instructions.h"
+#include "support/arena.h"
+#include "support/bitset.h"
+
+#define RH_NO_REGION UINT32_MAX
+
+/* A basic block of instructions. Regions are numbered so that each comes after those that lead to
+ * it, back edges aside, and those of a loop are consecutive from its header. */
+typedef struct rh_region {
+    uint32_t first;
+    uint32_t end;
+    uint32_t loop;      /* header of the innermost loop around it; for a header, around its loop */
+    uint32_t loop_end;  /* for a header, the last region of its loop; otherwise RH_NO_REGION */
+    rh_bits *live_in;   /* variables */
+    rh_bits *assigned;  /* for a header: the variables that its loop stores to */
+    uint32_t loop_size; /* in instructions */
+    bool has_inner_loop;
+} rh_region;
+
+typedef struct rh_flow {
+    const rh_function *function;
+    rh_region *regions;
+    uint32_t region_count;
+    uint32_t *region_of; /* for each instruction that starts one */
+    rh_bits *live_after; /* by instruction: whether the variable that it names is live after it */
+    uint32_t words;      /* of a set of variables */
+} rh_flow;
+
+static inline bool rh_names_variable(const rh_instruction *instruction)
+{
+    return instruction->opcode >= RH_OP_GET_SLOT && instruction->opcode <= RH_OP_INCREMENT_SLOT;
+}
+
+/* Whether a GOSUB is one that a RETSUB may return to. */
+static inline bool rh_returns_to(const rh_instruction *retsub, const rh_instruction *gosub)
+{
+    return gosub->opcode == RH_OP_GOSUB && gosub->a == retsub->a &&
+           (gosub->flags & RH_INSTRUCTION_REACHABLE);
+}
+
+rh_flow *rh_analyze_flow(rh_arena *arena, const rh_function *function);
+
+#endif

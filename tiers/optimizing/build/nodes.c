@@ -1,0 +1,287 @@
+/* Adds nodes, unless an equal one dominates. This one table removes repeated arithmetic, checks
+ * and loads, and forwards stores; with a peeled first iteration it also hoists out of loops. */
+#include <string.h>
+
+#include "tiers/optimizing/build/builder.h"
+
+enum {
+    MAX_NODES = 200000,
+    FIRST_BUCKET_COUNT = 256,
+};
+
+static bool dominates_here(const rh_builder *b, rh_block_id block)
+{
+    uint32_t depth = rh_block_at(b->graph, block)->depth;
+    return !block || (depth < b->dominators.count && b->dominators.items[depth] == block);
+}
+
+void rh_enter_block(rh_builder *b, rh_block_id block)
+{
+    b->block = block;
+    if (!block)
+        return;
+    uint32_t depth = rh_block_at(b->graph, block)->depth;
+    while (b->dominators.count <= depth)
+        RH_APPEND(b->arena, b->dominators, 0);
+    b->dominators.count = depth + 1;
+    for (; block && !dominates_here(b, block); block = rh_block_at(b->graph, block)->dominator)
+        b->dominators.items[rh_block_at(b->graph, block)->depth] = block;
+}
+
+rh_ref rh_best(const rh_builder *b, rh_ref ref)
+{
+    while (b->notes.items[ref].better && dominates_here(b, b->notes.items[ref].block))
+        ref = b->notes.items[ref].better;
+    return ref;
+}
+
+void rh_improve(rh_builder *b, rh_ref ref, rh_ref better)
+{
+    if (ref != better && !rh_is_constant(b, ref)) {
+        b->notes.items[ref].better = better;
+        b->notes.items[ref].block = b->block;
+    }
+}
+
+void rh_reset_nodes(rh_builder *b)
+{
+    b->notes.count = 0;
+    b->numbered.count = 0;
+    b->dominators.count = 0;
+    RH_APPEND(b->arena, b->notes, (rh_node_notes){0});
+    RH_APPEND(b->arena, b->numbered, (rh_numbered){0});
+    if (!b->buckets) {
+        b->bucket_count = FIRST_BUCKET_COUNT;
+        b->buckets = RH_NEW(b->arena, uint32_t, b->bucket_count);
+    }
+    memset(b->buckets, 0, b->bucket_count * sizeof(*b->buckets));
+}
+
+static bool is_load(const rh_node *node)
+{
+    return node->op == RH_IR_load || node->op == RH_IR_load_typed;
+}
+
+static rh_numbered key_of(const rh_builder *b, const rh_node *node, const rh_ref *inputs,
+                          uint32_t count)
+{
+    rh_numbered key = {
+        .head = node->op | (uint64_t)node->representation << 8 | (uint64_t)node->test << 12 |
+                (uint64_t)node->width << 20 | (uint64_t)node->flags << 24 |
+                (uint64_t)(uint32_t)node->aux << 32,
+        .imm = node->imm,
+        .version = is_load(node) ? b->known.versions[node->aux] : node->types,
+    };
+    for (uint32_t i = 0; i < count; i++)
+        key.inputs[i] = inputs[i];
+    return key;
+}
+
+static uint32_t *bucket_of(const rh_builder *b, const rh_numbered *key)
+{
+    const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (key->head + ((uint64_t)key->version << 12)) * mixer + (uint64_t)key->imm;
+    hash = (hash ^ hash >> 32) * mixer +
+           (key->inputs[0] | (uint64_t)key->inputs[1] << 20 | (uint64_t)key->inputs[2] << 40);
+    return &b->buckets[((hash ^ hash >> 32) * mixer >> 40) & (b->bucket_count - 1)];
+}
+
+static rh_ref look_up(const rh_builder *b, const rh_numbered *key)
+{
+    enum {
+        MAX_PROBES = 32, /* many branches that repeat one check must not take quadratic time */
+    };
+    uint32_t index = *bucket_of(b, key);
+    for (int probes = 0; index && probes < MAX_PROBES; probes++) {
+        const rh_numbered *entry = &b->numbered.items[index];
+        if (!memcmp(entry, key, offsetof(rh_numbered, value)) && dominates_here(b, entry->block))
+            return entry->value;
+        index = entry->next;
+    }
+    return 0;
+}
+
+static void link_entry(rh_builder *b, uint32_t index)
+{
+    uint32_t *bucket = bucket_of(b, &b->numbered.items[index]);
+    b->numbered.items[index].next = *bucket;
+    *bucket = index;
+}
+
+/* It hides any earlier entry with the same key. */
+static void enter(rh_builder *b, rh_numbered key, rh_ref value, rh_block_id block)
+{
+    if (b->numbered.count >= b->bucket_count) {
+        b->bucket_count *= 4;
+        b->buckets = RH_NEW(b->arena, uint32_t, b->bucket_count);
+        for (uint32_t i = 1; i < b->numbered.count; i++)
+            link_entry(b, i);
+    }
+    key.value = value;
+    key.block = block;
+    RH_APPEND(b->arena, b->numbered, key);
+    link_entry(b, b->numbered.count - 1);
+}
+
+void rh_remember_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_t count,
+                      rh_ref value)
+{
+    enter(b, key_of(b, &load, inputs, count), value, b->block);
+}
+
+rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_t count)
+{
+    rh_numbered key = key_of(b, &load, inputs, count);
+    return rh_best(b, look_up(b, &key));
+}
+
+/* An object escapes when it is used as anything but the base of an access or in a test. */
+static void note_escapes(rh_builder *b, const rh_node *node, const rh_ref *inputs, uint32_t count)
+{
+    bool only_looks = node->op == RH_IR_load || node->op == RH_IR_set_shape ||
+                      node->op == RH_IR_check || node->op == RH_IR_branch || rh_is_test(node->op);
+    for (uint32_t i = 0; i < count && !only_looks; i++)
+        b->notes.items[inputs[i]].has_escaped = true;
+}
+
+static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
+{
+    if (b->graph->nodes.count > MAX_NODES)
+        rh_arena_fail(b->arena, "the function is too large to optimize");
+    if (rh_has_trait(&node, RH_HAS_STATE)) {
+        if (!node.state)
+            node.state = rh_checkpoint(b);
+        node.origin_function = (uint16_t)b->scope->function_index;
+        node.origin_instruction =
+            (uint32_t)(b->scope->instruction - b->scope->function->instructions);
+    } else {
+        node.reason = RH_REASON_none;
+    }
+    if (node.representation == RH_INT && node.low == node.high && node.op != RH_IR_constant) {
+        node.low = INT32_MIN;
+        node.high = INT32_MAX;
+    }
+    note_escapes(b, &node, inputs, count);
+    rh_ref ref = rh_add_node(b->graph, &node, inputs, count);
+    RH_APPEND(b->arena, b->notes, (rh_node_notes){0});
+    if (!rh_is_floating(&node))
+        rh_insert_node(b->graph, b->block, 0, ref);
+    return ref;
+}
+
+/* Under stress, some checks get a neighbour that exits from time to time. */
+static void maybe_add_stress(rh_builder *b, const rh_node *node)
+{
+    if (!(b->request->flags & RH_REQUEST_STRESS_EXITS) || !rh_has_trait(node, RH_HAS_STATE) ||
+        node->op == RH_IR_count_down || node->op == RH_IR_exit || node->reason == RH_REASON_none)
+        return;
+    b->random = b->random * 1664525u + 1013904223u;
+    if (node->op == RH_IR_poll || b->random >> 31)
+        add(b,
+            (rh_node){.op = RH_IR_count_down,
+                      .reason = RH_REASON_stress,
+                      .state = node->state,
+                      .imm = b->layout->runtime_stress_countdown,
+                      .aux = 1},
+            RH_REFS(rh_runtime(b)));
+}
+
+rh_ref rh_emit(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
+{
+    if (node.representation == RH_INT)
+        node.types = RH_TYPE_BIT(INT);
+    if (node.representation == RH_BOOL)
+        node.types = RH_TYPE_BIT(BOOL);
+    bool is_numbered = rh_has_trait(&node, RH_IS_NUMBERED) && count <= 3 &&
+                       (rh_is_floating(&node) || rh_is_enabled(b->job, RH_PASS_VALUE_NUMBERING));
+    rh_numbered key = {0};
+    if (is_numbered) {
+        key = key_of(b, &node, inputs, count);
+        rh_ref known = look_up(b, &key);
+        if (known) {
+            b->job->counters[RH_COUNTER_checks_removed] += rh_has_trait(&node, RH_HAS_STATE);
+            b->job->counters[RH_COUNTER_loads_removed] += is_load(&node);
+            return rh_best(b, known);
+        }
+    }
+    maybe_add_stress(b, &node);
+    rh_ref ref = add(b, node, inputs, count);
+    if (is_numbered)
+        enter(b, key, ref, rh_is_floating(&node) ? 0 : b->block);
+    return ref;
+}
+
+/* How many bits a whole double needs, or zero if it is not whole or too large to be exact. */
+static int32_t whole_bits(double value)
+{
+    if (!(value > -0x1p52 && value < 0x1p52) || value != (double)(int64_t)value)
+        return 0;
+    return 64 - __builtin_clzll((uint64_t)(int64_t)(value < 0 ? -value : value) | 1);
+}
+
+rh_ref rh_constant(rh_builder *b, rh_value value)
+{
+    rh_type type = RH_TYPE_INT;
+    while (type < RH_TYPE_OTHER && b->layout->tags[type] != (int32_t)value.tag)
+        type++;
+    bool is_small = (int32_t)value.tag >= 0 && type != RH_TYPE_FLOAT;
+    rh_node node = {.op = RH_IR_constant,
+                    .representation = rh_representation_for(1u << type),
+                    .types = (uint16_t)(1u << type),
+                    .aux = (int32_t)value.tag,
+                    .imm = is_small ? value.payload.int32 : (int64_t)value.payload.bits};
+    if (is_small)
+        node.low = node.high = value.payload.int32;
+    if (type == RH_TYPE_FLOAT)
+        node.high = whole_bits(value.payload.float64);
+    return rh_emit(b, node, NULL, 0);
+}
+
+rh_ref rh_int(rh_builder *b, int32_t value)
+{
+    return rh_constant(b, (rh_value){{.int32 = value}, b->layout->tags[RH_TYPE_INT]});
+}
+
+rh_ref rh_bool(rh_builder *b, bool value)
+{
+    return rh_constant(b, (rh_value){{.int32 = value}, b->layout->tags[RH_TYPE_BOOL]});
+}
+
+rh_ref rh_float(rh_builder *b, double value)
+{
+    return rh_constant(b, (rh_value){{.float64 = value}, b->layout->tags[RH_TYPE_FLOAT]});
+}
+
+rh_ref rh_object_constant(rh_builder *b, const void *object)
+{
+    return rh_constant(b, (rh_value){{.bits = (uintptr_t)object}, b->layout->tags[RH_TYPE_OBJECT]});
+}
+
+rh_ref rh_empty(rh_builder *b, rh_type type)
+{
+    return rh_constant(b, (rh_value){{0}, b->layout->tags[type]});
+}
+
+rh_ref rh_word(rh_builder *b, const void *address)
+{
+    return rh_emit(
+        b, (rh_node){.op = RH_IR_constant, .representation = RH_WORD, .imm = (intptr_t)address},
+        NULL, 0);
+}
+
+rh_ref rh_frame(rh_builder *b)
+{
+    return rh_emit(b, (rh_node){.op = RH_IR_frame, .representation = RH_WORD}, NULL, 0);
+}
+
+rh_ref rh_runtime(rh_builder *b)
+{
+    return rh_emit(b, (rh_node){.op = RH_IR_runtime, .representation = RH_WORD}, NULL, 0);
+}
+
+rh_object *rh_known_object(const rh_builder *b, rh_ref ref)
+{
+    const rh_node *node = rh_node_at(b->graph, ref);
+    bool is_known = node->op == RH_IR_constant && node->types == RH_TYPE_BIT(OBJECT);
+    return is_known ? (rh_object *)(intptr_t)node->imm : NULL;
+}

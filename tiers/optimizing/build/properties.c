@@ -1,0 +1,211 @@
+/* Named properties and globals, from what their caches have seen. */
+#include "tiers/optimizing/build/builder.h"
+
+enum {
+    MAX_CASES = 8,
+};
+
+/* An access that the host has vouched for. */
+typedef struct access_case {
+    rh_access access;
+    rh_value constant;
+} access_case;
+
+static bool is_store(const rh_builder *b)
+{
+    uint8_t opcode = b->scope->instruction->opcode;
+    return opcode == RH_OP_PUT_FIELD || opcode == RH_OP_DEFINE_FIELD || opcode == RH_OP_PUT_GLOBAL;
+}
+
+static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
+{
+    rh_memory memory = rh_field_memory(b->scope->instruction);
+    /* An array's length may be read as any other property is, but is not stored to as one. */
+    if (b->scope->instruction->opcode == RH_OP_GET_LENGTH)
+        rh_forget_memory(b, 1u << memory);
+    if (!is_store(b))
+        return rh_load_value(b, base, index, offset, memory, RH_TYPES_ANY);
+    rh_store_value(b, RH_IR_replace, base, index, offset, memory, rh_operand_at(b, 0));
+    return 0;
+}
+
+static rh_ref generic_access(rh_builder *b)
+{
+    rh_ref result = rh_call_generic(b, RH_TYPES_ANY, false);
+    return is_store(b) ? 0 : result;
+}
+
+static rh_ref call_accessor(rh_builder *b, rh_ref receiver, const rh_access *access)
+{
+    rh_ref value = rh_operand_at(b, 0);
+    rh_call_site site = {
+        rh_object_constant(b, access->target), receiver, 0, &value, is_store(b), false};
+    rh_callee callee = {.size = sizeof(callee)};
+    if (!b->host->assume_callee(b->compilation, NULL, access->target, &callee) ||
+        !callee.entry_cell)
+        return generic_access(b);
+    rh_ref result = rh_call_known(b, &site, &callee);
+    return is_store(b) ? 0 : result;
+}
+
+/* Gives what a load loads. */
+static rh_ref perform(rh_builder *b, rh_ref receiver, const access_case *found)
+{
+    const rh_access *access = &found->access;
+    if (found->constant.tag != b->layout->tags[RH_TYPE_EXCEPTION])
+        return rh_constant(b, found->constant);
+    switch (access->kind) {
+    case RH_ACCESS_OWN:
+        return access_at(b, rh_properties_of(b, receiver), 0, (int32_t)access->offset);
+    case RH_ACCESS_ADDRESS:
+        return access_at(b, rh_word(b, access->target), 0, 0);
+    case RH_ACCESS_ADD:
+        rh_add_property(b, receiver, access, rh_field_memory(b->scope->instruction),
+                        rh_operand_at(b, 0));
+        return 0;
+    default:
+        return call_accessor(b, receiver, access);
+    }
+}
+
+void rh_build_global(rh_builder *b)
+{
+    access_case found;
+    if (!rh_is_provisional(b) && b->host->assume_access_to(b->compilation, b->scope->instruction,
+                                                           NULL, &found.access, &found.constant))
+        rh_finish(b, perform(b, 0, &found));
+    else
+        rh_build_generic(b);
+}
+
+/* `string` gets the case for a string receiver, if there is one. */
+static uint32_t gather_cases(rh_builder *b, access_case cases[MAX_CASES], access_case *string,
+                             bool *is_complete)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    const rh_property_cache *cache = rh_instruction_data(instruction);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < cache->access_count && count < MAX_CASES; i++) {
+        access_case found = {cache->accesses[i], {{0}, 0}};
+        if (found.access.kind > RH_ACCESS_SETTER ||
+            !b->host->assume_access(b->compilation, instruction, &found.access, &found.constant))
+            *is_complete = false;
+        else if (found.access.shape)
+            cases[count++] = found;
+        else
+            *string = found;
+    }
+    return count;
+}
+
+static bool are_all_own(const rh_builder *b, const access_case *cases, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (cases[i].access.kind != RH_ACCESS_OWN ||
+            cases[i].constant.tag != b->layout->tags[RH_TYPE_EXCEPTION])
+            return false;
+    }
+    return true;
+}
+
+/* Without a fallback, the last case is a check. */
+static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case *cases,
+                                uint32_t count, bool has_fallback)
+{
+    /* Choosing an index, and not a value, leaves one load, which can borrow. */
+    bool chooses_index = count > 1 && !has_fallback && are_all_own(b, cases, count);
+    rh_ref shape = rh_shape_of(b, object);
+    rh_join join = {0};
+    if (chooses_index)
+        rh_checkpoint(b);
+    for (uint32_t i = 0; i < count && b->block; i++) {
+        rh_ref expected = rh_word(b, cases[i].access.shape);
+        rh_path other = {0};
+        if (i + 1 < count || has_fallback)
+            other = rh_fork(b, rh_compare(b, RH_EQUAL, shape, expected));
+        else
+            rh_check_equal(b, shape, expected, RH_REASON_shape);
+        if (b->block) {
+            rh_ref value = chooses_index
+                               ? rh_int(b, (int32_t)cases[i].access.offset / RH_VALUE_SIZE)
+                               : perform(b, object, &cases[i]);
+            rh_yield(b, &join, value);
+        }
+        rh_resume(b, other);
+    }
+    if (b->block)
+        rh_yield(b, &join, generic_access(b));
+    rh_ref chosen = rh_collect(b, &join);
+    return chooses_index ? access_at(b, rh_properties_of(b, object), chosen, 0) : chosen;
+}
+
+static rh_ref search_by_name(rh_builder *b, rh_ref object, bool has_fallback)
+{
+    rh_node ask = {.op = RH_IR_ask,
+                   .representation = RH_WORD,
+                   .aux = is_store(b) ? RH_HELPER_FIND_WRITABLE_SLOT : RH_HELPER_FIND_SLOT};
+    rh_ref address =
+        rh_emit(b, ask, RH_REFS(rh_word(b, rh_instruction_data(b->scope->instruction)), object));
+    rh_ref is_found = rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL));
+    if (!has_fallback) {
+        rh_check(b, is_found, RH_REASON_unusual);
+        return access_at(b, address, 0, 0);
+    }
+    rh_join join = {0};
+    rh_path other = rh_fork(b, is_found);
+    rh_yield(b, &join, access_at(b, address, 0, 0));
+    rh_resume(b, other);
+    rh_yield(b, &join, generic_access(b));
+    return rh_collect(b, &join);
+}
+
+static rh_ref access_by_feedback(rh_builder *b, rh_ref receiver)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    const rh_property_cache *cache = rh_instruction_data(instruction);
+    uint32_t seen = rh_seen_types(b, RH_TYPE_BIT(OBJECT));
+    bool is_complete = !rh_has_seen(b, RH_SEEN_SLOW);
+    if (cache->megamorphic && seen == RH_TYPE_BIT(OBJECT) &&
+        instruction->opcode != RH_OP_DEFINE_FIELD)
+        return search_by_name(b, rh_expect_object(b, receiver),
+                              !is_complete || rh_has_seen(b, RH_SEEN_FAILED));
+    if (!cache->access_count && rh_leave_if_unknown(b))
+        return 0;
+    if (seen == RH_TYPES_ANY)
+        return generic_access(b);
+    access_case cases[MAX_CASES];
+    access_case string = {.access.target = NULL};
+    uint32_t count = gather_cases(b, cases, &string, &is_complete);
+    if (string.access.target && !count && !(seen & ~RH_TYPES_TEXT))
+        return perform(
+            b, rh_expect(b, receiver, seen == RH_TYPE_BIT(STRING) ? seen : RH_TYPES_TEXT), &string);
+    if (!count || seen != RH_TYPE_BIT(OBJECT))
+        return generic_access(b);
+    return dispatch_on_shape(b, rh_expect_object(b, receiver), cases, count,
+                             !is_complete || cache->megamorphic);
+}
+
+void rh_build_field(rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    rh_ref receiver = rh_operand_at(b, instruction->pops - 1u);
+    rh_object *known = rh_is_provisional(b) ? NULL : rh_known_object(b, receiver);
+    access_case found;
+    rh_ref result = known && b->host->assume_access_to(b->compilation, instruction, known,
+                                                       &found.access, &found.constant)
+                        ? perform(b, receiver, &found)
+                        : access_by_feedback(b, receiver);
+    if (!is_store(b))
+        rh_finish(b, result);
+}
+
+void rh_build_new_object(rh_builder *b)
+{
+    uint32_t room = (uint32_t)b->scope->instruction->a;
+    const rh_shape *shape =
+        rh_may_guess(b) ? b->host->assume_instance_shape(b->compilation, NULL, &room) : NULL;
+    if (shape)
+        rh_finish(b, rh_new_object(b, shape, room));
+    else
+        rh_build_generic(b);
+}
