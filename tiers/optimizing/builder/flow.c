@@ -1,4 +1,4 @@
-#include "tiers/optimizing/build/flow.h"
+#include "tiers/optimizing/builder/flow.h"
 
 #include <string.h>
 

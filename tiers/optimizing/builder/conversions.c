@@ -1,7 +1,7 @@
 /* Takes values from one representation to another, checking where their types do not vouch. */
 #include <string.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 rh_representation rh_representation_for(uint32_t types)
 {

@@ -10,7 +10,7 @@
 #define RH_OPTIMIZING_BUILDER_H
 
 #include "arch/masm.h"
-#include "tiers/optimizing/build/flow.h"
+#include "tiers/optimizing/builder/flow.h"
 #include "tiers/optimizing/optimizing.h"
 
 /* What is known at a point of the graph. Loads with the same version of their memory agree. */

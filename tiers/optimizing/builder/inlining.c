@@ -1,6 +1,6 @@
 /* Builds a callee's body in place of a call. Its frame then exists only in frame states, from which
  * backtraces read it and exits rebuild it. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 /* In instructions that have run. */
 enum {

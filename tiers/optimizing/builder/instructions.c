@@ -1,5 +1,5 @@
 /* Builds one instruction: control flow and generic forms here, the rest by subject. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static rh_ref *operands_end(const rh_builder *b)
 {

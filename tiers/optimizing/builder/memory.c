@@ -1,5 +1,5 @@
 /* Loads, stores and allocations, and what the builder then knows of memory. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 rh_memory rh_field_memory(const rh_instruction *instruction)
 {

@@ -1,6 +1,6 @@
 /* Frame states, and the nodes that may exit with one. */
 #include "deopt/record.h"
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 /* A variable keeps its value until it is overwritten, however dead it is: when an object is freed
  * can be observed, and so can the engine's appending in place to a string with one reference. */

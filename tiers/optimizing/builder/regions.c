@@ -5,7 +5,7 @@
  * graph reducible wherever it is entered. */
 #include <string.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_PEELED_SIZE = 400,

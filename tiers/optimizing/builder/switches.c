@@ -1,5 +1,5 @@
 /* Turns the chain of tests that a `switch` on ints is compiled to into a table. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     TEST_LENGTH = 4, /* dup, the constant, ===, and a branch */

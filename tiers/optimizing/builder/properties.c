@@ -1,5 +1,5 @@
 /* Named properties and globals, from what their caches have seen. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_CASES = 8,

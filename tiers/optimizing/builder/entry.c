@@ -2,7 +2,7 @@
  * with what was guessed of them. */
 #include <string.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static int32_t offset_of(uint32_t slot)
 {

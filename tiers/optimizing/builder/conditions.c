@@ -1,5 +1,5 @@
 /* Comparisons and other tests, folded where types and ranges settle them. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static rh_ref emit_test(rh_builder *b, rh_op op, int64_t imm, int32_t aux, const rh_ref *inputs,
                         uint32_t count)

@@ -1,5 +1,5 @@
 /* Slots, cells, and what a frame knows of its own call. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 /* A variable: in SSA form, in memory, or a constant. */
 typedef struct variable {

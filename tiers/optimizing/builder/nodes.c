@@ -2,7 +2,7 @@
  * and loads, and forwards stores; with a peeled first iteration it also hoists out of loops. */
 #include <string.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_NODES = 200000,

@@ -2,7 +2,7 @@
  * that only leads to a join or an exit is set aside, after the block that branches to it. */
 #include <string.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 void rh_place_block(rh_builder *b, rh_block_id id)
 {

@@ -1,5 +1,5 @@
 /* Arithmetic on ints and doubles. Each int carries a range, which proves many checks needless. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 typedef struct range {
     int64_t low;

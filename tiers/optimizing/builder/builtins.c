@@ -2,7 +2,7 @@
  * feedback on its arguments, so the first guess is the narrowest, and each failure widens it. */
 #include <math.h>
 
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static bool has_failed(const rh_builder *b)
 {

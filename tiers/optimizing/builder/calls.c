@@ -1,5 +1,5 @@
 /* Calls and `new`: finds out who is called, and calls as directly as that allows. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_TARGETS = 4,

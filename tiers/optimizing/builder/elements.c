@@ -1,5 +1,5 @@
 /* Elements and lengths of arrays, typed arrays and strings. */
-#include "tiers/optimizing/build/builder.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     ELEMENT_KINDS = (1 << RH_ELEMENTS_COUNT) - 1,
