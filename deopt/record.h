@@ -52,6 +52,7 @@ enum {
 
 enum {
     RH_RECORD_CONSTRUCTS = 1 << 0, /* the caller takes `this` unless an object is returned */
+    RH_RECORD_BUILTIN = 1 << 1,    /* stands for a function that is not script */
 };
 
 typedef struct rh_frame_header {

@@ -46,6 +46,7 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
 static void rh_free_jit(JSRuntime *rt, void *argument)
 {
     rh_jit *jit = argument;
+    rh_forget_patterns(jit, NULL);
     rt->jit.state = NULL;
     rh_free_stubs(&jit->stubs);
     rh_close_code_memory(&jit->memory);

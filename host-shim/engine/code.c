@@ -131,7 +131,7 @@ static const char *rh_check_artifact(const rh_artifact *artifact, const rh_reque
         return "malformed artifact: the private space is not aligned";
     for (uint32_t i = 0; i < artifact->exit_count; i++) {
         const rh_exit *exit = &artifact->exits[i];
-        if (i >= RH_MAX_POSITIONS || exit->kind > RH_EXIT_THROW ||
+        if (i >= RH_MAX_POSITIONS || exit->kind > RH_EXIT_NO_MEMORY ||
             exit->record >= artifact->records_size || exit->reason >= artifact->reason_count ||
             exit->origin_function >= artifact->function_count ||
             exit->origin_instruction >=

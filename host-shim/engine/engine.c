@@ -35,10 +35,13 @@
 #include "host-shim/engine/compile.c"
 #include "host-shim/engine/tiering.c"
 #include "host-shim/engine/driver.c"
+#include "host-shim/engine/exit_policy.c"
 #include "host-shim/engine/exits.c"
 #include "host-shim/engine/entry.c"
 #include "host-shim/engine/backtrace.c"
 #include "host-shim/engine/collector.c"
+#include "host-shim/engine/regexp_binding.c"
+#include "host-shim/engine/swapping.c"
 #include "host-shim/engine/attach.c"
 #include "host-shim/engine/jit_object.c"
 /* clang-format on */

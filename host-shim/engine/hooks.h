@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "host-shim/engine/regexp_hooks.h"
 #include "quickjs.h"
 
 struct JSFunctionBytecode;
@@ -13,7 +14,6 @@ struct JSStackFrame;
 
 enum {
     RH_SIZE_CLASS_COUNT = 31,
-    RH_REGEXP_FLAG_COUNT = 8,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
 };
@@ -29,7 +29,7 @@ typedef struct rh_runtime_fields {
     int32_t interrupt_countdown;
     int32_t stress_countdown;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
-    JSAtom regexp_flag_names[RH_REGEXP_FLAG_COUNT]; /* guesses, which hold no reference */
+    rh_regexp_fields regexps;
 } rh_runtime_fields;
 
 /* All zero in a new function. */
@@ -88,9 +88,6 @@ static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValue
 static inline bool rh_array_pop(JSValue *result, JSValueConst receiver);
 static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSValueConst receiver,
                      JSValueConst list);
-static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
-static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                           JSValueConst subject);
 static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
                                        JSValueConst key);
 static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,

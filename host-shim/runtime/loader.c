@@ -83,7 +83,7 @@ static bool greet(const rh_host *host, rh_module *module, reheat_error *cause)
     if (tier->size < offsetof(rh_tier, compile) + sizeof(tier->compile) || !tier->name ||
         !tier->compile)
         return rh_fail(cause, "its table is incomplete");
-    if (tier->role > RH_ROLE_OPTIMIZING)
+    if (tier->role > RH_ROLE_REGEXP)
         return rh_fail(cause, "this host does not know its role (%u)", tier->role);
     module->tier = tier;
     return true;

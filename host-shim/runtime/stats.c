@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const virtual_names[RH_VIRTUAL_KIND_COUNT] = {"object", "array", "closure",
-                                                                 "context", "context_extension"};
+static const char *const virtual_names[RH_MATERIALIZED_KIND_COUNT] = {
+    "object", "array", "closure", "context", "context_extension"};
 
 rh_tally *rh_find_tally(rh_tally **list, const char *name)
 {
@@ -111,7 +111,7 @@ void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *
             "},\n    \"materialized\": ",
             stats->exits, stats->unwinds, stats->invalidations, stats->frames_for_baseline,
             stats->frames_for_interpreter);
-    write_counts(virtual_names, stats->materialized, RH_VIRTUAL_KIND_COUNT, stream);
+    write_counts(virtual_names, stats->materialized, RH_MATERIALIZED_KIND_COUNT, stream);
     fputs(",\n    \"reasons\": ", stream);
     write_tallies(stats->exit_reasons, stream);
     fputs("\n  }\n}\n", stream);
@@ -146,6 +146,6 @@ void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE 
             stats->exits, stats->frames_for_baseline, stats->frames_for_interpreter);
     for (const rh_tally *tally = stats->exit_reasons; tally; tally = tally->next)
         write_row("", tally->name, tally->count, stream);
-    for (unsigned i = 0; i < RH_VIRTUAL_KIND_COUNT; i++)
+    for (unsigned i = 0; i < RH_MATERIALIZED_KIND_COUNT; i++)
         write_row("materialized: ", virtual_names[i], stats->materialized[i], stream);
 }

@@ -11,6 +11,11 @@ typedef struct rh_tally {
     char name[];
 } rh_tally;
 
+enum {
+    /* The kinds of virtual thing after these are each counted as one of them. */
+    RH_MATERIALIZED_KIND_COUNT = RH_VIRTUAL_CONTEXT_EXTENSION + 1,
+};
+
 typedef struct rh_stats {
     uint64_t code_bytes;
     uint64_t exits;
@@ -18,7 +23,7 @@ typedef struct rh_stats {
     uint64_t invalidations;
     uint64_t frames_for_baseline;
     uint64_t frames_for_interpreter;
-    uint64_t materialized[RH_VIRTUAL_KIND_COUNT];
+    uint64_t materialized[RH_MATERIALIZED_KIND_COUNT];
     rh_tally *exit_reasons;
     rh_tally *decline_reasons;
 } rh_stats;

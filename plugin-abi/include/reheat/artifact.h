@@ -25,6 +25,7 @@ typedef enum rh_exit_kind {
     RH_EXIT_STRESS,    /* taken only to test exits */
     RH_EXIT_TRANSFER,  /* planned: to suspend, to poll or to have code replaced */
     RH_EXIT_THROW,     /* describes a call: the frames during it, without its operands */
+    RH_EXIT_NO_MEMORY, /* the same, but the host is to throw for lack of memory */
 } rh_exit_kind;
 
 /* In code that has exits, a position is an index into them. deopt/record.h reads and writes what

@@ -122,7 +122,10 @@ typedef struct rh_host {
 typedef enum rh_tier_role {
     RH_ROLE_BASELINE,   /* takes warm functions, and needs no feedback */
     RH_ROLE_OPTIMIZING, /* takes hot ones */
+    RH_ROLE_REGEXP,     /* takes hot regular expressions, and declines all functions */
 } rh_tier_role;
+
+typedef struct rh_pattern_request rh_pattern_request; /* see regexp.h */
 
 typedef struct rh_tier {
     uint32_t size;
@@ -135,6 +138,9 @@ typedef struct rh_tier {
     const char *const *counters; /* likewise */
     /* Returns NULL once it has filled the artifact, or else why it declines. */
     const char *(*compile)(const rh_host *host, const rh_request *request, rh_artifact *artifact);
+    /* The same for a regular expression. Only read in a tier of that role. */
+    const char *(*compile_pattern)(const rh_host *host, const rh_pattern_request *request,
+                                   rh_artifact *artifact);
 } rh_tier;
 
 /* A module's only export. Returns NULL if it cannot work with this host. */

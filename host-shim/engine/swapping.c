@@ -1,0 +1,1 @@
+/* Changes the tiers of a runtime that is running. */
