@@ -1,6 +1,9 @@
 # Builds the reheat program, its tier modules, the stock engine to compare with, and the tests.
 cmake_minimum_required(VERSION 3.25)
-project(Reheat LANGUAGES C)
+
+file(STRINGS host-shim/include/reheat/reheat.h version REGEX "^#define REHEAT_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Reheat VERSION ${version} DESCRIPTION "A pluggable JIT compiler for QuickJS-ng" LANGUAGES C)
 
 option(REHEAT_ASSERTIONS "Keep the assertions of Reheat and of the engine" OFF)
 option(REHEAT_SANITIZE "Build with AddressSanitizer and UBSan, without jemalloc" OFF)
@@ -48,3 +51,4 @@ reheat_add_tiers(REHEAT_TIER_NAMES)
 
 add_subdirectory(host-shim)
 add_subdirectory(conformance)
+include(cmake/Install.cmake)

@@ -1,11 +1,12 @@
 # The everyday commands. CMake does the building; docs/building.md lists the variables.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 export CMAKE_GENERATOR ?= Ninja
 export TEST262_DIR
 
-.PHONY: all configure run test lint format clean
+.PHONY: all configure run install test lint format clean
 .NOTPARALLEL:
 
 all: configure
@@ -18,6 +19,10 @@ configure:
 
 run: all
 	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js
+
+install: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target reheat
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 test:
 	@scripts/install-packages.sh build test lint

@@ -23,8 +23,11 @@ need_for_build() {
     need_program ninja ninja-build
     need_program patch patch
     need_program curl curl
+    need_program pkg-config pkg-config
     need_library libc.so libc6-dev
     need_library libjemalloc_pic.a libjemalloc-dev
+    need_library libffi.a libffi-dev
+    need_library libcapstone.so libcapstone-dev
 }
 
 need_for_test() {
