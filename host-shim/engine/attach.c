@@ -123,3 +123,11 @@ bool reheat_get_tier_stats(JSRuntime *rt, unsigned index, reheat_tier_stats *sta
     *stats = jit->tiers.tiers[index]->stats;
     return true;
 }
+
+bool reheat_list_tiers(reheat_tier_visitor *visit, void *opaque, reheat_error *error)
+{
+    rh_layout layout;
+    rh_describe_layout(&layout);
+    rh_host host = rh_make_host_table(&layout);
+    return rh_list_tiers(&host, visit, opaque, error);
+}

@@ -6,6 +6,7 @@
 #include "host-shim/runtime/scratch.h"
 #include "host-shim/runtime/stats.h"
 #include "host-shim/runtime/stubs.h"
+#include "host-shim/runtime/tier_folder.h"
 
 _Static_assert(sizeof(JSValue) == sizeof(rh_value) && offsetof(JSValue, tag) == RH_TAG_OFFSET,
                "the engine's values are the ABI's");

@@ -98,6 +98,7 @@ bool rh_write_code(rh_code_memory *memory, uint8_t *address, const uint8_t *code
     }
     if (last > memory->mapped)
         memory->mapped = last;
+    /* At the address where it will run, and all of it, since the neighbours have new pages too. */
     __builtin___clear_cache((char *)memory->base + first, (char *)memory->base + last);
     return true;
 }

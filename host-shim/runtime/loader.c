@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "host-shim/runtime/config.h"
+#include "host-shim/runtime/tier_folder.h"
 
 extern const ElfW(Ehdr) __ehdr_start; /* NOLINT: the linker's name for our own header */
 
@@ -21,11 +22,7 @@ static void find_module(const char *name, char path[PATH_MAX])
         snprintf(path, PATH_MAX, "%s%s", strchr(name, '/') ? "" : "./", name);
         return;
     }
-    ssize_t size = readlink("/proc/self/exe", path, PATH_MAX - 1);
-    path[size < 0 ? 0 : size] = '\0';
-    char *slash = strrchr(path, '/');
-    char *end = slash ? slash + 1 : path;
-    snprintf(end, PATH_MAX - (size_t)(end - path), "tiers/reheat-%s.so", name);
+    snprintf(path, PATH_MAX, "%s/reheat-%s.so", rh_tier_folder(), name);
 }
 
 /* dlopen maps a truncated file without complaint, and the process dies on touching it. */

@@ -10,7 +10,7 @@ typedef struct rh_module {
     const rh_tier *tier;
 } rh_module;
 
-/* A name without a slash or ".so" means tiers/reheat-NAME.so beside the host. */
+/* A name without a slash or ".so" means reheat-NAME.so in rh_tier_folder(). */
 bool rh_open_module(const char *name_or_path, const rh_host *host, rh_module *module,
                     reheat_error *error);
 void rh_close_module(rh_module *module);

@@ -43,11 +43,14 @@ static void check_and_free(rh_code_memory *memory, piece *written)
     written->address = NULL;
 }
 
-int main(void)
+static void test_with_pages_of(size_t page_size)
 {
     rh_code_memory memory = {0};
     piece pieces[PIECE_COUNT] = {0};
     assert(rh_open_code_memory(&memory, MEMORY_SIZE));
+    /* Pages that are larger than the system's can be imitated. */
+    if (page_size > memory.page_size)
+        memory.page_size = page_size;
     for (unsigned step = 0; step < STEPS; step++) {
         piece *chosen = &pieces[next_random() % PIECE_COUNT];
         if (chosen->address)
@@ -65,5 +68,12 @@ int main(void)
     assert(rh_reserve_code(&memory, MEMORY_SIZE) == memory.base);
     assert(!rh_reserve_code(&memory, 1));
     rh_close_code_memory(&memory);
+}
+
+int main(void)
+{
+    test_with_pages_of(4 << 10);
+    test_with_pages_of(16 << 10);
+    test_with_pages_of(64 << 10);
     return 0;
 }

@@ -73,6 +73,30 @@ typedef struct reheat_tier_stats {
 /* Describes the index-th tier that was ever loaded. Returns false when there are no more. */
 bool reheat_get_tier_stats(JSRuntime *rt, unsigned index, reheat_tier_stats *stats);
 
+/* Set as TIER.KEY=VALUE. */
+typedef struct reheat_tier_option {
+    const char *key; /* without the tier's name */
+    const char *default_value;
+} reheat_tier_option;
+
+typedef struct reheat_tier_info {
+    const char *path;
+    const char *failure; /* why the module cannot load, and then the rest is zero; or NULL */
+    const char *name;
+    const char *version;
+    const char *role; /* "baseline", "optimizing" or "regexp" */
+    unsigned abi_version;
+    unsigned option_count;
+    const reheat_tier_option *options;
+} reheat_tier_info;
+
+/* `info` and all that it points to are only valid during the call. */
+typedef void reheat_tier_visitor(const reheat_tier_info *info, void *opaque);
+
+/* Visits each module that can be asked for by name, in the order of their file names. It needs no
+ * runtime. Fails if their folder cannot be read. */
+bool reheat_list_tiers(reheat_tier_visitor *visit, void *opaque, reheat_error *error);
+
 #ifdef __cplusplus
 }
 #endif
