@@ -16,10 +16,12 @@ target_link_libraries(reheat-host
     PUBLIC ${REHEAT_SYSTEM_LIBRARIES})
 reheat_add_unit_tests(host-shim reheat-host)
 
-reheat_glob_sources(cli_sources cli/*.c)
+reheat_glob_sources(cli_sources cli/*.c bench/*.c ffi/*.c node/*.c)
 add_executable(reheat ${cli_sources})
 target_link_libraries(reheat PRIVATE reheat-conform reheat-host)
 reheat_export_engine_api(reheat)
+include(embed/Embed.cmake)
+reheat_embed_javascript(reheat bench/*.js node/lib/*.js)
 foreach(tier IN LISTS REHEAT_TIER_NAMES)
     add_dependencies(reheat reheat-${tier})
 endforeach()

@@ -40,7 +40,7 @@ static JSValue new_navigator(JSContext *ctx)
     return navigator;
 }
 
-static JSValue new_string_array(JSContext *ctx, int count, char **strings)
+JSValue rh_new_string_array(JSContext *ctx, int count, char **strings)
 {
     JSValue array = JS_NewArray(ctx);
     for (int i = 0; i < count && !JS_IsException(array); i++) {
@@ -65,7 +65,7 @@ static bool define_program_globals(JSContext *ctx, int argc, char **argv)
     bool defined =
         define(ctx, global, "gc", JS_NewCFunction(ctx, collect_garbage, "gc", 0),
                JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE) &&
-        define(ctx, global, "execArgv", new_string_array(ctx, argc, argv), JS_PROP_C_W_E) &&
+        define(ctx, global, "execArgv", rh_new_string_array(ctx, argc, argv), JS_PROP_C_W_E) &&
         define(ctx, global, "argv0", JS_NewString(ctx, argv[0]), JS_PROP_C_W_E) &&
         define(ctx, global, "navigator", new_navigator(ctx),
                JS_PROP_CONFIGURABLE | JS_PROP_ENUMERABLE);

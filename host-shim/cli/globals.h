@@ -10,4 +10,6 @@ JSContext *rh_new_program_context(JSRuntime *rt, const rh_options *options);
 /* Makes the qjs:std, qjs:os and qjs:bjson modules globals. Prints the error if it fails. */
 bool rh_define_std_globals(JSContext *ctx);
 
+JSValue rh_new_string_array(JSContext *ctx, int count, char **strings);
+
 #endif

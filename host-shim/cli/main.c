@@ -5,12 +5,14 @@
 #include <time.h>
 
 #include "conformance/runner/conform.h"
+#include "host-shim/bench/bench.h"
 #include "host-shim/cli/allocator.h"
 #include "host-shim/cli/globals.h"
 #include "host-shim/cli/options.h"
 #include "host-shim/cli/repl.h"
 #include "host-shim/cli/source.h"
 #include "host-shim/cli/stats_report.h"
+#include "host-shim/cli/tier_list.h"
 #include "quickjs-libc.h"
 
 /* The engine's worker hooks take no argument, and workers can outlive main, so this is global
@@ -140,6 +142,10 @@ int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "conform") == 0)
         return rh_conform_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "bench") == 0)
+        return rh_bench_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "tiers") == 0)
+        return rh_tiers_main(argc - 1, argv + 1);
 
     rh_parse_options(&options, argc, argv);
     js_std_set_worker_new_runtime_func(new_worker_runtime);

@@ -61,7 +61,7 @@ static const struct flag {
     [FLAG_EXE] = {0, "exe", "FILE", NULL},
     [FLAG_TIERS] = {0, "tiers", "LIST", "use these tiers (names or paths), or none"},
     [FLAG_JIT] = {0, "jit", "KEY=VALUE", "set an option; repeatable"},
-    [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr"},
+    [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr, swap"},
     [FLAG_STATS] = {0, "stats", NULL, "print statistics to standard error at exit"},
     [FLAG_STATS_JSON] = {0, "stats-json", "FILE", "write them to FILE as JSON"},
     [FLAG_EXPOSE_JIT] = {0, "expose-jit", NULL, "define the global jit"},
@@ -111,7 +111,9 @@ static void print_flag_help(const struct flag *flag)
 static void print_help(void)
 {
     puts("usage: reheat [options] [file [args]]\n"
-         "       reheat conform [options] PATH...\n\n"
+         "       reheat bench [options] FILE...      time scripts under several configurations\n"
+         "       reheat conform [options] PATH...    run test262 or programs with known output\n"
+         "       reheat tiers                        list the tier modules and their options\n\n"
          "Runs JavaScript on QuickJS-ng, compiling hot code to machine code.\n\n"
          "Engine options:");
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
@@ -121,7 +123,7 @@ static void print_help(void)
             print_flag_help(&flags[id]);
     }
     puts("\nREHEAT_TIERS acts as --tiers, and REHEAT_OPTIONS as space-separated --jit settings.\n"
-         "Flags win over both.");
+         "Flags win over both. Each subcommand has its own --help.");
 }
 
 /* Like qjs, this reports a malformed size and carries on with the default. */

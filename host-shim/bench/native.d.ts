@@ -1,0 +1,20 @@
+// What bench.c gives the JavaScript of this folder.
+
+/** The command line after "bench". */
+export const args: string[];
+export const version: string;
+export const architecture: string;
+
+/** Runs a command to its end, with an empty standard input. */
+export function measure(
+    outputPath: string,
+    errorPath: string,
+    ...command: string[]
+): {
+    ms: number;
+    /** The exit status, or minus the signal that ended it. */
+    status: number;
+    peakBytes: number;
+    /** The signal that asked this process to stop, or 0. */
+    interruption: number;
+};
