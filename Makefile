@@ -1,21 +1,31 @@
 # The everyday commands. CMake does the building; docs/building.md lists the variables.
 
 BUILD ?= build
+ARM64_BUILD ?= $(BUILD)-arm64
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 export CMAKE_GENERATOR ?= Ninja
 export TEST262_DIR
 
-.PHONY: all configure run install test lint format clean
+.PHONY: all configure arm64 run install test test-arm64 lint format clean
 .NOTPARALLEL:
+
+CONFIGURE_FLAGS = -DTEST262_DIR="$(abspath $(TEST262_DIR))" \
+    $(if $(QJS_SOURCE_DIR),-DQJS_SOURCE_DIR="$(QJS_SOURCE_DIR)") $(CMAKE_FLAGS)
+CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 configure:
 	@scripts/install-packages.sh build
-	cmake -S . -B $(BUILD) -DTEST262_DIR="$(abspath $(TEST262_DIR))" \
-	    $(if $(QJS_SOURCE_DIR),-DQJS_SOURCE_DIR="$(QJS_SOURCE_DIR)") $(CMAKE_FLAGS)
+	cmake -S . -B $(BUILD) $(CONFIGURE_FLAGS)
+
+arm64:
+	@scripts/install-packages.sh build arm64
+	cmake -S . -B $(ARM64_BUILD) --toolchain "$(CURDIR)/cmake/Arm64Toolchain.cmake" \
+	    -DREHEAT_NATIVE_BUILD="$(abspath $(BUILD))" $(CONFIGURE_FLAGS)
+	cmake --build $(ARM64_BUILD) --parallel $(JOBS)
 
 run: all
 	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js
@@ -27,10 +37,16 @@ install: configure
 test:
 	@scripts/install-packages.sh build test lint
 	$(MAKE) --no-print-directory all lint
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+	$(CTEST) --test-dir $(BUILD)
 ifeq ($(TEST262_DIR),)
 	@echo "test262 was not run: set TEST262_DIR to a checkout of it."
 endif
+
+# Each emulated program is compared with the native one, so both are built.
+test-arm64: arm64
+	@scripts/install-packages.sh test
+	$(MAKE) --no-print-directory all CMAKE_FLAGS=
+	$(CTEST) --test-dir $(ARM64_BUILD) --tests-regex '^(arm64|unit/arch)/'
 
 lint: configure
 	@scripts/install-packages.sh lint

@@ -1,7 +1,12 @@
 #include "arch/frame.h"
 
+#include "arch/back_end.h"
+
 void rh_move_value(rh_masm *m, rh_place to, rh_place from)
 {
+    if (rh_try_move_pair(m, (rh_transfer){to.payload, from.payload},
+                         (rh_transfer){to.tag, from.tag}))
+        return;
     bool tag_first =
         to.payload.kind == RH_OPERAND_REGISTER && rh_mentions(from.tag, to.payload.reg);
     if (tag_first)

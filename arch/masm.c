@@ -46,6 +46,7 @@ static uint32_t join_sections(rh_masm *m)
 
 void rh_masm_finish(rh_masm *m, rh_artifact *artifact)
 {
+    rh_end_sections(m);
     uint32_t cold_start = join_sections(m);
     for (uint32_t i = 0; i < m->uses.count; i++) {
         rh_label_use *use = &m->uses.items[i];

@@ -34,6 +34,8 @@ typedef struct rh_masm {
     rh_code_buffer code; /* the section that is being written */
     rh_code_buffer other_section;
     uint32_t section; /* zero or RH_COLD_SECTION */
+    /* For a back end with short branches: where the latest island of each section ends. */
+    uint32_t stretch_starts[2];
     RH_VECTOR(rh_label_state) labels;
     RH_VECTOR(rh_label_use) uses;
     RH_VECTOR(rh_relocation) relocations;
@@ -123,6 +125,15 @@ typedef enum rh_condition {
 static inline rh_condition rh_negated(rh_condition condition)
 {
     return (rh_condition)(condition ^ 1);
+}
+
+/* The condition that means the same with its operands swapped. */
+static inline rh_condition rh_mirrored(rh_condition condition)
+{
+    static const uint8_t mirrors[] = {RH_EQUAL, RH_NOT_EQUAL,     RH_GREATER, RH_LESS_EQUAL,
+                                      RH_LESS,  RH_GREATER_EQUAL, RH_ABOVE,   RH_BELOW_EQUAL,
+                                      RH_BELOW, RH_ABOVE_EQUAL,   RH_NO_BITS, RH_ANY_BITS};
+    return (rh_condition)mirrors[condition];
 }
 
 typedef enum rh_arithmetic {

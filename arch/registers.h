@@ -10,8 +10,8 @@
  *   RH_GENERAL_REGISTERS, RH_FLOAT_REGISTERS     masks of those that code may use freely
  *   RH_C_SAVED_REGISTERS                         mask of those that C keeps
  *
- * Floating-point registers are numbered from RH_FIRST_FLOAT. The assembler has a scratch register
- * of each kind, which is in no mask. */
+ * Floating-point registers are numbered from RH_FIRST_FLOAT. The assembler has scratch registers
+ * of each kind, which are in no mask. */
 #ifndef RH_ARCH_REGISTERS_H
 #define RH_ARCH_REGISTERS_H
 
@@ -29,7 +29,10 @@ enum {
 
 #define RH_REGISTER_BIT(reg) ((rh_register_set)1 << (reg))
 
-#if defined(__x86_64__)
+/* The target is this processor, except where a test reads another's code without running it. */
+#if defined(RH_TARGET_ARM64) || (defined(__aarch64__) && defined(__AARCH64EL__))
+#include "arch/arm64/registers.h"
+#elif defined(__x86_64__)
 #include "arch/x64/registers.h"
 #else
 #error "Reheat has no back end for this processor"

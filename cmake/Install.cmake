@@ -1,15 +1,11 @@
-# Lays out a relocatable install. Whatever loads tiers lives in lib/reheat beside them, where the
-# dynamic linker never looks unless it is told to.
+# Lays out a relocatable install. The tiers go to lib/reheat/tiers, where bin/reheat looks for them.
 
 include(CMakePackageConfigHelpers)
 
 set(private_dir lib/reheat)
 set(package_dir lib/cmake/Reheat)
 
-install(TARGETS reheat RUNTIME DESTINATION ${private_dir})
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/install")
-file(CREATE_LINK ../${private_dir}/reheat "${PROJECT_BINARY_DIR}/install/reheat" SYMBOLIC)
-install(FILES "${PROJECT_BINARY_DIR}/install/reheat" DESTINATION bin)
+install(TARGETS reheat RUNTIME DESTINATION bin)
 
 foreach(tier IN LISTS REHEAT_TIER_NAMES)
     install(TARGETS reheat-${tier} LIBRARY DESTINATION ${private_dir}/tiers)

@@ -39,10 +39,14 @@ function(reheat_add_unit_tests folder)
         target_link_libraries(${program} PRIVATE ${ARGN})
         # A test's assertions are its checks, so they stay in a release build.
         target_compile_options(${program} PRIVATE -UNDEBUG)
+        if(CMAKE_CROSSCOMPILING_EMULATOR)
+            target_compile_definitions(${program} PRIVATE RH_EMULATED)
+        endif()
         set_target_properties(${program} PROPERTIES
             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
         add_test(NAME unit/${folder}/${stem}
             COMMAND ${program} "${tests_dir}" "${PROJECT_BINARY_DIR}")
+        set_tests_properties(unit/${folder}/${stem} PROPERTIES SKIP_RETURN_CODE 77)
     endforeach()
 endfunction()
 

@@ -12,7 +12,6 @@ hashes=$(cd "$(dirname "$0")/../cmake" && pwd)/engine.sha256
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/reheat
 cached_engine=$cache/quickjs-ng-$version
 archive_url=https://github.com/quickjs-ng/quickjs/archive/refs/tags/v$version.tar.gz
-keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 
 say() {
     echo "engine: $*" >&2
@@ -41,33 +40,12 @@ finish_if_downloaded() {
     fi
 }
 
-debian_mirror() {
-    # shellcheck disable=SC2016 # The placeholder is apt's own.
-    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
-        awk '$1 ~ /debian\/?$/ && $2 !~ /security/ && !found { print $1; found = 1 }'
-}
-
-# Debian 12 has no qjs-src, so it comes from sid. A private apt state keeps sid out of the
-# system's own sources and lists.
+# Debian 12 has no qjs-src, so it comes from sid.
 download_from_debian() {
-    local state=$scratch/apt mirror
-    command -v apt-get >/dev/null || return 1
-    mirror=$(debian_mirror)
-    [[ -n $mirror ]] || return 1
-    say "downloading Debian's qjs-src package"
-    mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
-    echo "deb [signed-by=$keyring] $mirror sid main" >"$state/sources.list"
-    if ((EUID == 0)); then
-        chown _apt "$state"
-    fi
-    local apt=(apt-get -qq
-        -o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=-
-        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache"
-        -o Acquire::Languages=none -o Acquire::Retries=3)
-    "${apt[@]}" update >&2 || return 1
-    (cd "$state" && "${apt[@]}" download qjs-src >&2) || return 1
-    dpkg -x "$state"/qjs-src_*.deb "$state/package" || return 1
-    mv "$state/package/usr/src/quickjs-ng" "$1"
+    command -v dpkg >/dev/null &&
+        "$(dirname "$0")/fetch-debian.sh" sid "$(dpkg --print-architecture)" "$scratch/package" \
+            qjs-src &&
+        mv "$scratch/package/usr/src/quickjs-ng" "$1"
 }
 
 download_from_upstream() {
@@ -94,8 +72,6 @@ fi
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-# Under root, apt downloads as another user, who has to reach the folder.
-chmod a+rx "$scratch"
 
 if download_from_debian "$scratch/debian"; then
     finish_if_downloaded "$scratch/debian" "Debian's package"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that a job needs and the machine lacks, or lists them elsewhere.
 #
-# usage: install-packages.sh build|test|lint...
+# usage: install-packages.sh build|arm64|test|lint...
 set -euo pipefail
 
 missing=()
@@ -28,6 +28,12 @@ need_for_build() {
     need_library libjemalloc_pic.a libjemalloc-dev
     need_library libffi.a libffi-dev
     need_library libcapstone.so libcapstone-dev
+}
+
+need_for_arm64() {
+    need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+    need_program qemu-aarch64 qemu-user
+    [[ -e /usr/aarch64-linux-gnu/lib/libc.so ]] || missing+=(libc6-dev-arm64-cross)
 }
 
 need_for_test() {

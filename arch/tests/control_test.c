@@ -178,14 +178,12 @@ static void test_misused_labels(void)
     rh_jump(&m, rh_new_label(&m));
     expect_failure_to_finish(&m, "a label was never bound");
 
-#if defined(__x86_64__)
     rh_masm_start(&m, fresh_arena());
     rh_label near = rh_new_near_label(&m);
-    rh_jump(&m, near);
-    emit_traps(&m, 128);
+    rh_branch(&m, RH_LESS, RH_32, argument, rh_imm(0), near);
+    emit_traps(&m, 10000);
     rh_bind(&m, near);
     expect_failure_to_finish(&m, "a branch is out of range");
-#endif
 }
 
 int main(void)

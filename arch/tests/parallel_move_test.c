@@ -81,14 +81,35 @@ static void test_value_load(unsigned variant, rh_width width)
     finish_trial("value load", variant, width);
 }
 
+/* The payload is the operand, or the first half of it if that is memory. */
+static void test_value_store(unsigned variant, rh_width width)
+{
+    rh_place to = rh_place_at(trial.operands[0]);
+    rh_place from = rh_place_at(trial.operands[1]);
+    if (from.payload.kind != RH_OPERAND_MEMORY)
+        from.tag = random_below(2) ? rh_imm(random_below(3))
+                                   : rh_reg(random_register(RH_GENERAL_REGISTERS));
+    else if (llabs((int64_t)(address_of(to.payload) - address_of(from.payload))) < RH_VALUE_SIZE)
+        return;
+    begin_trial();
+    rh_move_value(&trial.masm, to, from);
+    expect_value(to.payload, width, value_of(from.payload, width));
+    expect_value(to.tag, width, value_of(from.tag, width));
+    finish_trial("value store", variant, width);
+}
+
 int main(void)
 {
     for (int round = 0; round < ROUNDS; round++) {
+        if (!is_sampled(ROUNDS))
+            continue;
         test_permutation();
         test_any_sources();
     }
     const forms registers = forms_of(RH_GENERAL_REGISTERS, 0, false);
     const forms memory = forms_of(0, BASE_REGISTERS, false);
     for_each_pair(&registers, &memory, RH_64, random_integer, 0, test_value_load);
+    const forms anything = forms_of(USABLE_REGISTERS, BASE_REGISTERS, true);
+    for_each_pair(&memory, &anything, RH_64, random_integer, 0, test_value_store);
     return 0;
 }

@@ -139,14 +139,23 @@ static inline void expect_value(rh_operand place, rh_width width, uint64_t value
            place.kind == RH_OPERAND_REGISTER ? sizeof(value) : width);
 }
 
-static inline void complete_address(rh_operand *memory, rh_operand other)
+/* How far a base register points from the memory, for the displacement to make up. */
+static inline int64_t random_bias(void)
+{
+    static const int32_t biases[] = {256, 512, 4096, 32768, 0x12340, 0x7654321, -512, -0x12340};
+    return random_below(2) ? biases[random_below(RH_COUNT_OF(biases))] : 0;
+}
+
+static inline void complete_address(rh_operand *memory, rh_operand other, int64_t bias)
 {
     static const int offsets[] = {0, 0, 8, 127, 128, 200, -8, -128, -129};
     memory->value = offsets[random_below(RH_COUNT_OF(offsets))];
-    if (memory->reg == RH_REG_STACK)
+    if (memory->reg == RH_REG_STACK) {
         memory->value = llabs(memory->value);
-    else
-        trial.actual.registers[memory->reg] = (uintptr_t)trial.actual.memory + MEMORY_CENTER;
+    } else {
+        memory->value += bias;
+        trial.actual.registers[memory->reg] = (uintptr_t)trial.actual.memory + MEMORY_CENTER - bias;
+    }
     if (memory->index == RH_NO_REGISTER)
         return;
     rh_register_set bases = RH_REGISTER_BIT(memory->reg);
@@ -179,6 +188,7 @@ static inline void choose_operands(rh_operand first, rh_operand second, rh_width
     rh_operand *operands = trial.operands;
     uint64_t values[2] = {sample(), 0};
     values[1] = random_below(4) ? sample() : values[0];
+    int64_t bias = random_bias();
     operands[0] = first;
     operands[1] = second;
     scramble_machine();
@@ -192,7 +202,7 @@ static inline void choose_operands(rh_operand first, rh_operand second, rh_width
     }
     for (int i = 0; i < 2; i++) {
         if (operands[i].kind == RH_OPERAND_MEMORY)
-            complete_address(&operands[i], operands[1 - i]);
+            complete_address(&operands[i], operands[1 - i], bias);
     }
     for (int i = 0; i < 2; i++) {
         if (operands[i].kind == RH_OPERAND_MEMORY)
@@ -284,6 +294,17 @@ static inline void finish_trial(const char *operation, unsigned variant, rh_widt
     judge_trial(operation, variant, width);
 }
 
+/* An emulator has to translate each trial anew, so a build for one samples each series. */
+static inline bool is_sampled(unsigned series_length)
+{
+#ifdef RH_EMULATED
+    return random_below(series_length) < 200;
+#else
+    (void)series_length;
+    return true;
+#endif
+}
+
 /* Calls `test` on every pair of forms, once choose_operands has completed them. */
 static inline void for_each_pair(const forms *firsts, const forms *seconds, rh_width width,
                                  uint64_t (*sample)(void), unsigned variant,
@@ -291,6 +312,8 @@ static inline void for_each_pair(const forms *firsts, const forms *seconds, rh_w
 {
     for (unsigned i = 0; i < firsts->count; i++) {
         for (unsigned n = 0; n < seconds->count; n++) {
+            if (!is_sampled(firsts->count * seconds->count))
+                continue;
             choose_operands(firsts->items[i], seconds->items[n], width, sample);
             test(variant, width);
         }

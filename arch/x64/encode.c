@@ -97,6 +97,12 @@ void rh_x64_jump_if(rh_masm *m, unsigned code, rh_label to)
     rh_x64_use_label(m, to, RH_X64_USE_32);
 }
 
+/* Every branch but a near one reaches all of the code, so nothing needs adding. */
+void rh_end_sections(rh_masm *m)
+{
+    (void)m;
+}
+
 bool rh_resolve_label_use(rh_masm *m, const rh_label_use *use, uint32_t target)
 {
     int32_t distance = (int32_t)(target - use->offset);

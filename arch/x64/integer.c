@@ -1,4 +1,5 @@
 /* Moves, integer arithmetic and comparisons on x86-64. */
+#include "arch/back_end.h"
 #include "arch/x64/encode.h"
 
 /* The opcode extensions of the instructions that share opcodes 80 to 83. */
@@ -87,6 +88,15 @@ void rh_move(rh_masm *m, rh_width width, rh_operand to, rh_operand from)
     }
     rh_x64_instruction(m, width, sized(width, 0xc7), 0, to);
     rh_x64_bytes(m, (uint64_t)from.value, immediate_size(width));
+}
+
+/* A 16-byte load would have to wait for the 8-byte stores that usually come just before. */
+bool rh_try_move_pair(rh_masm *m, rh_transfer first, rh_transfer second)
+{
+    (void)m;
+    (void)first;
+    (void)second;
+    return false;
 }
 
 void rh_load_signed(rh_masm *m, rh_width width, rh_register to, rh_operand memory)
@@ -251,14 +261,6 @@ void rh_count_down(rh_masm *m, rh_operand memory, int32_t by, rh_condition condi
     rh_x64_jump_if(m, rh_x64_condition_code(condition), to);
 }
 
-static rh_condition mirrored(rh_condition condition)
-{
-    static const uint8_t mirrors[] = {RH_EQUAL, RH_NOT_EQUAL,     RH_GREATER, RH_LESS_EQUAL,
-                                      RH_LESS,  RH_GREATER_EQUAL, RH_ABOVE,   RH_BELOW_EQUAL,
-                                      RH_BELOW, RH_ABOVE_EQUAL,   RH_NO_BITS, RH_ANY_BITS};
-    return (rh_condition)mirrors[condition];
-}
-
 static void test_bits(rh_masm *m, rh_width width, rh_operand left, rh_operand right)
 {
     if (is_immediate(right)) {
@@ -275,7 +277,7 @@ unsigned rh_x64_compare(rh_masm *m, rh_condition condition, rh_width width, rh_o
                         rh_operand right)
 {
     if (is_immediate(left) && !is_immediate(right))
-        return rh_x64_compare(m, mirrored(condition), width, right, left);
+        return rh_x64_compare(m, rh_mirrored(condition), width, right, left);
     if (is_immediate(left) && is_long_immediate(width, right)) {
         rh_move(m, RH_64, rh_mem(RH_X64_RSP, -8), left);
         left = rh_mem(RH_X64_RSP, -8);
