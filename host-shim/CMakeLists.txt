@@ -26,6 +26,13 @@ foreach(tier IN LISTS REHEAT_TIER_NAMES)
     add_dependencies(reheat reheat-${tier})
 endforeach()
 
+# Linked statically, so that start-up does not pay for it. Debian keeps its header and its archives
+# in a folder for each architecture, which CMake searches for the target, not for the build machine.
+find_library(REHEAT_LIBFFI NAMES libffi_pic.a libffi.a REQUIRED)
+find_path(REHEAT_LIBFFI_HEADERS ffi.h REQUIRED)
+target_include_directories(reheat SYSTEM PRIVATE "${REHEAT_LIBFFI_HEADERS}")
+target_link_libraries(reheat PRIVATE "${REHEAT_LIBFFI}")
+
 # The sanitizers bring their own malloc. jemalloc is linked statically because its shared build
 # loads libstdc++, which doubles start-up time.
 if(NOT REHEAT_SANITIZE)

@@ -13,6 +13,7 @@
 #include "host-shim/cli/source.h"
 #include "host-shim/cli/stats_report.h"
 #include "host-shim/cli/tier_list.h"
+#include "host-shim/ffi/module.h"
 #include "quickjs-libc.h"
 
 /* The engine's worker hooks take no argument, and workers can outlive main, so this is global
@@ -38,6 +39,8 @@ static JSRuntime *new_worker_runtime(void)
 
 static JSContext *new_context(JSRuntime *rt)
 {
+    /* A worker sets its loader after it has made its runtime, so ours is set here. */
+    JS_SetModuleLoaderFunc2(rt, NULL, rh_load_module_or_ffi, js_module_check_attributes, NULL);
     JSContext *ctx = rh_new_program_context(rt, &options);
     if (ctx && options.expose_jit && jit_attached && !reheat_expose(ctx)) {
         JS_FreeContext(ctx);
@@ -67,7 +70,6 @@ static JSRuntime *new_main_runtime(void)
     if (options.dump_flags)
         JS_SetDumpFlags(rt, options.dump_flags);
     js_std_init_handlers(rt);
-    JS_SetModuleLoaderFunc2(rt, NULL, js_module_loader, js_module_check_attributes, NULL);
     JS_SetHostPromiseRejectionTracker(rt, js_std_promise_rejection_tracker, NULL);
     return rt;
 }
