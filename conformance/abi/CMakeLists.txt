@@ -14,3 +14,5 @@ reheat_add_test_tier(malformed-optimizing-tier malformed_tier.c ROLE=RH_ROLE_OPT
 
 reheat_add_node_test(abi/loading loading.test.mjs)
 reheat_add_node_test(abi/artifacts artifacts.test.mjs)
+reheat_add_node_test(abi/reloading reloading.test.mjs)
+reheat_add_node_test(abi/insight insight.test.mjs)

@@ -13,9 +13,9 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
 {
     if (jit->stubs.base || jit->cannot_run_code)
         return !jit->cannot_run_code;
-    jit->cannot_run_code = true;
     if (!rh_open_default_tiers(jit))
         return false;
+    jit->cannot_run_code = true;
     jit->stub_targets = (rh_stub_targets){
         .layout = &jit->layout,
         .entry_in_code = offsetof(JSFunctionBytecode, jit.entry),
@@ -35,6 +35,7 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
         return false;
     }
     if (jit->config->perf_map) {
+        jit->memory.prefers_fresh_addresses = true;
         rh_announce_code_memory(&jit->memory);
         rh_add_to_perf_map(jit->stubs.base, jit->memory.gaps[0].start, "reheat", "stubs");
     }
@@ -60,16 +61,11 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
 }
 
 /* Functions that ran before there was a JIT were told not to ask again. */
-static void rh_restart_countdowns(JSRuntime *rt)
+static void rh_restart_countdown(const rh_jit *jit, rh_bytecode_fields *fields)
 {
-    struct list_head *link;
-    list_for_each (link, &rt->gc_obj_list) {
-        JSGCObjectHeader *header = list_entry(link, JSGCObjectHeader, link);
-        if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_FUNCTION_BYTECODE) {
-            ((JSFunctionBytecode *)header)->jit.countdown = 0;
-            ((JSFunctionBytecode *)header)->jit.call_cost = 0;
-        }
-    }
+    (void)jit;
+    fields->countdown = 0;
+    fields->call_cost = 0;
 }
 
 bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *error)
@@ -98,15 +94,26 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
     }
     rt->jit.state = jit;
     rh_schedule_stress_exit(jit);
-    rh_restart_countdowns(rt);
+    rh_visit_cold_functions(jit, rh_restart_countdown);
     return true;
+}
+
+static void rh_update_stats(rh_jit *jit)
+{
+    rh_open_default_tiers(jit);
+    if (jit->rt->gc_phase != JS_GC_PHASE_NONE)
+        return;
+    rh_sweep_code(jit);
+    struct list_head *link;
+    list_for_each (link, &jit->units)
+        rh_note_function(list_entry(link, rh_unit, link));
 }
 
 bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
 {
     static const rh_jit unattached;
     if (rt->jit.state)
-        rh_open_default_tiers(rt->jit.state);
+        rh_update_stats(rt->jit.state);
     const rh_jit *jit = rt->jit.state ? rt->jit.state : &unattached;
     if (format == REHEAT_STATS_JSON)
         rh_write_stats_json(&jit->stats, &jit->tiers, stream);
@@ -117,11 +124,12 @@ bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
 
 bool reheat_get_tier_stats(JSRuntime *rt, unsigned index, reheat_tier_stats *stats)
 {
-    const rh_jit *jit = rt->jit.state;
-    if (!jit || index >= jit->tiers.count)
-        return false;
-    *stats = jit->tiers.tiers[index]->stats;
-    return true;
+    const rh_loaded_tier *tier = rt->jit.state ? rt->jit.state->tiers.known : NULL;
+    for (; tier && index > 0; index--)
+        tier = tier->next;
+    if (tier)
+        *stats = tier->stats;
+    return tier != NULL;
 }
 
 bool reheat_list_tiers(reheat_tier_visitor *visit, void *opaque, reheat_error *error)

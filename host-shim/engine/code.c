@@ -39,6 +39,7 @@ static void rh_invalidate_code(rh_code *code)
     rh_unit *unit = code->unit;
     rh_unlink_code(code);
     unit->jit->stats.invalidations++;
+    rh_note_function(unit);
     for (JSStackFrame *frame = unit->jit->rt->current_stack_frame; frame;
          frame = frame->prev_frame) {
         if (rh_runs_script(frame) && rh_bytecode_of(frame) == unit->bytecode &&

@@ -1,4 +1,5 @@
 /* Asks a tier for code, and accounts for the outcome. */
+#include "host-shim/engine/noting.c"
 
 typedef struct rh_order {
     rh_unit *unit;
@@ -8,17 +9,6 @@ typedef struct rh_order {
     JSValue *slots;
     char **listing; /* if given, gets the tier's listing, to be freed, and no code is installed */
 } rh_order;
-
-enum {
-    RH_NAME_SIZE = 128,
-};
-
-static const char *rh_function_name(const rh_unit *unit, char name[RH_NAME_SIZE])
-{
-    JSAtom atom = unit->bytecode->func_name;
-    return atom == JS_ATOM_NULL ? "<anonymous>"
-                                : JS_AtomGetStrRT(unit->jit->rt, name, RH_NAME_SIZE, atom);
-}
 
 /* As "name file:line", on one line whatever the script has called them. */
 static const char *rh_describe_place(const rh_unit *unit, const rh_instruction *instruction,
@@ -31,7 +21,7 @@ static const char *rh_describe_place(const rh_unit *unit, const rh_instruction *
     int line = instruction ? find_line_num(b->realm, b,
                                            rh_pc_after(instruction) - b->byte_code_buf - 1, &column)
                            : b->line_num;
-    snprintf(text, 3 * RH_NAME_SIZE, "%s %s:%d", rh_function_name(unit, name),
+    snprintf(text, 3 * RH_NAME_SIZE, "%s %s:%d", rh_name_of(b, name),
              JS_AtomGetStrRT(unit->jit->rt, file, sizeof(file), b->filename), line);
     for (char *c = text; *c; c++) {
         if ((uint8_t)*c < ' ' || *c == 0x7f)
@@ -49,6 +39,8 @@ static void rh_on_assumption_broken(rh_jit *jit, rh_dependent *dependent)
     if (jit->config->trace & RH_TRACE_DEOPT)
         fprintf(stderr, "[reheat] discard %s: a watched fact changed\n",
                 rh_describe_place(code->unit, NULL, place));
+    rh_note_event(&jit->stats.deopts, code->tier, "a watched fact changed", code->unit->bytecode,
+                  NULL);
     rh_invalidate_code(code);
     rh_cool_down(code->unit);
 }
@@ -77,6 +69,15 @@ static void rh_count_decline(rh_jit *jit, rh_loaded_tier *tier, const char *reas
         tier->stats.declined++;
 }
 
+static void rh_count_refusal(rh_jit *jit, rh_loaded_tier *tier, JSFunctionBytecode *b,
+                             const char *reason)
+{
+    rh_count_decline(jit, tier, reason);
+    const rh_tally *tally = rh_find_tally(&jit->stats.decline_reasons, reason);
+    if (tally)
+        rh_note_event(&jit->stats.refusals, tier, tally->name, b, NULL);
+}
+
 static void rh_account_for_code(rh_loaded_tier *tier, rh_code *code, const rh_artifact *artifact)
 {
     const reheat_config *config = code->unit->jit->config;
@@ -94,24 +95,31 @@ static void rh_account_for_code(rh_loaded_tier *tier, rh_code *code, const rh_ar
 }
 
 static void rh_trace_compilation(const rh_order *order, const rh_loaded_tier *tier,
-                                 const rh_artifact *artifact, const char *failure)
+                                 const rh_artifact *artifact, const rh_code *code,
+                                 const char *failure)
 {
     const reheat_config *config = order->unit->jit->config;
-    bool dumps = (config->dump & RH_DUMP_IR) && artifact->listing;
-    if (!(config->trace & RH_TRACE_TIERING) && !dumps)
+    bool dumps_ir = (config->dump & RH_DUMP_IR) && artifact->listing;
+    bool dumps_asm = (config->dump & RH_DUMP_ASM) && code;
+    if (!(config->trace & RH_TRACE_TIERING) && !dumps_ir && !dumps_asm)
         return;
     char place[3 * RH_NAME_SIZE];
     rh_describe_place(order->unit, NULL, place);
+    flockfile(stderr); /* keeps the dumps of workers apart */
     if (failure)
-        fprintf(stderr, "[reheat] decline %s %s: %s\n", tier->stats.name, place, failure);
+        rh_write_line(stderr, "[reheat] decline %s %s: %s", tier->stats.name, place, failure);
     else if (order->entry == RH_NO_INSTRUCTION)
-        fprintf(stderr, "[reheat] compile %s #%" PRIu64 " %s (%u bytes)\n", tier->stats.name,
-                tier->stats.compiled, place, artifact->code_size);
+        rh_write_line(stderr, "[reheat] compile %s #%" PRIu64 " %s (%u bytes)", tier->stats.name,
+                      tier->stats.compiled, place, artifact->code_size);
     else
-        fprintf(stderr, "[reheat] compile %s #%" PRIu64 " %s from instruction %u (%u bytes)\n",
-                tier->stats.name, tier->stats.compiled, place, order->entry, artifact->code_size);
-    if (dumps)
+        rh_write_line(stderr, "[reheat] compile %s #%" PRIu64 " %s from instruction %u (%u bytes)",
+                      tier->stats.name, tier->stats.compiled, place, order->entry,
+                      artifact->code_size);
+    if (dumps_ir)
         fputs(artifact->listing, stderr);
+    if (dumps_asm)
+        rh_disassemble(artifact, code->address, stderr);
+    funlockfile(stderr);
 }
 
 static rh_request rh_make_request(const rh_order *order, const rh_loaded_tier *tier, int serial)
@@ -173,10 +181,11 @@ static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **co
         rh_fail(why, "%s", failure);
     if (!order->listing) {
         if (failure)
-            rh_count_decline(jit, tier, failure);
+            rh_count_refusal(jit, tier, order->unit->bytecode, failure);
         else
             rh_account_for_code(tier, *code, &artifact);
-        rh_trace_compilation(order, tier, &artifact, failure);
+        rh_note_function(order->unit);
+        rh_trace_compilation(order, tier, &artifact, failure ? NULL : *code, failure);
     }
     rh_drop_dependencies(jit, &compilation.dependent);
     for (uint32_t i = 0; i < compilation.reference_count; i++)

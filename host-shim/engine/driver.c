@@ -81,9 +81,11 @@ static JSValue rh_suspension_kind(const rh_instruction *instruction)
     }
 }
 
-/* Hands the rest of the activation to the interpreter, as a coroutine that it resumes. */
-static no_inline const rh_destination *rh_finish_in_interpreter(JSValue *slots, uint32_t index)
+/* Hands the rest of the activation to the interpreter, as a coroutine that it resumes. Should there
+ * be code for it again, the frame comes back: the result is then NULL, and *index is new. */
+static no_inline const rh_destination *rh_lend_to_interpreter(JSValue *slots, uint32_t *index)
 {
+    rh_jit *jit = rh_unit_of(slots)->jit;
     rh_record *record = rh_record_of(slots);
     JSStackFrame *frame = &record->state.frame;
     const rh_function *function = &rh_unit_of(slots)->function;
@@ -93,26 +95,52 @@ static no_inline const rh_destination *rh_finish_in_interpreter(JSValue *slots, 
             js_dup(slots[i]);
     }
     rh_point_at_slots(slots);
-    frame->cur_pc = (uint8_t *)function->instructions[index].host_data;
-    frame->cur_sp = rh_operands_of(slots) + function->instructions[index].depth;
+    frame->cur_pc = (uint8_t *)function->instructions[*index].host_data;
+    frame->cur_sp = rh_operands_of(slots) + function->instructions[*index].depth;
     record->state.throw_flag = false;
     caller->rt->current_stack_frame = frame->prev_frame;
     /* An interrupt at the interpreter's door would leave the frame standing. */
     caller->interrupt_counter = max_int(caller->interrupt_counter, 2);
     bool has_new_target = (function->flags & RH_FUNCTION_USES_NEW_TARGET) && record->new_target;
+    rh_loan loan = {jit->loans, frame, RH_NO_INSTRUCTION};
+    jit->loans = &loan;
     JSValue result =
         js_interpret(caller, JS_MKPTR(JS_TAG_INT, &record->state), record->state.this_val,
                      has_new_target ? rh_object_value(record->new_target) : JS_UNDEFINED,
                      record->state.argc, record->argv, JS_CALL_FLAG_GENERATOR);
+    jit->loans = loan.outer;
+    if (loan.returned_at != RH_NO_INSTRUCTION) {
+        rh_point_at_slots(slots);
+        jit->rt->current_stack_frame = frame;
+        *index = loan.returned_at;
+        return NULL;
+    }
     if (function->flags & RH_FUNCTION_COROUTINE)
         rh_send_frame_home(slots, frame->cur_sp, frame->cur_pc);
     return rh_return_from(slots, result);
+}
+
+/* Makes the interpreter give a lent frame back. Adopting it instead would deepen the stack each
+ * time that the tiers are taken away and brought back. */
+static bool rh_recall_loan(const rh_unit *unit, rh_loan *loan, const uint8_t *pc)
+{
+    const rh_function *function = &unit->function;
+    loan->returned_at = rh_index_of_pc(unit, pc);
+    if (loan->returned_at == RH_NO_INSTRUCTION)
+        return false;
+    /* On its way out of an ordinary call, the interpreter releases every argument. */
+    for (uint32_t i = 0; i < function->argument_count; i++) {
+        if (!(function->flags & RH_FUNCTION_COROUTINE) && (function->slot_flags[i] & RH_SLOT_OWNED))
+            js_dup(loan->frame->arg_buf[i]);
+    }
+    return true;
 }
 
 /* Finds code for a frame at the start of a block. */
 static const rh_destination *rh_seek_code(JSValue *slots, uint32_t index, rh_arrival arrival)
 {
     rh_unit *unit = rh_unit_of(slots);
+    rh_ensure_baseline(unit);
     rh_code *code = rh_optimized_code_at(unit, slots, index, arrival);
     const rh_destination *destination = rh_jump_into(code, slots, index);
     if (!destination) {
@@ -122,20 +150,23 @@ static const rh_destination *rh_seek_code(JSValue *slots, uint32_t index, rh_arr
     if (destination && (unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER) &&
         (code != unit->baseline || arrival == RH_ARRIVAL_IN_ORDER))
         code->tier->stats.osr_entries++;
-    if (destination || index == 0)
-        return destination;
+    return destination;
+}
+
+/* Whether stepping on from a block without code would lead to none, and the interpreter can run. */
+static bool rh_is_stuck(rh_unit *unit, uint32_t index)
+{
     const rh_gate *gate = rh_find_gate(unit, index);
-    bool is_stuck = rh_is_hopeless(unit) || (!unit->baseline && gate && gate->is_closed);
-    if (!is_stuck || js_check_stack_overflow(unit->jit->rt, 0))
-        return NULL;
-    rh_leave_to_interpreter(unit->bytecode);
-    return rh_finish_in_interpreter(slots, index);
+    return index > 0 && (rh_is_hopeless(unit) || (!unit->baseline && gate && gate->is_closed)) &&
+           !js_check_stack_overflow(unit->jit->rt, 0);
 }
 
 /* Renews a budget that has run out. Returns false if the script is to be interrupted. */
 static bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arrival)
 {
     rh_unit *unit = rh_unit_of(slots);
+    if (rh_is_stressed(unit->jit, RH_STRESS_SWAP))
+        rh_step_swap_stress(unit->jit);
     if (rh_renew_budget(unit) &&
         (unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER))
         *arrival = RH_ARRIVAL_OUT_OF_BUDGET;
@@ -218,6 +249,14 @@ static const rh_destination *rh_drive(JSValue *slots, uint32_t index, rh_start s
                 start == RH_START_STEPPING ? NULL : rh_seek_code(slots, index, arrival);
             if (destination)
                 return destination;
+            if (start != RH_START_STEPPING && rh_is_stuck(unit, index)) {
+                rh_leave_to_interpreter(unit->bytecode);
+                destination = rh_lend_to_interpreter(slots, &index);
+                if (destination)
+                    return destination;
+                start = RH_START_SEEKING;
+                continue;
+            }
             instruction->executed = true;
         }
         if (instruction->opcode == RH_OP_RETURN)

@@ -157,10 +157,16 @@ static no_inline bool rh_take_over(const rh_interpreter_state *state, JSValue *r
     rh_unit *unit = rh_unit_to_run(state->caller->rt, b);
     if (!unit)
         return false;
-    if (constructs == state->frame->is_constructor &&
-        (constructs || JS_IsUndefined(state->new_target)) &&
-        rh_adopt(unit, state, RH_START_SEEKING, result))
+    rh_loan *loan = unit->jit->loans;
+    if (loan && loan->frame == state->frame) {
+        *result = JS_UNDEFINED;
+        if (rh_recall_loan(unit, loan, state->pc))
+            return true;
+    } else if (constructs == state->frame->is_constructor &&
+               (constructs || JS_IsUndefined(state->new_target)) &&
+               rh_adopt(unit, state, RH_START_SEEKING, result)) {
         return true;
+    }
     b->jit.countdown = RETRY_AFTER;
     return false;
 }

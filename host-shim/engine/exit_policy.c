@@ -18,26 +18,29 @@ static void rh_count_exit(const rh_code *code, const rh_exit *exit, const rh_reb
 {
     rh_jit *jit = code->unit->jit;
     const rh_tally *reason = code->reasons[exit->reason];
+    const rh_unit *origin = code->units[exit->origin_function];
+    const rh_instruction *instruction = &origin->function.instructions[exit->origin_instruction];
     jit->stats.exits++;
-    if (reason)
+    if (reason) {
         code->reasons[exit->reason]->count++;
+        rh_note_event(&jit->stats.deopts, code->tier, reason->name, origin->bytecode, instruction);
+    }
     for (uint32_t i = 0; i < frame_count; i++) {
         if (frames[i].header.flags & RH_RECORD_BUILTIN)
             continue;
-        if (code->units[frames[i].header.function]->baseline)
+        rh_unit *unit = code->units[frames[i].header.function];
+        if (unit->baseline ||
+            (!unit->baseline_declined && rh_first_tier(&jit->tiers, RH_ROLE_BASELINE)))
             jit->stats.frames_for_baseline++;
         else
             jit->stats.frames_for_interpreter++;
     }
     if (jit->config->trace & RH_TRACE_DEOPT) {
-        const rh_unit *origin = code->units[exit->origin_function];
         char place[3 * RH_NAME_SIZE];
         char name[3 * RH_NAME_SIZE];
-        fprintf(stderr, "[reheat] exit from %s: %s in %s, instruction %u\n",
-                rh_describe_place(code->unit, NULL, name), reason ? reason->name : "?",
-                rh_describe_place(origin, &origin->function.instructions[exit->origin_instruction],
-                                  place),
-                exit->origin_instruction);
+        rh_write_line(stderr, "[reheat] exit from %s: %s in %s, instruction %u",
+                      rh_describe_place(code->unit, NULL, name), reason ? reason->name : "?",
+                      rh_describe_place(origin, instruction, place), exit->origin_instruction);
     }
 }
 

@@ -1,34 +1,39 @@
 /* The `jit` object, through which a script inspects and steers its own compilation. */
-
-static JSValue rh_tier_name(JSContext *ctx, const rh_code *code)
-{
-    return JS_NewString(ctx, code ? code->tier->stats.name : "interpreter");
-}
+#include "host-shim/engine/control.c"
 
 /* Throws if the value is not a function written in JavaScript. */
-static JSObject *rh_script_function(JSContext *ctx, JSValueConst value, const char *method)
+static bool rh_require_script_function(JSContext *ctx, JSValueConst value, const char *method)
 {
-    JSObject *function = rh_object_or_null(value);
-    if (function && js_class_has_bytecode(function->class_id))
-        return function;
-    JS_ThrowTypeError(ctx, "jit.%s: the argument is not a function written in JavaScript", method);
-    return NULL;
+    reheat_error error;
+    if (rh_script_function(value, &error))
+        return true;
+    JS_ThrowTypeError(ctx, "jit.%s: %s", method, error.message);
+    return false;
 }
 
-/* A coroutine is never called, but resumed, the first time at its start. */
-static uint32_t rh_first_entry(const JSFunctionBytecode *b)
+/* The engine's own ways to throw would cut the message short, and with it the cause. */
+static JSValue rh_throw_failure(JSContext *ctx, const char *method, const reheat_error *error)
 {
-    return b->func_kind == JS_FUNC_NORMAL ? RH_NO_INSTRUCTION : 0;
+    char text[sizeof(error->message) + 32];
+    if (method)
+        snprintf(text, sizeof(text), "jit.%s: %s", method, error->message);
+    JSValue message = JS_NewString(ctx, method ? text : error->message);
+    JSValue thrown = JS_IsException(message) ? JS_EXCEPTION : JS_NewError(ctx);
+    if (JS_IsException(thrown)) {
+        JS_FreeValue(ctx, message);
+        return JS_EXCEPTION;
+    }
+    JS_DefinePropertyValue(ctx, thrown, JS_ATOM_message, message,
+                           JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE);
+    return JS_Throw(ctx, thrown);
 }
 
 static JSValue rh_jit_tiers(JSContext *ctx, JSValueConst this_value, int argc, JSValueConst *argv)
 {
     (void)this_value, (void)argc, (void)argv;
-    rh_jit *jit = ctx->rt->jit.state;
-    rh_open_default_tiers(jit);
     JSValue names = JS_NewArray(ctx);
-    for (unsigned i = 0; i < jit->tiers.count && !JS_IsException(names); i++) {
-        JSValue name = JS_NewString(ctx, jit->tiers.tiers[i]->stats.name);
+    for (unsigned i = 0; reheat_tier_in_use(ctx->rt, i) && !JS_IsException(names); i++) {
+        JSValue name = JS_NewString(ctx, reheat_tier_in_use(ctx->rt, i));
         if (JS_IsException(name) ||
             JS_DefinePropertyValueUint32(ctx, names, i, name, JS_PROP_C_W_E) < 0)
             set_value(ctx, &names, JS_EXCEPTION);
@@ -36,73 +41,77 @@ static JSValue rh_jit_tiers(JSContext *ctx, JSValueConst this_value, int argc, J
     return names;
 }
 
-/* Returns false with an exception pending. */
-static bool rh_compile_on_demand(JSContext *ctx, JSObject *function, rh_loaded_tier *tier,
-                                 char **listing)
+/* Returns NULL with an exception pending. */
+static const char *rh_read_tier_name(JSContext *ctx, JSValueConst list, uint32_t index)
 {
-    rh_jit *jit = ctx->rt->jit.state;
-    JSFunctionBytecode *b = function->u.func.function_bytecode;
-    reheat_error why;
-    rh_code *code = NULL;
-    const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, b);
-    rh_gate *gate = failure ? NULL : rh_get_gate(b->jit.unit, rh_first_entry(b));
-    rh_fail(&why, "%s", failure ? failure : "out of memory");
-    rh_unit *unit = b->jit.unit;
-    rh_order order = {
-        .unit = unit, .entry = rh_first_entry(b), .closure = function, .listing = listing};
-    /* Without feedback, the code would do nothing but leave. */
-    if (gate && !unit->function.instructions[0].executed)
-        order.flags = RH_REQUEST_COMPLETE;
-    if (!gate || !rh_compile(&order, tier, &code, &why)) {
-        JS_ThrowPlainError(ctx, "tier '%s' declines the function: %s", tier->stats.name,
-                           why.message);
-        return false;
-    }
-    if (listing)
-        return true;
-    bool is_baseline = tier->module.tier->role == RH_ROLE_BASELINE;
-    if (gate->code)
-        rh_invalidate_code(gate->code);
-    if (is_baseline && unit->baseline)
-        rh_invalidate_code(unit->baseline);
-    *(is_baseline ? &unit->baseline : &gate->code) = code;
-    b->jit.call_cost = (uint16_t)max_int(b->jit.call_cost, 1);
-    if (is_baseline)
-        rh_start_heating(unit, rh_hot_threshold(unit));
-    rh_update_entry(unit);
-    return true;
+    JSValue item = JS_GetPropertyUint32(ctx, list, index);
+    if (JS_IsException(item))
+        return NULL;
+    size_t length = 0;
+    const char *name = NULL;
+    if (JS_IsString(item))
+        name = JS_ToCStringLen(ctx, &length, item);
+    else
+        JS_ThrowTypeError(ctx, "jit.use: item %u is not a string", index);
+    JS_FreeValue(ctx, item);
+    if (!name || strlen(name) == length)
+        return name;
+    JS_FreeCString(ctx, name);
+    JS_ThrowTypeError(ctx, "jit.use: item %u has a null character in it", index);
+    return NULL;
+}
+
+static JSValue rh_jit_use(JSContext *ctx, JSValueConst this_value, int argc, JSValueConst *argv)
+{
+    (void)this_value, (void)argc;
+    int64_t length;
+    int is_array = js_is_array(ctx, argv[0]);
+    if (!is_array)
+        return JS_ThrowTypeError(ctx, "jit.use: the argument is not an array of names or paths");
+    if (is_array < 0 || JS_GetLength(ctx, argv[0], &length) < 0)
+        return JS_EXCEPTION;
+    if (length > RH_MAX_TIERS)
+        return JS_ThrowRangeError(ctx, "jit.use: at most %d tiers may be in use", RH_MAX_TIERS);
+    const char *names[RH_MAX_TIERS];
+    uint32_t count = 0;
+    while (count < length && (names[count] = rh_read_tier_name(ctx, argv[0], count)))
+        count++;
+    reheat_error error;
+    JSValue result = count < length ? JS_EXCEPTION : JS_UNDEFINED;
+    if (count == length && !reheat_use_tiers(ctx->rt, names, count, &error))
+        result = rh_throw_failure(ctx, "use", &error);
+    while (count > 0)
+        JS_FreeCString(ctx, names[--count]);
+    return result;
 }
 
 static JSValue rh_jit_compile(JSContext *ctx, JSValueConst this_value, int argc, JSValueConst *argv)
 {
     (void)this_value, (void)argc;
-    rh_jit *jit = ctx->rt->jit.state;
-    JSObject *function = rh_script_function(ctx, argv[0], "compile");
-    const char *name = function ? JS_ToCString(ctx, argv[1]) : NULL;
+    if (!rh_require_script_function(ctx, argv[0], "compile"))
+        return JS_EXCEPTION;
+    const char *name = JS_ToCString(ctx, argv[1]);
     if (!name)
         return JS_EXCEPTION;
-    rh_open_default_tiers(jit);
-    rh_loaded_tier *tier = rh_find_tier(&jit->tiers, name);
-    if (!tier)
-        JS_ThrowRangeError(ctx, "jit.compile: no tier called '%s' is in use", name);
+    reheat_error error;
+    JSValue result = JS_UNDEFINED;
+    if (!reheat_compile(ctx->rt, argv[0], name, &error))
+        result = rh_find_tier(&ctx->rt->jit.state->tiers, name)
+                     ? rh_throw_failure(ctx, NULL, &error)
+                     : JS_ThrowRangeError(ctx, "jit.compile: %s", error.message);
     JS_FreeCString(ctx, name);
-    return tier && rh_compile_on_demand(ctx, function, tier, NULL) ? JS_UNDEFINED : JS_EXCEPTION;
+    return result;
 }
 
 static JSValue rh_jit_ir(JSContext *ctx, JSValueConst this_value, int argc, JSValueConst *argv)
 {
     (void)this_value, (void)argc;
-    rh_jit *jit = ctx->rt->jit.state;
-    JSObject *function = rh_script_function(ctx, argv[0], "ir");
-    if (!function)
+    if (!rh_require_script_function(ctx, argv[0], "ir"))
         return JS_EXCEPTION;
-    rh_open_default_tiers(jit);
-    rh_loaded_tier *tier = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
-    if (!tier)
-        return JS_ThrowPlainError(ctx, "jit.ir: no optimizing tier is in use");
-    char *listing = NULL;
-    if (!rh_compile_on_demand(ctx, function, tier, &listing))
-        return JS_EXCEPTION;
+    reheat_error error;
+    char *listing = reheat_ir(ctx->rt, argv[0], &error);
+    if (!listing)
+        return rh_throw_failure(ctx, "ir", &error);
     JSValue text = JS_NewString(ctx, listing);
     free(listing);
     return text;
@@ -113,61 +122,25 @@ static JSValue rh_jit_tier_of(JSContext *ctx, JSValueConst this_value, int argc,
     (void)this_value, (void)argc;
     if (!JS_IsFunction(ctx, argv[0]))
         return JS_ThrowTypeError(ctx, "jit.tierOf: the argument is not a function");
-    JSObject *function = JS_VALUE_GET_OBJ(argv[0]);
-    rh_unit *unit = js_class_has_bytecode(function->class_id)
-                        ? function->u.func.function_bytecode->jit.unit
-                        : NULL;
-    if (!unit)
-        return rh_tier_name(ctx, NULL);
-    rh_gate *gate = rh_find_gate(unit, rh_first_entry(unit->bytecode));
-    /* The next call of a hot function would compile it first. */
-    if (gate == &unit->call_gate && unit->is_hot)
-        rh_optimize_at(unit, gate, function, NULL);
-    return rh_tier_name(ctx, gate && gate->code ? gate->code : unit->baseline);
+    return JS_NewString(ctx, reheat_tier_of(ctx->rt, argv[0]));
 }
 
 static JSValue rh_jit_current_tier(JSContext *ctx, JSValueConst this_value, int argc,
                                    JSValueConst *argv)
 {
     (void)this_value, (void)argc, (void)argv;
-    const JSStackFrame *frame = ctx->rt->current_stack_frame;
-    while (frame && !rh_runs_script(frame))
-        frame = frame->prev_frame;
-    /* A baseline frame that an exit rebuilt is stepped as far as its next block. */
-    if (frame && frame == ctx->rt->jit.state->stepped_frame)
-        return rh_tier_name(ctx, rh_bytecode_of(frame)->jit.unit->baseline);
-    return rh_tier_name(ctx, frame ? rh_code_of(frame) : NULL);
-}
-
-static bool rh_code_includes(const rh_code *code, const rh_unit *unit)
-{
-    for (uint32_t i = 0; i < code->unit_count; i++) {
-        if (code->units[i] == unit)
-            return true;
-    }
-    return code->unit == unit;
+    return JS_NewString(ctx, reheat_current_tier(ctx->rt));
 }
 
 static JSValue rh_jit_deoptimize(JSContext *ctx, JSValueConst this_value, int argc,
                                  JSValueConst *argv)
 {
     (void)this_value, (void)argc;
-    JSObject *function = rh_script_function(ctx, argv[0], "deoptimize");
-    if (!function)
+    reheat_error error;
+    if (!rh_require_script_function(ctx, argv[0], "deoptimize"))
         return JS_EXCEPTION;
-    struct list_head *link;
-    list_for_each (link, &ctx->rt->jit.state->units) {
-        rh_unit *unit = list_entry(link, rh_unit, link);
-        for (rh_gate *gate = &unit->call_gate; gate; gate = gate->next) {
-            if (!gate->code ||
-                !rh_code_includes(gate->code, function->u.func.function_bytecode->jit.unit))
-                continue;
-            /* It was not the code's fault. */
-            gate->compilations -= gate->compilations > 1;
-            rh_invalidate_code(gate->code);
-            rh_start_heating(unit, rh_hot_threshold(unit));
-        }
-    }
+    if (!reheat_deoptimize(ctx->rt, argv[0], &error))
+        return rh_throw_failure(ctx, "deoptimize", &error);
     return JS_UNDEFINED;
 }
 
@@ -190,6 +163,7 @@ bool reheat_expose(JSContext *ctx)
 {
     static const JSCFunctionListEntry methods[] = {
         JS_CFUNC_DEF("tiers", 0, rh_jit_tiers),
+        JS_CFUNC_DEF("use", 1, rh_jit_use),
         JS_CFUNC_DEF("compile", 2, rh_jit_compile),
         JS_CFUNC_DEF("tierOf", 1, rh_jit_tier_of),
         JS_CFUNC_DEF("currentTier", 0, rh_jit_current_tier),

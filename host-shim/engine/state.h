@@ -3,9 +3,11 @@
 #define RH_ENGINE_STATE_H
 
 #include "deopt/deopt.h"
+#include "host-shim/runtime/disassembly.h"
 #include "host-shim/runtime/scratch.h"
 #include "host-shim/runtime/stats.h"
 #include "host-shim/runtime/stubs.h"
+#include "host-shim/runtime/text.h"
 #include "host-shim/runtime/tier_folder.h"
 
 _Static_assert(sizeof(JSValue) == sizeof(rh_value) && offsetof(JSValue, tag) == RH_TAG_OFFSET,
@@ -116,6 +118,7 @@ struct rh_unit {
     rh_code *baseline;
     rh_gate call_gate; /* heads the list of gates */
     int64_t until_hot; /* budget still to spend, beyond the present grant */
+    uint64_t work;     /* budget spent, up to the present grant */
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
@@ -127,6 +130,22 @@ typedef struct rh_foreign_call {
     JSStackFrame *caller_frame;
     JSContext *caller;
 } rh_foreign_call;
+
+/* A compiled frame that the interpreter is running. */
+typedef struct rh_loan {
+    struct rh_loan *outer;
+    const JSStackFrame *frame;
+    uint32_t returned_at; /* the instruction where it came back, or RH_NO_INSTRUCTION */
+} rh_loan;
+
+/* The state of --stress=swap. */
+typedef struct rh_swap_stress {
+    uint32_t countdown;
+    uint32_t rounds;
+    /* While some tiers are away, all that the user asked for. */
+    rh_loaded_tier *wanted[RH_MAX_TIERS];
+    unsigned wanted_count;
+} rh_swap_stress;
 
 typedef struct rh_repacking {
     JSObject *prototype; /* of the arrays that may be repacked; watched, but not held */
@@ -152,6 +171,8 @@ struct rh_jit {
     uint32_t random;
     struct list_head units;
     rh_foreign_call *foreign_calls;
+    rh_loan *loans;
+    rh_swap_stress swap_stress;
 
     struct rh_transition *transitions;
     rh_repacking repacking;
@@ -248,6 +269,9 @@ static JSValue rh_enter_interpreter(JSObject *callee, JSValue this_value, JSObje
                                     uint32_t argc, JSValueConst *argv);
 static void rh_destroy_code(rh_code *code);
 static void rh_update_entry(rh_unit *unit);
+static void rh_note_function(const rh_unit *unit);
+static bool rh_open_default_tiers(rh_jit *jit);
 static bool rh_prepare_to_run_code(rh_jit *jit);
+static void rh_step_swap_stress(rh_jit *jit);
 
 #endif

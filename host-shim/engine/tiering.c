@@ -14,6 +14,11 @@ enum {
     /* After this many, a gate keeps the code that it has, or gets none. */
     RH_MAX_COMPILATIONS = 12,
     RH_MAX_GATES_WITH_CODE = 48,
+    /* Of a function that is left to the interpreter; less than that of any that is counting. */
+    RH_CALL_COST_WHEN_LEFT = 1,
+    /* Under --stress=swap, even a short program should reach every tier, and the host should
+     * have a turn this often. */
+    RH_SWAP_STRESS_BUDGET = 4 * RH_CALL_COST,
 };
 
 static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
@@ -23,7 +28,7 @@ static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
 
 static uint32_t rh_warm_threshold(const rh_jit *jit)
 {
-    if (rh_is_stressed(jit, RH_STRESS_EAGER | RH_STRESS_OSR))
+    if (rh_is_stressed(jit, RH_STRESS_EAGER | RH_STRESS_OSR | RH_STRESS_SWAP))
         return 0;
     const rh_loaded_tier *baseline = rh_first_tier(&jit->tiers, RH_ROLE_BASELINE);
     const rh_loaded_tier *optimizing = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
@@ -36,8 +41,10 @@ static uint32_t rh_warm_threshold(const rh_jit *jit)
 
 static void rh_leave_to_interpreter(JSFunctionBytecode *b)
 {
-    b->jit.countdown = INT32_MAX;
-    b->jit.call_cost = 1;
+    const rh_jit *jit = b->realm->rt->jit.state;
+    b->jit.countdown =
+        jit && rh_is_stressed(jit, RH_STRESS_SWAP) ? RH_SWAP_STRESS_BUDGET : INT32_MAX;
+    b->jit.call_cost = RH_CALL_COST_WHEN_LEFT;
     if (b->jit.entry)
         b->jit.entry = rh_enter_cold;
 }
@@ -70,21 +77,35 @@ static void rh_update_entry(rh_unit *unit)
         rh_leave_to_interpreter(unit->bytecode);
 }
 
+static void rh_set_budget(rh_unit *unit, int32_t budget)
+{
+    unit->work += (uint64_t)max_int(unit->granted - unit->function.budget, 0);
+    unit->granted = budget;
+    unit->function.budget = budget;
+}
+
 static void rh_grant(rh_unit *unit, int64_t budget)
 {
-    unit->granted = (int32_t)(budget < RH_LARGEST_GRANT ? budget : RH_LARGEST_GRANT);
-    unit->function.budget = rh_is_stressed(unit->jit, RH_STRESS_OSR) ? 0 : unit->granted;
-    unit->granted = unit->function.budget;
+    int64_t most = rh_is_stressed(unit->jit, RH_STRESS_OSR)    ? 0
+                   : rh_is_stressed(unit->jit, RH_STRESS_SWAP) ? RH_SWAP_STRESS_BUDGET
+                                                               : RH_LARGEST_GRANT;
+    rh_set_budget(unit, (int32_t)min_int64(budget, most));
+}
+
+static int64_t rh_hot_budget(const rh_jit *jit)
+{
+    const rh_loaded_tier *optimizing = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
+    if (!optimizing)
+        return INT64_MAX;
+    if (rh_is_stressed(jit, RH_STRESS_EAGER))
+        return 0;
+    int64_t budget = (int64_t)optimizing->threshold * RH_CALL_COST;
+    return rh_is_stressed(jit, RH_STRESS_SWAP) ? min_int64(budget, RH_SWAP_STRESS_BUDGET) : budget;
 }
 
 static int64_t rh_hot_threshold(const rh_unit *unit)
 {
-    const rh_loaded_tier *optimizing = rh_first_tier(&unit->jit->tiers, RH_ROLE_OPTIMIZING);
-    if (!optimizing)
-        return INT64_MAX;
-    return rh_is_stressed(unit->jit, RH_STRESS_EAGER)
-               ? 0
-               : (int64_t)optimizing->threshold * RH_CALL_COST;
+    return rh_hot_budget(unit->jit);
 }
 
 static void rh_start_heating(rh_unit *unit, int64_t budget)
@@ -104,13 +125,18 @@ static void rh_cool_down(rh_unit *unit)
 /* Returns NULL, or why the function stays in the interpreter. */
 static const char *rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
 {
+    rh_open_default_tiers(jit);
+    rh_loaded_tier *tier = rh_first_function_tier(&jit->tiers);
+    if (!tier)
+        return "no tier in use compiles functions";
     if (!rh_prepare_to_run_code(jit))
         return "executable memory was refused";
     const char *failure = rh_make_unit(jit, b);
     if (failure) {
-        rh_count_decline(jit, jit->tiers.tiers[0], failure);
+        rh_count_refusal(jit, tier, b, failure);
         return failure;
     }
+    b->jit.unit->work = (uint64_t)rh_warm_threshold(jit) * RH_CALL_COST;
     rh_start_heating(b->jit.unit, rh_hot_threshold(b->jit.unit));
     return NULL;
 }
@@ -118,11 +144,24 @@ static const char *rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
 static bool rh_passes_filter(const rh_jit *jit, const JSFunctionBytecode *b)
 {
     char name[RH_NAME_SIZE];
-    return !jit->config->filter ||
-           rh_list_has(jit->config->filter,
-                       b->func_name == JS_ATOM_NULL
-                           ? "<anonymous>"
-                           : JS_AtomGetStrRT(jit->rt, name, sizeof(name), b->func_name));
+    return !jit->config->filter || rh_list_has(jit->config->filter, rh_name_of(b, name));
+}
+
+/* A coroutine is never called, but resumed, the first time at its start. */
+static uint32_t rh_first_entry(const JSFunctionBytecode *b)
+{
+    return b->func_kind == JS_FUNC_NORMAL ? RH_NO_INSTRUCTION : 0;
+}
+
+/* Asks the baseline tiers for code, unless they have answered already. */
+static void rh_ensure_baseline(rh_unit *unit)
+{
+    if (unit->baseline || unit->baseline_declined)
+        return;
+    rh_order order = {.unit = unit, .entry = rh_first_entry(unit->bytecode)};
+    unit->baseline = rh_compile_in_role(&order, RH_ROLE_BASELINE);
+    unit->baseline_declined = !unit->baseline;
+    rh_update_entry(unit);
 }
 
 /* Called when a function's countdown has run out. Returns its unit if it is to leave the
@@ -130,6 +169,8 @@ static bool rh_passes_filter(const rh_jit *jit, const JSFunctionBytecode *b)
 static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
 {
     rh_jit *jit = rt->jit.state;
+    if (jit && rh_is_stressed(jit, RH_STRESS_SWAP))
+        rh_step_swap_stress(jit);
     if (jit && !b->jit.call_cost) {
         /* A call costs about as much as the branches that it takes, so that a large function does
          * not look warm after fewer runs than a small one. */
@@ -144,13 +185,7 @@ static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
         return NULL;
     }
     rh_unit *unit = b->jit.unit;
-    if (!unit->baseline && !unit->baseline_declined) {
-        rh_order order = {.unit = unit,
-                          .entry = b->func_kind == JS_FUNC_NORMAL ? RH_NO_INSTRUCTION : 0};
-        unit->baseline = rh_compile_in_role(&order, RH_ROLE_BASELINE);
-        unit->baseline_declined = !unit->baseline;
-        rh_update_entry(unit);
-    }
+    rh_ensure_baseline(unit);
     if (rh_is_hopeless(unit)) {
         rh_leave_to_interpreter(b);
         return NULL;
@@ -204,7 +239,7 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
         gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
     gate->is_closed = !gate->code;
     if (order.flags & RH_REQUEST_PROVISIONAL)
-        unit->function.budget = unit->granted = RH_PROVISIONAL_GRANT;
+        rh_set_budget(unit, RH_PROVISIONAL_GRANT);
     rh_update_entry(unit);
 }
 
@@ -232,6 +267,9 @@ static void rh_note_entered(rh_code *code)
 static bool rh_renew_budget(rh_unit *unit)
 {
     bool was_hot = unit->is_hot;
+    /* Stress modes come here all the time, with tiny grants. */
+    if (unit->granted > RH_SWAP_STRESS_BUDGET)
+        rh_note_function(unit);
     unit->until_hot -= unit->granted - unit->function.budget;
     if (unit->until_hot > 0) {
         rh_grant(unit, unit->until_hot);

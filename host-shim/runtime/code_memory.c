@@ -59,7 +59,8 @@ static void remove_gap(rh_code_memory *memory, size_t index)
 uint8_t *rh_reserve_code(rh_code_memory *memory, size_t size)
 {
     size = round_up(size, GRANULE);
-    for (size_t i = 0; i < memory->gap_count; i++) {
+    for (size_t tried = 0; tried < memory->gap_count; tried++) {
+        size_t i = memory->prefers_fresh_addresses ? memory->gap_count - 1 - tried : tried;
         rh_code_range *gap = &memory->gaps[i];
         if (gap->end - gap->start < size)
             continue;
@@ -132,7 +133,8 @@ void rh_free_code(rh_code_memory *memory, uint8_t *address, size_t size)
     size_t index = 0;
     while (index < memory->gap_count && memory->gaps[index].start < gap.start)
         index++;
-    if (index < memory->gap_count && memory->gaps[index].start == gap.end) {
+    if (index < memory->gap_count && memory->gaps[index].start == gap.end &&
+        !(memory->prefers_fresh_addresses && memory->gaps[index].end == memory->size)) {
         gap.end = memory->gaps[index].end;
         remove_gap(memory, index);
     }

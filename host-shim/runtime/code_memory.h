@@ -19,6 +19,7 @@ typedef struct rh_code_memory {
     rh_code_range *gaps; /* in order; the last runs to the end */
     size_t gap_count;
     size_t gap_capacity;
+    bool prefers_fresh_addresses; /* since a perf map cannot say when an address changed hands */
 } rh_code_memory;
 
 /* Reserves addresses only. */

@@ -230,11 +230,11 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
     if (!*value)
         return rh_fail(error, "option '%s' needs a value", key);
     if (!strcmp(key, "stress"))
-        return parse_choices(key, value, "eager,deopt,osr", &config->stress, error);
+        return parse_choices(key, value, "eager,deopt,osr,swap", &config->stress, error);
     if (!strcmp(key, "trace"))
         return parse_choices(key, value, "tiering,deopt", &config->trace, error);
     if (!strcmp(key, "dump"))
-        return parse_choices(key, value, "ir", &config->dump, error);
+        return parse_choices(key, value, "ir,asm", &config->dump, error);
     if (!strcmp(key, "seed"))
         return rh_parse_count(key, value, &config->seed, error);
     if (!strcmp(key, "code-limit"))

@@ -8,11 +8,13 @@ enum {
     RH_STRESS_EAGER = 1 << 0,
     RH_STRESS_DEOPT = 1 << 1,
     RH_STRESS_OSR = 1 << 2,
+    RH_STRESS_SWAP = 1 << 3,
 
     RH_TRACE_TIERING = 1 << 0,
     RH_TRACE_DEOPT = 1 << 1,
 
     RH_DUMP_IR = 1 << 0,
+    RH_DUMP_ASM = 1 << 1,
 };
 
 struct reheat_config {

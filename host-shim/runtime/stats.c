@@ -4,15 +4,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host-shim/runtime/text.h"
+
+enum {
+    MAX_TALLIES = 256,
+};
+
 static const char *const virtual_names[RH_MATERIALIZED_KIND_COUNT] = {
     "object", "array", "closure", "context", "context_extension"};
 
 rh_tally *rh_find_tally(rh_tally **list, const char *name)
 {
+    unsigned count = 0;
     for (; *list; list = &(*list)->next) {
-        if (!strcmp((*list)->name, name))
+        if (++count > MAX_TALLIES || !strcmp((*list)->name, name))
             return *list;
     }
+    if (count == MAX_TALLIES)
+        name = "other reasons";
     size_t size = strlen(name) + 1;
     *list = calloc(1, sizeof(rh_tally) + size);
     if (*list)
@@ -33,19 +42,17 @@ void rh_free_stats(rh_stats *stats)
 {
     free_tallies(stats->exit_reasons);
     free_tallies(stats->decline_reasons);
+    rh_free_findings(&stats->hot_functions);
+    rh_free_findings(&stats->deopts);
+    rh_free_findings(&stats->refusals);
 }
 
 /* Names come from tiers, which anyone may write. */
 static void write_key(const char *name, bool is_first, FILE *stream)
 {
-    fputs(is_first ? "\"" : ", \"", stream);
-    for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
-        if (*c < ' ' || *c == '"' || *c == '\\')
-            fprintf(stream, "\\u%04x", *c);
-        else
-            fputc(*c, stream);
-    }
-    fputs("\": ", stream);
+    fputs(is_first ? "" : ", ", stream);
+    rh_write_json_string(name, stream);
+    fputs(": ", stream);
 }
 
 static void write_counts(const char *const *names, const uint64_t *counts, unsigned count,
@@ -74,21 +81,21 @@ static void write_tallies(const rh_tally *tally, FILE *stream)
 
 static void write_tier(const rh_loaded_tier *loaded, FILE *stream)
 {
-    const rh_tier *tier = loaded->module.tier;
     const reheat_tier_stats *stats = &loaded->stats;
     /* Printed as integers, since the locale may have a decimal comma. */
     uint64_t microseconds = (uint64_t)(loaded->compile_ms * 1000);
-    write_key(tier->name, true, stream);
+    write_key(stats->name, true, stream);
     fprintf(stream,
             "{\"compiled\": %" PRIu64 ", \"declined\": %" PRIu64 ", \"entered\": %" PRIu64
             ", \"compile_ms\": %" PRIu64 ".%03" PRIu64 ", \"osr_entries\": %" PRIu64
             ",\n      \"counters\": ",
             stats->compiled, stats->declined, stats->entered, microseconds / 1000,
             microseconds % 1000, stats->osr_entries);
-    write_counts(tier->counters, loaded->counters, rh_count_names(tier->counters), stream);
+    write_counts(loaded->counter_names, loaded->counters, rh_count_names(loaded->counter_names),
+                 stream);
     fputs(",\n      \"passes\": {", stream);
-    for (unsigned i = 0; i < rh_count_names(tier->passes); i++) {
-        write_key(tier->passes[i], i == 0, stream);
+    for (unsigned i = 0; i < rh_count_names(loaded->pass_names); i++) {
+        write_key(loaded->pass_names[i], i == 0, stream);
         fputs(loaded->disabled_passes >> i & 1 ? "false" : "true", stream);
     }
     fputs("}}", stream);
@@ -98,11 +105,16 @@ void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *
 {
     fprintf(stream, "{\n  \"format\": 1,\n  \"code_bytes\": %" PRIu64 ",\n  \"tiers\": {",
             stats->code_bytes);
-    for (unsigned i = 0; i < tiers->count; i++) {
-        fputs(i ? ",\n    " : "\n    ", stream);
-        write_tier(tiers->tiers[i], stream);
+    for (const rh_loaded_tier *tier = tiers->known; tier; tier = tier->next) {
+        fputs(tier == tiers->known ? "\n    " : ",\n    ", stream);
+        write_tier(tier, stream);
     }
-    fputs("\n  },\n  \"decline_reasons\": ", stream);
+    fprintf(stream, "\n  },\n  \"swaps\": %" PRIu64 ",\n  \"hot_functions\": ", stats->swaps);
+    rh_write_findings_json(&stats->hot_functions, stream);
+    fputs(",\n  \"refusals\": ", stream);
+    rh_write_findings_json(&stats->refusals, stream);
+    fprintf(stream, ",\n  \"refusals_unlisted\": %" PRIu64 ",\n  \"decline_reasons\": ",
+            stats->refusals.dropped);
     write_tallies(stats->decline_reasons, stream);
     fprintf(stream,
             ",\n  \"deopt\": {\n    \"exits\": %" PRIu64 ",\n    \"unwinds\": %" PRIu64
@@ -114,25 +126,26 @@ void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *
     write_counts(virtual_names, stats->materialized, RH_MATERIALIZED_KIND_COUNT, stream);
     fputs(",\n    \"reasons\": ", stream);
     write_tallies(stats->exit_reasons, stream);
-    fputs("\n  }\n}\n", stream);
+    fputs(",\n    \"sites\": ", stream);
+    rh_write_findings_json(&stats->deopts, stream);
+    fprintf(stream, ",\n    \"unlisted\": %" PRIu64 "\n  }\n}\n", stats->deopts.dropped);
 }
 
 static void write_row(const char *prefix, const char *name, uint64_t count, FILE *stream)
 {
     if (count)
-        fprintf(stream, "  %10" PRIu64 "  %s%s\n", count, prefix, name);
+        rh_write_line(stream, "  %10" PRIu64 "  %s%s", count, prefix, name);
 }
 
 void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
 {
     fprintf(stream, "%-14s %9s %9s %11s %12s\n", "tier", "compiled", "declined", "compile ms",
             "OSR entries");
-    for (unsigned i = 0; i < tiers->count; i++) {
-        const rh_loaded_tier *loaded = tiers->tiers[i];
-        const char *const *counters = loaded->module.tier->counters;
-        fprintf(stream, "%-14s %9" PRIu64 " %9" PRIu64 " %11.1f %12" PRIu64 "\n",
-                loaded->stats.name, loaded->stats.compiled, loaded->stats.declined,
-                loaded->compile_ms, loaded->stats.osr_entries);
+    for (const rh_loaded_tier *loaded = tiers->known; loaded; loaded = loaded->next) {
+        const char *const *counters = loaded->counter_names;
+        rh_write_line(stream, "%-14s %9" PRIu64 " %9" PRIu64 " %11.1f %12" PRIu64,
+                      loaded->stats.name, loaded->stats.compiled, loaded->stats.declined,
+                      loaded->compile_ms, loaded->stats.osr_entries);
         for (unsigned n = 0; n < rh_count_names(counters); n++)
             write_row("", counters[n], loaded->counters[n], stream);
     }
@@ -148,4 +161,10 @@ void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE 
         write_row("", tally->name, tally->count, stream);
     for (unsigned i = 0; i < RH_MATERIALIZED_KIND_COUNT; i++)
         write_row("materialized: ", virtual_names[i], stats->materialized[i], stream);
+    if (stats->swaps)
+        fprintf(stream, "swaps: %" PRIu64 "\n", stats->swaps);
+    rh_write_findings_table(&stats->hot_functions,
+                            "hot functions, by work done outside optimized code:", stream);
+    rh_write_findings_table(&stats->deopts, "deopts:", stream);
+    rh_write_findings_table(&stats->refusals, "refusals:", stream);
 }

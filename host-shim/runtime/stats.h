@@ -3,6 +3,7 @@
 #define RH_RUNTIME_STATS_H
 
 #include "deopt/record.h"
+#include "host-shim/runtime/findings.h"
 #include "host-shim/runtime/tier_set.h"
 
 typedef struct rh_tally {
@@ -26,9 +27,14 @@ typedef struct rh_stats {
     uint64_t materialized[RH_MATERIALIZED_KIND_COUNT];
     rh_tally *exit_reasons;
     rh_tally *decline_reasons;
+    uint64_t swaps;
+    rh_findings hot_functions;
+    rh_findings deopts;
+    rh_findings refusals;
 } rh_stats;
 
-/* Finds the tally with a name, or starts it at zero. Returns NULL if memory runs out. */
+/* Finds the tally with a name, or starts it at zero. A list that is full has one last tally for all
+ * other names. Returns NULL if memory runs out. */
 rh_tally *rh_find_tally(rh_tally **list, const char *name);
 void rh_free_stats(rh_stats *stats);
 

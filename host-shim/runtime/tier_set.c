@@ -31,6 +31,73 @@ rh_loaded_tier *rh_first_tier(const rh_tier_set *set, rh_tier_role role)
     return NULL;
 }
 
+rh_loaded_tier *rh_first_function_tier(const rh_tier_set *set)
+{
+    rh_loaded_tier *baseline = rh_first_tier(set, RH_ROLE_BASELINE);
+    return baseline ? baseline : rh_first_tier(set, RH_ROLE_OPTIMIZING);
+}
+
+/* The list and its texts are one allocation. */
+static const char **copy_names(const char *const *names)
+{
+    unsigned count = rh_count_names(names);
+    size_t size = (count + 1) * sizeof(*names);
+    for (unsigned i = 0; i < count; i++)
+        size += strlen(names[i]) + 1;
+    const char **copy = calloc(1, size);
+    if (!copy)
+        return NULL;
+    char *text = (char *)(copy + count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        copy[i] = text;
+        text = stpcpy(text, names[i]) + 1;
+    }
+    return copy;
+}
+
+static void free_tier(rh_loaded_tier *tier)
+{
+    rh_close_module(&tier->module);
+    free(tier->source);
+    free(tier->pass_names);
+    free(tier->counter_names);
+    free((char *)tier->stats.name);
+    free(tier);
+}
+
+/* Takes over the module, even if memory runs out and the result is NULL. */
+static rh_loaded_tier *new_tier(rh_module module, const char *name)
+{
+    rh_loaded_tier *tier = malloc(sizeof(*tier));
+    if (!tier) {
+        rh_close_module(&module);
+        return NULL;
+    }
+    *tier = (rh_loaded_tier){
+        .module = module,
+        .source = strdup(rh_is_module_path(name) ? rh_library_path(module.library) : name),
+        .pass_names = copy_names(module.tier->passes),
+        .counter_names = copy_names(module.tier->counters),
+        .role = module.tier->role,
+        .threshold = module.tier->threshold,
+        .compile_limit = UINT32_MAX,
+        .stats.name = strdup(module.tier->name),
+    };
+    if (tier->source && tier->pass_names && tier->counter_names && tier->stats.name)
+        return tier;
+    free_tier(tier);
+    return NULL;
+}
+
+/* The link to the tier with this name, or else the one at the end of the list. */
+static rh_loaded_tier **find_known(rh_tier_set *set, const char *name)
+{
+    rh_loaded_tier **link = &set->known;
+    while (*link && strcmp((*link)->stats.name, name) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
 static bool add_tier(rh_tier_set *set, const char *name, const rh_host *host, reheat_error *error)
 {
     rh_module module;
@@ -39,23 +106,17 @@ static bool add_tier(rh_tier_set *set, const char *name, const rh_host *host, re
                        RH_MAX_TIERS);
     if (!rh_open_module(name, host, &module, error))
         return false;
-    const rh_loaded_tier *namesake = rh_find_tier(set, module.tier->name);
-    if (namesake) {
-        bool is_same = namesake->module.handle == module.handle;
+    rh_loaded_tier **link = find_known(set, module.tier->name);
+    if (*link) {
+        bool is_same = (*link)->module.library == module.library;
         rh_close_module(&module);
         return is_same || rh_fail(error, "cannot load tier '%s': another is called '%s' too", name,
-                                  namesake->stats.name);
+                                  (*link)->stats.name);
     }
-    rh_loaded_tier *tier = malloc(sizeof(*tier));
-    if (!tier) {
-        rh_close_module(&module);
+    *link = new_tier(module, name);
+    if (!*link)
         return rh_fail(error, "cannot load tier '%s': out of memory", name);
-    }
-    *tier = (rh_loaded_tier){.module = module,
-                             .threshold = module.tier->threshold,
-                             .compile_limit = UINT32_MAX,
-                             .stats.name = module.tier->name};
-    set->tiers[set->count++] = tier;
+    set->tiers[set->count++] = *link;
     return true;
 }
 
@@ -125,11 +186,14 @@ static outcome apply_to_set(const rh_tier_set *set, const char *key, const char 
     return result;
 }
 
+/* Without a host, a key that the set does not know is passed over. */
 static bool apply_option(const rh_tier_set *set, const char *key, const char *value,
                          const rh_host *host, reheat_error *error)
 {
     rh_suggestion suggestion = rh_start_suggestion(key);
     outcome result = apply_to_set(set, key, value, &suggestion, error);
+    if (result == UNKNOWN_KEY && !host)
+        return true;
     if (result == UNKNOWN_KEY) {
         /* An option of a default tier that is not in use has no effect, but is no mistake. */
         rh_tier_set unused = {0};
@@ -170,9 +234,73 @@ bool rh_open_tiers(rh_tier_set *set, const reheat_config *config, const rh_host 
 
 void rh_close_tiers(rh_tier_set *set)
 {
-    for (unsigned i = 0; i < set->count; i++) {
-        rh_close_module(&set->tiers[i]->module);
-        free(set->tiers[i]);
+    while (set->known) {
+        rh_loaded_tier *tier = set->known;
+        set->known = tier->next;
+        free_tier(tier);
     }
     set->count = 0;
+}
+
+bool rh_load_successors(rh_tier_set *successors, const char *const *names, size_t count,
+                        const reheat_config *config, const rh_host *host, reheat_error *error)
+{
+    bool is_loaded = true;
+    for (size_t i = 0; i < count && is_loaded; i++) {
+        if (!*names[i])
+            is_loaded = rh_fail(error, "the name of a tier is empty");
+        else if (!strcmp(names[i], "none"))
+            is_loaded = count == 1 || rh_fail(error, "the list has 'none' beside other tiers");
+        else
+            is_loaded = add_tier(successors, names[i], host, error);
+    }
+    if (is_loaded && config->tier_options)
+        is_loaded = apply_options(successors, config->tier_options, NULL, error);
+    if (!is_loaded)
+        rh_close_tiers(successors);
+    return is_loaded;
+}
+
+bool rh_stays_in_use(const rh_loaded_tier *tier, const rh_tier_set *successors)
+{
+    const rh_loaded_tier *successor = rh_find_tier(successors, tier->stats.name);
+    return successor && successor->module.library == tier->module.library;
+}
+
+/* Gives an old record all of its successor but the statistics, and frees the successor. */
+static void renew(rh_loaded_tier *tier, rh_loaded_tier *successor)
+{
+    const rh_loaded_tier old = *tier;
+    const char *spare_name = successor->stats.name;
+    *tier = *successor;
+    tier->next = old.next;
+    tier->stats = old.stats;
+    tier->compile_ms = old.compile_ms;
+    for (unsigned i = 0; tier->counter_names[i]; i++) {
+        for (unsigned n = 0; old.counter_names[n]; n++) {
+            if (!strcmp(tier->counter_names[i], old.counter_names[n]))
+                tier->counters[i] = old.counters[n];
+        }
+    }
+    *successor = old;
+    successor->stats.name = spare_name;
+    free_tier(successor);
+}
+
+void rh_replace_tiers(rh_tier_set *set, rh_tier_set *successors)
+{
+    for (unsigned i = 0; i < set->count; i++)
+        rh_close_module(&set->tiers[i]->module);
+    for (unsigned i = 0; i < successors->count; i++) {
+        rh_loaded_tier *successor = successors->tiers[i];
+        rh_loaded_tier **link = find_known(set, successor->stats.name);
+        successor->next = NULL;
+        if (*link)
+            renew(*link, successor);
+        else
+            *link = successor;
+        set->tiers[i] = *link;
+    }
+    set->count = successors->count;
+    *successors = (rh_tier_set){0};
 }

@@ -50,6 +50,33 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
  * pending. */
 bool reheat_expose(JSContext *ctx);
 
+/* The calls from here to reheat_ir are those of the `jit` object. They may be made between scripts,
+ * from a C function that script has called, or from the interrupt handler, but fail in a finalizer.
+ * The names that they return are valid until the runtime is freed. */
+
+/* Makes exactly these tiers, given by name or path, the ones in use. A module whose file has
+ * changed is loaded anew. On failure nothing changes. */
+bool reheat_use_tiers(JSRuntime *rt, const char *const *names, size_t count, reheat_error *error);
+
+/* The name of the index-th tier in use, or NULL when there are no more. */
+const char *reheat_tier_in_use(JSRuntime *rt, unsigned index);
+
+/* Compiles now, with the feedback so far. Fails with the reason if the tier declines. */
+bool reheat_compile(JSRuntime *rt, JSValueConst function, const char *tier_name,
+                    reheat_error *error);
+
+/* The tier that the next call would enter, or "interpreter". */
+const char *reheat_tier_of(JSRuntime *rt, JSValueConst function);
+
+/* The tier that is running the innermost script function, or "interpreter". */
+const char *reheat_current_tier(JSRuntime *rt);
+
+/* Discards the function's optimized code, and code that it is inlined in. */
+bool reheat_deoptimize(JSRuntime *rt, JSValueConst function, reheat_error *error);
+
+/* The final optimized IR, which the caller passes to free(), or NULL. */
+char *reheat_ir(JSRuntime *rt, JSValueConst function, reheat_error *error);
+
 typedef enum reheat_stats_format {
     REHEAT_STATS_TABLE,
     REHEAT_STATS_JSON,
