@@ -4,16 +4,45 @@
 
 #include "quickjs.h"
 
-enum {
-    RH_REGEXP_FLAG_COUNT = 8,
-};
+struct JSRegExp;
+struct JSString;
 
+/* All zero until a regular expression is used. */
 typedef struct rh_regexp_fields {
-    JSAtom flag_names[RH_REGEXP_FLAG_COUNT]; /* guesses, which hold no reference */
+    /* The patterns that have run, each at its handle modulo the capacity. */
+    struct rh_pattern **patterns;
+    uint32_t pattern_mask;
+    uint32_t verification_delay;
+    /* The realm whose RegExp.prototype is known to be as it was made, or NULL. Neither is held. */
+    JSContext *trusted_realm;
+    JSObject *trusted_prototype;
+    struct rh_regexp_state *state;
 } rh_regexp_fields;
 
+/* In libunicode.c. */
+bool rh_get_cased_range(unsigned index, uint32_t *first, uint32_t *end);
+
+/* Stands in for lre_exec. */
+static inline int rh_execute_regexp(JSContext *ctx, const struct JSRegExp *regexp, uint8_t **slots,
+                                    struct JSString *subject, uint32_t from);
+
+static bool rh_recall_program(JSValue *result, JSContext *ctx, JSValueConst source, int flags);
+static void rh_remember_program(JSContext *ctx, JSValueConst source, int flags,
+                                struct JSString *program);
+
+/* Each answers the usual case of a builtin, or returns false with nothing changed. */
 static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
+static bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                           JSValueConst subject);
 static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
                            JSValueConst subject);
+static bool rh_regexp_match(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                            JSValueConst subject);
+static bool rh_regexp_search(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                             JSValueConst subject);
+static bool rh_regexp_split(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                            JSValueConst subject, JSValueConst limit);
+static bool rh_regexp_replace(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                              JSValueConst subject, JSValueConst replacement);
 
 #endif
