@@ -44,7 +44,7 @@ typedef struct rh_regexp_state {
     uint32_t pattern_count;
     uint32_t last_handle;
     uint32_t eviction_hand;
-    size_t bytes; /* of programs and their code */
+    size_t bytes;                 /* of programs and their code */
     rh_case_table case_tables[2]; /* without and with the `u` or `v` flag */
     struct rh_source_cell *sources;
     rh_dependent trust;

@@ -39,7 +39,8 @@ static bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receive
                            JSValueConst subject)
 {
     rh_matching matching;
-    if (!rh_start_matching(&matching, ctx, rh_quiet_regexp(receiver), subject, RH_PLAIN_RESULT_FLAGS))
+    if (!rh_start_matching(&matching, ctx, rh_quiet_regexp(receiver), subject,
+                           RH_PLAIN_RESULT_FLAGS))
         return false;
     *result = rh_exec_once(&matching);
     rh_end_matching(&matching);
@@ -50,7 +51,8 @@ static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receive
                            JSValueConst subject)
 {
     rh_matching matching;
-    if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject, RH_ANY_REGEXP_FLAGS))
+    if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject,
+                           RH_ANY_REGEXP_FLAGS))
         return false;
     int outcome = rh_search_once(&matching);
     *result = outcome < 0 ? JS_EXCEPTION : js_bool(outcome);
@@ -62,7 +64,8 @@ static bool rh_regexp_search(JSValue *result, JSContext *ctx, JSValueConst recei
                              JSValueConst subject)
 {
     rh_matching matching;
-    if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject, RH_ANY_REGEXP_FLAGS))
+    if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject,
+                           RH_ANY_REGEXP_FLAGS))
         return false;
     int outcome = rh_search_from(&matching, 0);
     *result = outcome < 0 ? JS_EXCEPTION : js_int32(outcome ? rh_span_of(&matching, 0).start : -1);
@@ -88,7 +91,9 @@ static JSValue rh_match_globally(rh_matching *matching)
     if (!array)
         return JS_ThrowOutOfMemory(matching->ctx);
     while (outcome > 0)
-        outcome = rh_append_text(matching, array, rh_span_of(matching, 0)) ? rh_search_again(matching) : -1;
+        outcome = rh_append_text(matching, array, rh_span_of(matching, 0))
+                      ? rh_search_again(matching)
+                      : -1;
     return rh_finish_array(matching->ctx, array, outcome == 0);
 }
 
@@ -96,7 +101,8 @@ static bool rh_regexp_match(JSValue *result, JSContext *ctx, JSValueConst receiv
                             JSValueConst subject)
 {
     JSObject *regexp = rh_plain_regexp(ctx, receiver);
-    bool is_global = regexp && (rh_program_flags(str8(regexp->u.regexp.bytecode)) & LRE_FLAG_GLOBAL);
+    bool is_global =
+        regexp && (rh_program_flags(str8(regexp->u.regexp.bytecode)) & LRE_FLAG_GLOBAL);
     rh_matching matching;
     /* The engine assigns a global match's elements, which a setter on a prototype would see. */
     if ((is_global && !ctx->std_array_prototype) ||
@@ -126,7 +132,8 @@ static bool rh_split_into(rh_matching *matching, JSObject *array, uint32_t limit
             continue;
         }
         for (uint32_t i = 0; i < matching->group_count; i++) {
-            if (!rh_append_text(matching, array, i ? rh_span_of(matching, i) : (rh_span){done, separator.start}))
+            if (!rh_append_text(matching, array,
+                                i ? rh_span_of(matching, i) : (rh_span){done, separator.start}))
                 return false;
             if (array->u.array.count == limit)
                 return true;
@@ -143,7 +150,8 @@ static bool rh_regexp_split(JSValue *result, JSContext *ctx, JSValueConst receiv
     bool has_limit = JS_VALUE_GET_TAG(limit) == JS_TAG_INT;
     rh_matching matching;
     if ((!has_limit && !JS_IsUndefined(limit)) ||
-        !rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject, ~LRE_FLAG_STICKY))
+        !rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject,
+                           ~LRE_FLAG_STICKY))
         return false;
     uint32_t most = has_limit ? (uint32_t)JS_VALUE_GET_INT(limit) : UINT32_MAX;
     JSObject *array = rh_new_array(ctx, NULL, 0);

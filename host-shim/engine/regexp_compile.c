@@ -12,7 +12,8 @@ typedef struct rh_pattern_order {
 } rh_pattern_order;
 
 /* As "/source/ 8-bit", shortened, in printable ASCII. */
-static const char *rh_describe_pattern(const rh_pattern_order *order, char name[RH_PATTERN_NAME_SIZE])
+static const char *rh_describe_pattern(const rh_pattern_order *order,
+                                       char name[RH_PATTERN_NAME_SIZE])
 {
     char text[RH_PATTERN_NAME_SIZE - sizeof("/.../ 16-bit")];
     uint32_t length = min_uint32(order->source->len, sizeof(text) - 1);
@@ -98,13 +99,15 @@ static void rh_account_for_matcher(rh_jit *jit, rh_loaded_tier *tier, rh_matcher
     jit->stats.code_bytes += matcher->size;
     jit->rt->jit.regexps.state->bytes += matcher->size;
     tier->stats.compiled++;
+    tier->stats.entered++; /* by the search that asked for it */
     tier->stats.code_bytes += matcher->size;
     for (unsigned i = 0; artifact->counters && i < rh_count_names(tier->module.tier->counters); i++)
         tier->counters[i] += artifact->counters[i];
 }
 
 static void rh_report_matcher(const rh_jit *jit, const rh_pattern_order *order,
-                              const rh_loaded_tier *tier, const char *failure)
+                              const rh_loaded_tier *tier, const rh_artifact *artifact,
+                              const char *failure)
 {
     const reheat_config *config = jit->config;
     const rh_matcher *matcher = order->pattern->matchers[order->is_wide];
@@ -112,14 +115,19 @@ static void rh_report_matcher(const rh_jit *jit, const rh_pattern_order *order,
     if (config->perf_map && !failure)
         rh_add_to_perf_map(matcher->address, matcher->size, tier->stats.name,
                            rh_describe_pattern(order, name));
-    if (!(config->trace & RH_TRACE_TIERING))
+    bool dumps_asm = (config->dump & RH_DUMP_ASM) && !failure;
+    if (!(config->trace & RH_TRACE_TIERING) && !dumps_asm)
         return;
     rh_describe_pattern(order, name);
+    flockfile(stderr); /* keeps the dumps of workers apart */
     if (failure)
-        fprintf(stderr, "[reheat] decline %s %s: %s\n", tier->stats.name, name, failure);
+        rh_write_line(stderr, "[reheat] decline %s %s: %s", tier->stats.name, name, failure);
     else
-        fprintf(stderr, "[reheat] compile %s #%" PRIu64 " %s (%u bytes)\n", tier->stats.name,
-                tier->stats.compiled, name, matcher->size);
+        rh_write_line(stderr, "[reheat] compile %s #%" PRIu64 " %s (%u bytes)", tier->stats.name,
+                      tier->stats.compiled, name, matcher->size);
+    if (dumps_asm)
+        rh_disassemble(artifact, matcher->address, stderr);
+    funlockfile(stderr);
 }
 
 static bool rh_compile_pattern(rh_jit *jit, const rh_pattern_order *order, rh_loaded_tier *tier)
@@ -139,7 +147,7 @@ static bool rh_compile_pattern(rh_jit *jit, const rh_pattern_order *order, rh_lo
         rh_account_for_matcher(jit, tier, matcher, &artifact);
         order->pattern->matchers[order->is_wide] = matcher;
     }
-    rh_report_matcher(jit, order, tier, failure);
+    rh_report_matcher(jit, order, tier, &artifact, failure);
     rh_free_scratch(&compilation.scratch);
     tier->compile_ms += (double)(js__hrtime_ns() - start) / 1e6;
     return !failure;

@@ -39,8 +39,8 @@ static no_inline int rh_run_matcher(JSContext *ctx, rh_matcher *matcher, bool is
     if (is_unicode && search.is_wide && from > 0 && position < search.end &&
         is_lo_surrogate(get_u16(position)) && is_hi_surrogate(get_u16(position - 2)))
         position -= 2;
-    int outcome =
-        matcher->run(&search.shared, position, search.end, (const uint8_t **)slots, matcher->tables);
+    int outcome = matcher->run(&search.shared, position, search.end, (const uint8_t **)slots,
+                               matcher->tables);
     return unlikely(search.holds_matcher || search.owns_stack)
                ? rh_end_attended_search(&search, outcome)
                : outcome;
@@ -57,7 +57,9 @@ static bool rh_is_hot_pattern(const rh_jit *jit, uint32_t heat)
 static rh_matcher *rh_heat_pattern(rh_jit *jit, const JSRegExp *regexp, const JSString *subject,
                                    uint32_t from)
 {
-    if (jit->cannot_run_code || (jit->tiers.is_open && !rh_first_tier(&jit->tiers, RH_ROLE_REGEXP)))
+    /* A filter names the only functions that are to be compiled. */
+    if (jit->cannot_run_code || jit->config->filter ||
+        (jit->tiers.is_open && !rh_first_tier(&jit->tiers, RH_ROLE_REGEXP)))
         return NULL;
     bool is_wide = subject->is_wide_char;
     rh_pattern *pattern = rh_get_pattern(jit, regexp->bytecode);
@@ -69,7 +71,8 @@ static rh_matcher *rh_heat_pattern(rh_jit *jit, const JSRegExp *regexp, const JS
         return pattern->matchers[is_wide];
     *heat += min_uint32(1 + (subject->len - from) / RH_UNITS_PER_HEAT, UINT32_MAX - *heat);
     /* Asked again, since preparing may have loaded the tier. */
-    if (rh_is_hot_pattern(jit, *heat) && rh_prepare_to_run_code(jit) && rh_is_hot_pattern(jit, *heat)) {
+    if (rh_is_hot_pattern(jit, *heat) && rh_prepare_to_run_code(jit) &&
+        rh_is_hot_pattern(jit, *heat)) {
         pattern->is_used = true;
         rh_offer_pattern(jit, &(rh_pattern_order){pattern, regexp->pattern, is_wide});
     }

@@ -32,7 +32,8 @@ static uint32_t rh_read_group_number(JSString *template, int32_t *index, uint32_
     return number < group_count ? number : 0;
 }
 
-static void rh_expand_template(const rh_matching *matching, StringBuffer *buffer, JSString *template)
+static void rh_expand_template(const rh_matching *matching, StringBuffer *buffer,
+                               JSString *template)
 {
     JSString *subject = matching->subject;
     rh_span match = rh_span_of(matching, 0);
@@ -109,7 +110,8 @@ static bool rh_list_groups(const rh_matching *matching, rh_span_list *list)
     return true;
 }
 
-static JSValue rh_call_replacer(const rh_matching *matching, JSValueConst function, const rh_span *spans)
+static JSValue rh_call_replacer(const rh_matching *matching, JSValueConst function,
+                                const rh_span *spans)
 {
     JSContext *ctx = matching->ctx;
     JSValue arguments[RH_MOST_QUICK_SLOTS / 2 + 2];

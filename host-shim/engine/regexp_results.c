@@ -88,8 +88,8 @@ static force_inline int rh_search_from(rh_matching *matching, uint32_t from)
 {
     if (from > matching->subject->len)
         return 0;
-    int outcome =
-        rh_execute_regexp(matching->ctx, &matching->regexp, matching->slots, matching->subject, from);
+    int outcome = rh_execute_regexp(matching->ctx, &matching->regexp, matching->slots,
+                                    matching->subject, from);
     if (unlikely(outcome < 0))
         rh_throw_search_error(matching->ctx, outcome);
     return outcome;
@@ -136,8 +136,8 @@ static inline int rh_search_again(rh_matching *matching)
     rh_span last = rh_span_of(matching, 0);
     if (js_poll_interrupts(matching->ctx))
         return -1;
-    return rh_search_from(matching,
-                          last.end > last.start ? (uint32_t)last.end : rh_advance(matching, last.end));
+    return rh_search_from(matching, last.end > last.start ? (uint32_t)last.end
+                                                          : rh_advance(matching, last.end));
 }
 
 /* Undefined for a group that did not match. */
@@ -183,7 +183,8 @@ static JSValue rh_make_match_result(const rh_matching *matching)
 static bool rh_append_text(const rh_matching *matching, JSObject *array, rh_span span)
 {
     uint32_t count = array->u.array.count;
-    if (count == array->u.array.u1.size && expand_fast_array(matching->ctx, array, 2 * count + 1) != 0)
+    if (count == array->u.array.u1.size &&
+        expand_fast_array(matching->ctx, array, 2 * count + 1) != 0)
         return false;
     JSValue text = rh_text_of(matching, span);
     if (JS_IsException(text))

@@ -55,7 +55,8 @@ typedef uint64_t rh_word_pair __attribute__((vector_size(16)));
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's first byte is its lowest");
 
-static force_inline rh_word_pair rh_compare_units(const uint8_t *place, uint64_t units, bool is_wide)
+static force_inline rh_word_pair rh_compare_units(const uint8_t *place, uint64_t units,
+                                                  bool is_wide)
 {
     uint16_t a = (uint16_t)units;
     uint16_t b = (uint16_t)(units >> 16);
@@ -76,7 +77,8 @@ static force_inline const uint8_t *rh_find_units(const uint8_t *position, const 
     for (; (size_t)(end - position) >= sizeof(rh_word_pair); position += sizeof(rh_word_pair)) {
         rh_word_pair found = rh_compare_units(position, units, is_wide);
         if (found[0] | found[1])
-            return position + (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
+            return position +
+                   (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
     }
     for (; position < end; position += 1 + is_wide) {
         uint32_t unit = is_wide ? get_u16(position) : *position;
@@ -97,7 +99,8 @@ static const uint8_t *rh_find_narrow_units(const uint8_t *position, const uint8_
     return found ? found : end;
 }
 
-static const uint8_t *rh_find_wide_units(const uint8_t *position, const uint8_t *end, uint64_t units)
+static const uint8_t *rh_find_wide_units(const uint8_t *position, const uint8_t *end,
+                                         uint64_t units)
 {
     return rh_find_units(position, end, units, true);
 }
@@ -135,9 +138,9 @@ static const uint8_t *rh_match_text(rh_pattern_search *shared, const uint8_t *po
             return NULL;
         uint32_t wanted = rh_read_towards(search, &text, slots[!is_backward]);
         uint32_t found = rh_read_towards(search, &position, bound);
-        if (wanted != found && (!(flags & RH_PATTERN_IGNORES_CASE) ||
-                                lre_canonicalize(wanted, search->is_unicode) !=
-                                    lre_canonicalize(found, search->is_unicode)))
+        if (wanted != found &&
+            (!(flags & RH_PATTERN_IGNORES_CASE) || lre_canonicalize(wanted, search->is_unicode) !=
+                                                       lre_canonicalize(found, search->is_unicode)))
             return NULL;
     }
     return position;

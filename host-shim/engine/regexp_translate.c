@@ -81,7 +81,8 @@ static rh_character_set rh_read_characters(const rh_pattern_translation *t, cons
     return rh_built_set(&builder);
 }
 
-static void rh_build_set(const rh_pattern_translation *t, rh_set_builder *builder, const uint8_t *pc)
+static void rh_build_set(const rh_pattern_translation *t, rh_set_builder *builder,
+                         const uint8_t *pc)
 {
     static const rh_character_range line_breaks[] = {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}};
     static const rh_character_range spaces[] = {
@@ -158,7 +159,8 @@ static rh_pattern_instruction rh_translate_loop(const rh_pattern_translation *t,
                                                 const uint8_t *next)
 {
     bool must_advance = *pc >= REOP_loop_check_adv_split_goto_first;
-    bool is_greedy = *pc == REOP_loop_split_goto_first || *pc == REOP_loop_check_adv_split_goto_first;
+    bool is_greedy =
+        *pc == REOP_loop_split_goto_first || *pc == REOP_loop_check_adv_split_goto_first;
     return (rh_pattern_instruction){
         .opcode = RH_PATTERN_LOOP,
         .flags = (must_advance ? RH_PATTERN_MUST_ADVANCE : 0) |
@@ -225,7 +227,8 @@ static rh_pattern_instruction rh_translate_regexp_instruction(rh_pattern_transla
     case REOP_set_char_pos:
         return (instruction){.opcode = RH_PATTERN_SAVE, .slot = rh_register_slot(t, pc[1])};
     case REOP_check_advance:
-        return (instruction){.opcode = RH_PATTERN_CHECK_ADVANCE, .slot = rh_register_slot(t, pc[1])};
+        return (instruction){.opcode = RH_PATTERN_CHECK_ADVANCE,
+                             .slot = rh_register_slot(t, pc[1])};
     default:
         rh_require_well_formed(t, *pc == REOP_match);
         return (instruction){.opcode = RH_PATTERN_MATCH};
@@ -256,7 +259,8 @@ static void rh_resolve_pattern_targets(rh_pattern_translation *t)
         bool is_look = opcode == RH_PATTERN_LOOK || opcode == RH_PATTERN_NEGATIVE_LOOK;
         if (is_look || opcode == RH_PATTERN_JUMP || opcode == RH_PATTERN_SPLIT ||
             opcode == RH_PATTERN_LOOP || opcode == RH_PATTERN_BACK_REFERENCE) {
-            rh_require_well_formed(t, instruction->target < t->size && t->starts[instruction->target]);
+            rh_require_well_formed(t,
+                                   instruction->target < t->size && t->starts[instruction->target]);
             instruction->target = t->starts[instruction->target] - 1;
             rh_require_well_formed(t, instruction->target < t->instructions.count);
         }

@@ -13,10 +13,13 @@ static void rh_withdraw_trust(rh_jit *jit, rh_dependent *dependent)
     rh_drop_dependencies(jit, dependent);
 }
 
-static bool rh_is_made_from(JSContext *ctx, const JSObject *function, const JSCFunctionListEntry *entry)
+static bool rh_is_made_from(JSContext *ctx, const JSObject *function,
+                            const JSCFunctionListEntry *entry)
 {
-    JSCFunctionType wanted = entry->def_type == JS_DEF_CFUNC ? entry->u.func.cfunc : entry->u.getset.get;
-    return function && function->class_id == JS_CLASS_C_FUNCTION && function->u.cfunc.realm == ctx &&
+    JSCFunctionType wanted =
+        entry->def_type == JS_DEF_CFUNC ? entry->u.func.cfunc : entry->u.getset.get;
+    return function && function->class_id == JS_CLASS_C_FUNCTION &&
+           function->u.cfunc.realm == ctx &&
            function->u.cfunc.c_function.generic == wanted.generic &&
            function->u.cfunc.magic == entry->magic;
 }
@@ -32,7 +35,8 @@ static bool rh_is_original(JSContext *ctx, JSObject *holder, JSAtom name,
         return rh_is_accessor(found) && rh_is_made_from(ctx, property->u.getset.getter, entry);
     if ((found->flags & JS_PROP_TMASK) == JS_PROP_AUTOINIT)
         return property->u.init.opaque == entry && js_autoinit_get_realm(property) == ctx;
-    return rh_is_plain_data(found) && rh_is_made_from(ctx, rh_object_or_null(property->u.value), entry);
+    return rh_is_plain_data(found) &&
+           rh_is_made_from(ctx, rh_object_or_null(property->u.value), entry);
 }
 
 /* Whether a shortcut skips a use of this property. */

@@ -138,9 +138,9 @@ void rh_plan_choices(rh_graph *graph)
     }
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         rh_node *node = rh_node_at(graph, i);
-        if (node->predecessors && (node->kind == RH_NODE_SPLIT || node->kind == RH_NODE_RUN ||
-                                   node->kind == RH_NODE_LAZY_RUN ||
-                                   node->kind == RH_NODE_NEGATIVE_LOOK))
+        if (node->predecessors &&
+            (node->kind == RH_NODE_SPLIT || node->kind == RH_NODE_RUN ||
+             node->kind == RH_NODE_LAZY_RUN || node->kind == RH_NODE_NEGATIVE_LOOK))
             plan_choice(graph, node);
     }
     graph->later_first = (has_anchor ? find_firsts(graph, true) : firsts)[graph->entry];

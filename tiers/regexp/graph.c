@@ -135,7 +135,8 @@ static bool try_open_run(builder *b, uint32_t index, uint32_t body, uint32_t exi
     if (!step.set)
         return false;
     const rh_pattern_instruction *last = &b->program[step.next];
-    if (is_checked && (last->opcode != RH_PATTERN_CHECK_ADVANCE || last->slot != b->program[body].slot))
+    if (is_checked &&
+        (last->opcode != RH_PATTERN_CHECK_ADVANCE || last->slot != b->program[body].slot))
         return false;
     last += is_checked;
     bool comes_back =
@@ -184,7 +185,8 @@ static void add_loop(builder *b, uint32_t index)
     add_split(b, index);
 }
 
-/* For `(?!x)` and `(?<!x)`. The body of the second steps back, takes the character, and steps back. */
+/* For `(?!x)` and `(?<!x)`. The body of the second steps back, takes the character, and steps back.
+ */
 static bool try_single_look(builder *b, uint32_t index)
 {
     uint32_t target = b->program[index].target;

@@ -22,8 +22,12 @@
 #define RH_AS_PASS(id, name) RH_PASS_##id,
 #define RH_AS_COUNTER(name) RH_COUNT_##name,
 
-typedef enum rh_pass { RH_REGEXP_PASSES(RH_AS_PASS) } rh_pass;
-enum { RH_REGEXP_COUNTERS(RH_AS_COUNTER) RH_COUNTER_COUNT };
+typedef enum rh_pass {
+    RH_REGEXP_PASSES(RH_AS_PASS)
+} rh_pass;
+enum {
+    RH_REGEXP_COUNTERS(RH_AS_COUNTER) RH_COUNTER_COUNT
+};
 
 #define RH_NO_NODE UINT32_MAX
 #define RH_UNBOUNDED UINT32_MAX
@@ -53,8 +57,8 @@ typedef enum rh_node_kind {
     RH_NODE_DECREMENT,
     RH_NODE_IF_ABOVE, /* goes to `other` if the counter is above `count` */
     RH_NODE_LOOK,
-    RH_NODE_NEGATIVE_LOOK, /* `next` is the body and `other` what follows */
-    RH_NODE_LOOK_END,      /* that of a negative one has no `next` */
+    RH_NODE_NEGATIVE_LOOK,  /* `next` is the body and `other` what follows */
+    RH_NODE_LOOK_END,       /* that of a negative one has no `next` */
     RH_NODE_BACK_REFERENCE, /* goes to `other` past the text, or to `next` if there is none */
 } rh_node_kind;
 
@@ -82,7 +86,7 @@ typedef struct rh_node {
     bool has_choice;
 
     rh_slot_set live;
-    rh_slot_set awaited; /* live at some choice that may be on the stack */
+    rh_slot_set awaited;      /* live at some choice that may be on the stack */
     RH_VECTOR(uint16_t) kept; /* slots whose old values its entry holds */
     uint32_t top;             /* of the stack, on arrival */
 } rh_node;

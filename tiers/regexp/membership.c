@@ -42,7 +42,8 @@ static void compare_unit(rh_emitter *e, rh_condition condition, uint32_t value, 
 static void branch_on_narrow(rh_emitter *e, const rh_set *set, bool is_member, rh_label to)
 {
     uint32_t number = table_number(e, set);
-    rh_operand entry = rh_indexed(TABLES, UNIT, 0, (int64_t)(number / SETS_PER_TABLE) * RH_FIRST_WIDE);
+    rh_operand entry =
+        rh_indexed(TABLES, UNIT, 0, (int64_t)(number / SETS_PER_TABLE) * RH_FIRST_WIDE);
     rh_branch(e->m, is_member ? RH_ANY_BITS : RH_NO_BITS, RH_8, entry,
               rh_imm(1 << number % SETS_PER_TABLE), to);
 }
@@ -177,9 +178,9 @@ static void decode(rh_emitter *e)
     rh_compute(m, RH_SUBTRACT, RH_32, SCRATCH, rh_reg(SCRATCH), rh_imm(RH_FIRST_LOW_SURROGATE));
     rh_branch(m, RH_ABOVE_EQUAL, RH_32, rh_reg(SCRATCH), rh_imm(1 << SURROGATE_BITS), done);
     rh_compute(m, RH_SHIFT_LEFT, RH_32, UNIT, rh_reg(UNIT), rh_imm(SURROGATE_BITS));
-    rh_load_address(m, UNIT,
-                    rh_indexed(UNIT, SCRATCH, 0,
-                               RH_LAST_UNIT + 1 - (RH_FIRST_SURROGATE << SURROGATE_BITS)));
+    rh_load_address(
+        m, UNIT,
+        rh_indexed(UNIT, SCRATCH, 0, RH_LAST_UNIT + 1 - (RH_FIRST_SURROGATE << SURROGATE_BITS)));
     rh_bind(m, done);
 }
 

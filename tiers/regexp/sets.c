@@ -6,8 +6,10 @@ static void add_narrow(rh_set *set, rh_character_range range)
 {
     for (uint32_t word = range.first / 64; word < RH_NARROW_WORDS && word <= range.last / 64;
          word++) {
-        uint64_t from_first = word == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
-        uint64_t to_last = word == range.last / 64 ? UINT64_MAX >> (63 - range.last % 64) : UINT64_MAX;
+        uint64_t from_first =
+            word == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
+        uint64_t to_last =
+            word == range.last / 64 ? UINT64_MAX >> (63 - range.last % 64) : UINT64_MAX;
         set->narrow[word] |= from_first & to_last;
     }
 }
