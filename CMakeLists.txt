@@ -1,4 +1,5 @@
 # Builds the reheat program, its tier modules, the stock engine to compare with, and the tests.
+# Inside another project it only offers the libraries.
 cmake_minimum_required(VERSION 3.25)
 
 file(STRINGS host-shim/include/reheat/reheat.h version REGEX "^#define REHEAT_VERSION ")
@@ -10,12 +11,15 @@ option(REHEAT_SANITIZE "Build with AddressSanitizer and UBSan, without jemalloc"
 set(REHEAT_OPTIMIZATION "-O2 -g" CACHE STRING "Flags for Reheat and the stock engine alike")
 set(TEST262_DIR "$ENV{TEST262_DIR}" CACHE PATH "A test262 checkout; adds its tests")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "${REHEAT_OPTIMIZATION}")
 if(NOT REHEAT_ASSERTIONS)
     string(APPEND CMAKE_C_FLAGS_RELEASE " -DNDEBUG")
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+    string(APPEND CMAKE_C_FLAGS " ${CMAKE_C_FLAGS_RELEASE}")
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
@@ -37,12 +41,13 @@ else()
     message(FATAL_ERROR "Reheat has back ends for x86-64 and arm64, not ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-enable_testing()
 include(cmake/Engine.cmake)
-include(cmake/StockEngine.cmake)
-
-# These settings reach only the targets that follow, which leaves the stock engine as it is.
-add_compile_options(-Wall -Wextra -Werror)
+if(PROJECT_IS_TOP_LEVEL)
+    enable_testing()
+    include(cmake/StockEngine.cmake)
+    # Settings from here on reach only later targets, which leaves the stock engine as it is.
+    add_compile_options(-Wall -Wextra -Werror)
+endif()
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/plugin-abi/include")
 if(REHEAT_SANITIZE)
     add_compile_options(
@@ -54,6 +59,20 @@ include(cmake/Parts.cmake)
 reheat_add_part(reheat-support support/*.c)
 reheat_add_part(reheat-arch arch/*.c arch/${REHEAT_ARCHITECTURE}/*.c)
 reheat_add_part(reheat-deopt deopt/*.c)
+reheat_add_tiers(REHEAT_TIER_NAMES)
+
+add_library(reheat-plugin-abi INTERFACE)
+add_library(Reheat::plugin-abi ALIAS reheat-plugin-abi)
+set_target_properties(reheat-plugin-abi PROPERTIES EXPORT_NAME plugin-abi)
+target_include_directories(reheat-plugin-abi INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin-abi/include>" $<INSTALL_INTERFACE:include>)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(host-shim EXCLUDE_FROM_ALL)
+    add_subdirectory(host-shim/dropin EXCLUDE_FROM_ALL)
+    return()
+endif()
+
 reheat_add_unit_tests(support reheat-support)
 reheat_add_unit_tests(arch reheat-arch reheat-support)
 reheat_add_unit_tests(arch/${REHEAT_ARCHITECTURE} reheat-arch reheat-support capstone)
@@ -65,8 +84,9 @@ if(NOT REHEAT_ARCHITECTURE STREQUAL arm64)
     reheat_add_unit_tests(arch/arm64 reheat-arch-arm64 reheat-support capstone)
 endif()
 reheat_add_unit_tests(deopt reheat-deopt reheat-arch reheat-support)
-reheat_add_tiers(REHEAT_TIER_NAMES)
 
 add_subdirectory(host-shim)
+add_subdirectory(host-shim/dropin)
 add_subdirectory(conformance)
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)

@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 export CMAKE_GENERATOR ?= Ninja
 export TEST262_DIR
 
-.PHONY: all configure arm64 run install test test-arm64 lint format clean
+.PHONY: all configure arm64 run products install package test test-arm64 measure-hosts lint format clean
 .NOTPARALLEL:
 
 CONFIGURE_FLAGS = -DTEST262_DIR="$(abspath $(TEST262_DIR))" \
@@ -30,9 +30,15 @@ arm64:
 run: all
 	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js
 
-install: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target reheat
+products: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target reheat-products
+
+install: products
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: products
+	@scripts/install-packages.sh package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 test:
 	@scripts/install-packages.sh build test lint
@@ -47,6 +53,10 @@ test-arm64: arm64
 	@scripts/install-packages.sh test
 	$(MAKE) --no-print-directory all CMAKE_FLAGS=
 	$(CTEST) --test-dir $(ARM64_BUILD) --tests-regex '^(arm64|unit/arch)/'
+
+measure-hosts: products
+	@scripts/install-packages.sh hosts
+	bench/hosts/measure.sh $(BUILD)
 
 lint: configure
 	@scripts/install-packages.sh lint

@@ -26,6 +26,10 @@ function(reheat_copy_stock_engine)
     message(STATUS "Engine: ${source_dir}")
     file(STRINGS "${PROJECT_SOURCE_DIR}/cmake/engine.sha256" names)
     list(TRANSFORM names REPLACE "^[0-9a-f]+ +" "")
+    # Only a test needs this one.
+    if(EXISTS "${source_dir}/api-test.c")
+        list(APPEND names api-test.c)
+    endif()
     reheat_copy_changed_files("${source_dir}" "${REHEAT_STOCK_ENGINE_DIR}" ${names})
 endfunction()
 

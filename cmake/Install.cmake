@@ -1,30 +1,49 @@
-# Lays out a relocatable install. The tiers go to lib/reheat/tiers, where bin/reheat looks for them.
+# Lays out a relocatable install. The libraries go to lib/reheat with the tiers. The dynamic linker
+# does not look there unless it is told to, so the system's own libqjs is never displaced.
 
 include(CMakePackageConfigHelpers)
 
 set(private_dir lib/reheat)
 set(package_dir lib/cmake/Reheat)
+set(doc_dir share/doc/reheat)
+set(generated_dir "${PROJECT_BINARY_DIR}/install")
+
+add_custom_target(reheat-products DEPENDS reheat reheat-libqjs reheat-libreheat)
 
 install(TARGETS reheat RUNTIME DESTINATION bin)
-
+install(TARGETS reheat-libqjs reheat-libreheat EXPORT Reheat LIBRARY DESTINATION ${private_dir})
 foreach(tier IN LISTS REHEAT_TIER_NAMES)
     install(TARGETS reheat-${tier} LIBRARY DESTINATION ${private_dir}/tiers)
 endforeach()
 
 install(DIRECTORY plugin-abi/include/reheat host-shim/include/reheat DESTINATION include)
-# reheat.h finds the engine's header beside itself.
+install(FILES "${REHEAT_ENGINE_DIR}/quickjs.h" "${REHEAT_ENGINE_DIR}/quickjs-libc.h"
+    DESTINATION include/reheat/engine)
+# reheat.h finds this copy with no further search path.
 install(FILES "${REHEAT_ENGINE_DIR}/quickjs.h" DESTINATION include/reheat)
 
-configure_file(cmake/reheat.pc.in install/reheat.pc @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/install/reheat.pc" DESTINATION lib/pkgconfig)
+configure_file(cmake/reheat.pc.in "${generated_dir}/reheat.pc" @ONLY)
+install(FILES "${generated_dir}/reheat.pc" DESTINATION lib/pkgconfig)
 
-add_library(reheat-plugin-abi INTERFACE)
-add_library(Reheat::plugin-abi ALIAS reheat-plugin-abi)
-set_target_properties(reheat-plugin-abi PROPERTIES EXPORT_NAME plugin-abi)
-target_include_directories(reheat-plugin-abi INTERFACE
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin-abi/include>" $<INSTALL_INTERFACE:include>)
 install(TARGETS reheat-plugin-abi EXPORT Reheat)
+install(EXPORT Reheat NAMESPACE Reheat:: FILE ReheatTargets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file("${generated_dir}/ReheatConfigVersion.cmake"
+    COMPATIBILITY SameMinorVersion)
+install(FILES cmake/ReheatConfig.cmake "${generated_dir}/ReheatConfigVersion.cmake"
+    DESTINATION ${package_dir})
 
-install(EXPORT Reheat NAMESPACE Reheat:: FILE ReheatConfig.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(install/ReheatConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES "${PROJECT_BINARY_DIR}/install/ReheatConfigVersion.cmake" DESTINATION ${package_dir})
+configure_file(docs/reheat.1.in "${generated_dir}/reheat.1" @ONLY)
+install(FILES "${generated_dir}/reheat.1" DESTINATION share/man/man1)
+install(FILES README.md DESTINATION ${doc_dir})
+install(DIRECTORY docs DESTINATION ${doc_dir} FILES_MATCHING PATTERN *.md)
+
+# The binaries hold the engine, and the program holds these libraries too.
+install(FILES LICENSE DESTINATION ${doc_dir} RENAME copyright)
+file(READ "${REHEAT_STOCK_ENGINE_DIR}/quickjs.h" engine_header LIMIT 4096)
+string(REGEX REPLACE "\\*/.*" "*/\n" engine_licence "${engine_header}")
+file(WRITE "${generated_dir}/copyright.quickjs-ng" "${engine_licence}")
+install(FILES "${generated_dir}/copyright.quickjs-ng" DESTINATION ${doc_dir})
+foreach(library ffi jemalloc)
+    file(REAL_PATH /usr/share/doc/lib${library}-dev/copyright licence)
+    install(FILES "${licence}" DESTINATION ${doc_dir} RENAME copyright.${library} OPTIONAL)
+endforeach()

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that a job needs and the machine lacks, or lists them elsewhere.
 #
-# usage: install-packages.sh build|arm64|test|lint...
+# usage: install-packages.sh build|arm64|package|hosts|test|lint...
 set -euo pipefail
 
 missing=()
@@ -34,6 +34,18 @@ need_for_arm64() {
     need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
     need_program qemu-aarch64 qemu-user
     [[ -e /usr/aarch64-linux-gnu/lib/libc.so ]] || missing+=(libc6-dev-arm64-cross)
+}
+
+need_for_package() {
+    need_program dpkg-shlibdeps dpkg-dev
+    need_program file file
+}
+
+need_for_hosts() {
+    need_program node nodejs
+    need_program pgrep procps
+    need_program valgrind valgrind
+    need_program wrk wrk
 }
 
 need_for_test() {
