@@ -6,7 +6,9 @@ import test from "node:test";
 import { assertSucceeded } from "../suites/programs.mjs";
 import { built, run } from "./hosts.mjs";
 
-const tiers = fs.readdirSync(built("tiers")).flatMap((name) => /^reheat-(.*)\.so$/.exec(name)?.[1] ?? []);
+const tiers = fs
+    .readdirSync(built("tiers"))
+    .flatMap((name) => /^reheat-(.*)\.so$/.exec(name)?.[1] ?? []);
 
 for (const list of [...tiers, tiers.join(",")]) {
     test(`api-test.c with ${list}`, () => {

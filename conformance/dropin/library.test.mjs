@@ -113,7 +113,12 @@ test("statistics on standard output follow what the script printed", () => {
 });
 
 test("a worker's runtime gets the JIT too", () => {
-    save("worker.mjs", `import * as os from "qjs:os"; ${hotScript}; os.Worker.parent.postMessage(0);`);
+    save(
+        "worker.mjs",
+        `import * as os from "qjs:os";
+        ${hotScript};
+        os.Worker.parent.postMessage(0);`,
+    );
     const main = save(
         "main.mjs",
         `import * as os from "qjs:os";
@@ -125,7 +130,7 @@ test("a worker's runtime gets the JIT too", () => {
     assert.match(stderr, /compile optimizing .* fib /);
 });
 
-test("settings outlive a cleared environment, and an idle parent leaves its workers' report", () => {
+test("settings outlive a cleared environment, and an idle parent keeps workers' reports", () => {
     const env = { ...withStats, REHEAT_TIERS: "optimizing" };
     const outcome = run(built("tests/dropin-server"), [hotScript], env);
     assert.deepEqual(outcome, { ...quietSuccess, stdout: hotResult.repeat(3) });
@@ -137,8 +142,9 @@ test("a privileged host ignores the environment", { skip: process.getuid?.() !==
     const otherGroup = 65534;
     const host = path.join(scratchDir, save("privileged", fs.readFileSync(qjs)));
     fs.chownSync(host, 0, otherGroup);
-    fs.chmodSync(host, 0o2700 | 0o010);
-    const status = outputOf(host, ["--std", "-e", "print(std.open('/proc/self/status', 'r').readAsString())"]);
+    fs.chmodSync(host, 0o2710);
+    const printStatus = "print(std.open('/proc/self/status', 'r').readAsString())";
+    const status = outputOf(host, ["--std", "-e", printStatus]);
     if (!new RegExp(`^Gid:\\s+\\d+\\s+${otherGroup}`, "m").test(status)) {
         t.skip("this file system ignores set-gid");
         return;
