@@ -35,6 +35,7 @@ const badEntry = "malformed artifact: an entry is out of range or out of order";
 const badRelocation = "malformed artifact: a relocation is out of range";
 const badHelper = "malformed artifact: unknown helper";
 const badExit = "malformed artifact: an exit is out of range";
+const badTable = "malformed artifact: a table or one of its items is null";
 const oddReason = 'a reason with "quotes" and a \\';
 const reasons = {
     "no code": "malformed artifact: no code",
@@ -51,6 +52,17 @@ const reasons = {
     "exit past the instructions": badExit,
     "exit without a function": badExit,
     "exit without a reason": badExit,
+    "entry inside a block": "malformed artifact: an entry is not at the start of a block",
+    "endless code": "code-limit is reached",
+    "null relocations": badTable,
+    "null entries": badTable,
+    "null exits": badTable,
+    "null records": badTable,
+    "null functions": badTable,
+    "null reasons": badTable,
+    "a null function": badTable,
+    "a null reason": badTable,
+    "another function": "malformed artifact: its first function is not the requested one",
     [oddReason]: oddReason,
 };
 

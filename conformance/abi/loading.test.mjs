@@ -27,6 +27,8 @@ const causes = {
     "no name": /table is incomplete/,
     "no compiler": /table is incomplete/,
     "unknown role": /role \(77\)/,
+    "no pattern compiler": /table is incomplete/,
+    "reserved name": /cannot be called 'interpreter'/,
     "taken name": /another is called 'baseline'/,
 };
 

@@ -20,11 +20,21 @@ typedef struct tables {
     const char *reason;
 } tables;
 
+/* The first instruction after the start that starts a block, or that does not. */
+static uint32_t find_instruction(const rh_function *function, bool starts_block)
+{
+    uint32_t index = 1;
+    while (index < function->instruction_count &&
+           !(function->instructions[index].flags & RH_INSTRUCTION_STARTS_BLOCK) == starts_block)
+        index++;
+    return index;
+}
+
 static void fill(rh_artifact *artifact, tables *t, const rh_request *request)
 {
     *t = (tables){
         .relocation = {0, RH_HELPER_LEAVE},
-        .entries = {{0, 0}, {1, 0}},
+        .entries = {{0, 0}, {find_instruction(request->function, true), 0}},
         .function = request->function,
         .reason = "none",
     };
@@ -45,6 +55,33 @@ static void fill(rh_artifact *artifact, tables *t, const rh_request *request)
     artifact->reason_count = 1;
 }
 
+static bool spoil_pointer(rh_artifact *artifact, tables *t, const char *fault)
+{
+    static const rh_function stranger;
+    const struct {
+        const char *fault;
+        void *field;
+        const void *value;
+    } faults[] = {
+        {"null relocations", &artifact->relocations, NULL},
+        {"null entries", &artifact->entries, NULL},
+        {"null exits", &artifact->exits, NULL},
+        {"null records", &artifact->records, NULL},
+        {"null functions", &artifact->functions, NULL},
+        {"null reasons", &artifact->reasons, NULL},
+        {"a null function", &t->function, NULL},
+        {"a null reason", &t->reason, NULL},
+        {"another function", &t->function, &stranger},
+    };
+    for (size_t i = 0; i < sizeof(faults) / sizeof(faults[0]); i++) {
+        if (!strcmp(faults[i].fault, fault)) {
+            memcpy(faults[i].field, &faults[i].value, sizeof(faults[i].value));
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *spoil(rh_artifact *artifact, tables *t, const char *fault)
 {
     const uint32_t past_instructions = t->function->instruction_count;
@@ -59,6 +96,8 @@ static const char *spoil(rh_artifact *artifact, tables *t, const char *fault)
         {"entry past the code", &t->entries[1].offset, CODE_SIZE},
         {"entry past the instructions", &t->entries[1].instruction, past_instructions},
         {"entries out of order", &t->entries[1].instruction, 0},
+        {"entry inside a block", &t->entries[1].instruction, find_instruction(t->function, false)},
+        {"endless code", &artifact->code_size, UINT32_MAX},
         {"relocation across the end", &t->relocation.offset, CODE_SIZE - 1},
         {"relocation that wraps around", &t->relocation.offset, UINT32_MAX - 1},
         {"helper past the table", &t->relocation.helper, UINT32_MAX},
@@ -74,7 +113,7 @@ static const char *spoil(rh_artifact *artifact, tables *t, const char *fault)
             return NULL;
         }
     }
-    return fault;
+    return spoil_pointer(artifact, t, fault) ? NULL : fault;
 }
 
 /* Declines with the text of any fault that it does not know. */

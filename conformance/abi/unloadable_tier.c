@@ -29,6 +29,8 @@ static const struct {
     {"no name", TIER(sizeof(rh_tier), RH_ABI_MAJOR, NULL, RH_ROLE_BASELINE, decline)},
     {"no compiler", TIER(sizeof(rh_tier), RH_ABI_MAJOR, "idle", RH_ROLE_BASELINE, NULL)},
     {"unknown role", TIER(sizeof(rh_tier), RH_ABI_MAJOR, "idle", 77, decline)},
+    {"no pattern compiler", TIER(sizeof(rh_tier), RH_ABI_MAJOR, "idle", RH_ROLE_REGEXP, decline)},
+    {"reserved name", TIER(sizeof(rh_tier), RH_ABI_MAJOR, "interpreter", 0, decline)},
     {"taken name", TIER(sizeof(rh_tier), RH_ABI_MAJOR, "baseline", RH_ROLE_BASELINE, decline)},
 };
 

@@ -108,40 +108,6 @@ static void rh_sweep_code(rh_jit *jit)
     rh_mark_running_code(jit, false);
 }
 
-static const char *rh_check_entries(const rh_artifact *artifact, const rh_request *request)
-{
-    const rh_function *function = request->function;
-    if (artifact->call_entry == RH_NO_ENTRY ? request->entry == RH_NO_INSTRUCTION
-                                            : artifact->call_entry >= artifact->code_size)
-        return "malformed artifact: the call entry is out of range";
-    for (uint32_t i = 0; i < artifact->entry_count; i++) {
-        const rh_entry *entry = &artifact->entries[i];
-        if (entry->offset >= artifact->code_size ||
-            entry->instruction >= function->instruction_count ||
-            (i > 0 && entry->instruction <= entry[-1].instruction))
-            return "malformed artifact: an entry is out of range or out of order";
-    }
-    return NULL;
-}
-
-static const char *rh_check_artifact(const rh_artifact *artifact, const rh_request *request)
-{
-    if (!artifact->code || !artifact->code_size)
-        return "malformed artifact: no code";
-    if (artifact->private_bytes % 16)
-        return "malformed artifact: the private space is not aligned";
-    for (uint32_t i = 0; i < artifact->exit_count; i++) {
-        const rh_exit *exit = &artifact->exits[i];
-        if (i >= RH_MAX_POSITIONS || exit->kind > RH_EXIT_NO_MEMORY ||
-            exit->record >= artifact->records_size || exit->reason >= artifact->reason_count ||
-            exit->origin_function >= artifact->function_count ||
-            exit->origin_instruction >=
-                artifact->functions[exit->origin_function]->instruction_count)
-            return "malformed artifact: an exit is out of range";
-    }
-    return rh_check_entries(artifact, request);
-}
-
 /* Copies an array to the end of what has been carved out so far. */
 static void *rh_carve(char **next, const void *items, size_t size)
 {
@@ -184,14 +150,15 @@ static const char *rh_place_code(rh_compilation *compilation, const rh_artifact 
                                  uint8_t **address)
 {
     rh_jit *jit = compilation->unit->jit;
+    static const char no_room[] = "code-limit is reached";
+    if (jit->stats.code_bytes + artifact->code_size > jit->config->code_limit)
+        return no_room;
     uint8_t *linked = rh_scratch_allocate(&compilation->scratch, artifact->code_size);
     if (!linked)
         return "out of memory";
-    *address = jit->stats.code_bytes + artifact->code_size <= jit->config->code_limit
-                   ? rh_reserve_code(&jit->memory, artifact->code_size)
-                   : NULL;
+    *address = rh_reserve_code(&jit->memory, artifact->code_size);
     if (!*address)
-        return "code-limit is reached";
+        return no_room;
     memcpy(linked, artifact->code, artifact->code_size);
     const char *failure = rh_link_code(&jit->stubs, artifact, linked, *address);
     if (!failure && !rh_write_code(&jit->memory, *address, linked, artifact->code_size))

@@ -3,6 +3,7 @@
 #define RH_ENGINE_STATE_H
 
 #include "deopt/deopt.h"
+#include "host-shim/runtime/artifact_check.h"
 #include "host-shim/runtime/disassembly.h"
 #include "host-shim/runtime/scratch.h"
 #include "host-shim/runtime/stats.h"
@@ -39,6 +40,7 @@ typedef struct rh_dependent {
 
 enum {
     RH_MAX_ACCESSES = 6,
+    RH_INFERRED_NAME_SIZE = 64,
 };
 
 typedef struct rh_name_cache {
@@ -122,6 +124,9 @@ struct rh_unit {
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
+    /* For a method or an arrow function, whose bytecode has none: that of the closure that got
+     * warm. */
+    char name[RH_INFERRED_NAME_SIZE];
 };
 
 /* A call into a function of another realm, whose caller the frame chain cannot tell. */

@@ -235,6 +235,8 @@ void rh_free_stubs(rh_stubs *stubs)
 const char *rh_link_code(const rh_stubs *stubs, const rh_artifact *artifact, uint8_t *code,
                          const uint8_t *address)
 {
+    if (artifact->relocation_count && !artifact->relocations)
+        return "malformed artifact: a table or one of its items is null";
     for (uint32_t i = 0; i < artifact->relocation_count; i++) {
         rh_relocation relocation = artifact->relocations[i];
         if ((uint64_t)relocation.offset + RH_RELOCATION_SIZE > artifact->code_size)
