@@ -54,6 +54,20 @@ test("a function that is refused is on top of the hot ones, with the reason", ()
     assert.equal(about(run([program]).stats.hot_functions, "spin").tier, "optimizing");
 });
 
+test("methods and arrow functions have their names", () => {
+    const script = `
+        class Point { constructor() { this.x = 1; } get size() { return 1; } move() {} }
+        const shift = () => {};
+        for (let i = 0; i < 100; i++) new Point().move(new Point().size, shift());`;
+    /** @param {string[]} flags */
+    const names = (...flags) =>
+        run([...flags, "-e", script]).stats.hot_functions.map((/** @type {Finding} */ f) => f.function);
+    for (const name of ["Point", "get size", "move", "shift"]) {
+        assert.ok(names().includes(name), `${name} is in ${names()}`);
+    }
+    assert.deepEqual(names("--jit=filter=move"), ["move"]);
+});
+
 test("the lists are bounded, outlast their functions and keep what matters", () => {
     const script = `
         const make = (name, n) => (0, eval)("(function " + name + "() { for (let i = 0; i < " + n + "; i++); })");

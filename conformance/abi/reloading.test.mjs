@@ -158,3 +158,18 @@ test("--stress=swap swaps, and repeats itself for a seed", () => {
     assert.deepEqual(trace(1), trace(1));
     assert.notDeepEqual(trace(1), trace(2));
 });
+
+test("the regexp tier works alone, and comes and goes in the middle of a replace", () => {
+    const script = `
+        const sets = [["regexp"], [], ["baseline", "regexp"], ["optimizing"]];
+        const text = "item 12, ".repeat(2000);
+        const expected = "item 24, ".repeat(2000);
+        print(text.replace(/\\d+/g, (n) => 2 * n) === expected, spin(Date), jit.stats().hot_functions.length);
+        for (let round = 0; round < 8; round++) {
+            let seen = 0;
+            const double = (n) => (seen++ === 1000 && jit.use(sets[round % 4]), 2 * n);
+            if (text.replace(/\\d+/g, double) !== expected) print("wrong in round", round);
+        }
+        print(jit.stats().tiers.regexp.compiled >= 4, isMapped("reheat-regexp"));`;
+    assert.equal(output(["--tiers=regexp"], script), "true interpreter 0\ntrue false\n");
+});

@@ -26,6 +26,10 @@ test("jit is defined only on request", () => {
     assert.equal(reheat(["--expose-jit", "-e", "print(typeof jit)"]).stdout, "object\n");
 });
 
+test("the default tiers", () => {
+    assert.equal(reheat(showTiers).stdout, "baseline,optimizing,regexp\n");
+});
+
 test("--tiers takes its value either way", () => {
     assert.equal(reheat(["--tiers=baseline", ...showTiers]).stdout, "baseline\n");
     assert.equal(reheat(["--tiers", "optimizing", ...showTiers]).stdout, "optimizing\n");

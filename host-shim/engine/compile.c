@@ -60,22 +60,22 @@ static int rh_free_serial(const rh_unit *unit)
     return free_serial ? (int)(free_serial - is_taken) : -1;
 }
 
-static void rh_count_decline(rh_jit *jit, rh_loaded_tier *tier, const char *reason)
-{
-    rh_tally *tally = rh_find_tally(&jit->stats.decline_reasons, reason);
-    if (tally)
-        tally->count++;
-    if (tier)
-        tier->stats.declined++;
-}
-
 static void rh_count_refusal(rh_jit *jit, rh_loaded_tier *tier, JSFunctionBytecode *b,
                              const char *reason)
 {
-    rh_count_decline(jit, tier, reason);
-    const rh_tally *tally = rh_find_tally(&jit->stats.decline_reasons, reason);
+    rh_tally *tally = rh_find_tally(&jit->stats.decline_reasons, reason);
+    tier->stats.declined++;
     if (tally)
+        tally->count++;
+    if (tally && b)
         rh_note_event(&jit->stats.refusals, tier, tally->name, b, NULL);
+}
+
+/* For what is no function, such as a pattern. Its place is the function that is running. */
+static void rh_count_decline(rh_jit *jit, rh_loaded_tier *tier, const char *reason)
+{
+    const JSStackFrame *frame = rh_innermost_script_frame(jit->rt);
+    rh_count_refusal(jit, tier, frame ? rh_bytecode_of(frame) : NULL, reason);
 }
 
 static void rh_account_for_code(rh_loaded_tier *tier, rh_code *code, const rh_artifact *artifact)

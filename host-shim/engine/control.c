@@ -66,7 +66,7 @@ static bool rh_compile_on_demand(rh_jit *jit, JSObject *function, rh_loaded_tier
     JSFunctionBytecode *b = function->u.func.function_bytecode;
     if (tier->role == RH_ROLE_REGEXP)
         return rh_fail_declined(tier, "it only compiles regular expressions", error);
-    const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, b);
+    const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, function);
     if (failure)
         return rh_fail_declined(tier, failure, error);
     rh_unit *unit = b->jit.unit;
@@ -135,9 +135,7 @@ const char *reheat_tier_of(JSRuntime *rt, JSValueConst function)
 
 const char *reheat_current_tier(JSRuntime *rt)
 {
-    const JSStackFrame *frame = rt->current_stack_frame;
-    while (frame && !rh_runs_script(frame))
-        frame = frame->prev_frame;
+    const JSStackFrame *frame = rh_innermost_script_frame(rt);
     if (!frame || !rt->jit.state)
         return rh_tier_name(NULL);
     if (frame != rt->jit.state->stepped_frame)
@@ -146,7 +144,7 @@ const char *reheat_current_tier(JSRuntime *rt)
     rh_unit *unit = rh_bytecode_of(frame)->jit.unit;
     if (rt->gc_phase == JS_GC_PHASE_NONE)
         rh_ensure_baseline(unit);
-    return rh_tier_name(unit->baseline && unit->baseline->entry_count ? unit->baseline : NULL);
+    return rh_tier_name(unit->baseline && unit->baseline->gathers_feedback ? unit->baseline : NULL);
 }
 
 static bool rh_code_includes(const rh_code *code, const rh_unit *unit)

@@ -21,7 +21,7 @@ static JSValue rh_enter_cold(JSObject *callee, JSValue this_value, JSObject *new
                              uint32_t argc, JSValueConst *argv)
 {
     JSFunctionBytecode *b = callee->u.func.function_bytecode;
-    if (rh_count_call(b) && rh_unit_to_run(b->realm->rt, b))
+    if (rh_count_call(b) && rh_unit_to_run(callee))
         return rh_enter_unit(callee, this_value, new_target, argc, argv);
     return rh_enter_interpreter(callee, this_value, new_target, argc, argv);
 }
@@ -77,8 +77,7 @@ static no_inline rh_entry_function *rh_choose_entry(JSObject *callee)
 {
     JSFunctionBytecode *b = callee->u.func.function_bytecode;
     /* Linking a module calls its body, which is a coroutine, as if it were not. */
-    if (b->func_kind != JS_FUNC_NORMAL || !rh_has_room_for(b->jit.unit) ||
-        !rh_unit_to_run(b->realm->rt, b))
+    if (b->func_kind != JS_FUNC_NORMAL || !rh_has_room_for(b->jit.unit) || !rh_unit_to_run(callee))
         return rh_enter_interpreter;
     rh_code *code = rh_code_for_call(b->jit.unit, callee);
     if (!code)
@@ -154,7 +153,7 @@ static no_inline bool rh_take_over(const rh_interpreter_state *state, JSValue *r
     };
     JSFunctionBytecode *b = rh_bytecode_of(state->frame);
     bool constructs = JS_IsObject(state->new_target);
-    rh_unit *unit = rh_unit_to_run(state->caller->rt, b);
+    rh_unit *unit = rh_unit_to_run(JS_VALUE_GET_OBJ(state->frame->cur_func));
     if (!unit)
         return false;
     rh_loan *loan = unit->jit->loans;
@@ -174,7 +173,7 @@ static no_inline bool rh_take_over(const rh_interpreter_state *state, JSValue *r
 static no_inline JSValue rh_resume_coroutine(JSContext *caller, JSAsyncFunctionState *coroutine)
 {
     JSStackFrame *frame = &coroutine->frame;
-    rh_unit *unit = rh_unit_to_run(caller->rt, rh_bytecode_of(frame));
+    rh_unit *unit = rh_unit_to_run(JS_VALUE_GET_OBJ(frame->cur_func));
     rh_interpreter_state state = {
         frame,        frame->cur_pc,   frame->cur_sp,      coroutine->this_val,
         JS_UNDEFINED, coroutine->argc, vc(frame->arg_buf), caller};
@@ -214,7 +213,7 @@ static no_inline JSValue rh_call_warm(JSContext *caller, JSValueConst function,
         flags & JS_CALL_FLAG_CONSTRUCTOR ? JS_IsObject(new_target) : JS_IsUndefined(new_target);
     b->jit.countdown = 0;
     bool has_entry = b->jit.entry && b->jit.entry != (void *)rh_enter_cold;
-    if ((!has_entry && !rh_unit_to_run(rt, b)) || !is_usual)
+    if ((!has_entry && !rh_unit_to_run(callee)) || !is_usual)
         return js_interpret(caller, function, this_value, new_target, argc, argv, flags);
     rh_invocation call = {callee, rh_from_engine(this_value), rh_object_or_null(new_target),
                           (uint32_t)argc, argv};

@@ -6,11 +6,26 @@ enum {
     RH_FILE_NAME_SIZE = 1024,
 };
 
+/* Leaves `name` empty if the closure has none. */
+static void rh_infer_name(JSObject *closure, char name[RH_INFERRED_NAME_SIZE])
+{
+    JSProperty *property;
+    JSShapeProperty *entry = find_own_property(&property, closure, JS_ATOM_name);
+    name[0] = '\0';
+    if (!entry || !rh_is_plain_data(entry) || JS_VALUE_GET_TAG(property->u.value) != JS_TAG_STRING)
+        return;
+    JSString *text = JS_VALUE_GET_STRING(property->u.value);
+    if (text->is_wide_char)
+        utf8_encode_buf16(name, RH_INFERRED_NAME_SIZE, str16(text), text->len);
+    else
+        utf8_encode_buf8(name, RH_INFERRED_NAME_SIZE, str8(text), text->len);
+}
+
 static const char *rh_name_of(const JSFunctionBytecode *b, char name[RH_NAME_SIZE])
 {
-    return b->func_name == JS_ATOM_NULL
-               ? "<anonymous>"
-               : JS_AtomGetStrRT(b->realm->rt, name, RH_NAME_SIZE, b->func_name);
+    if (b->func_name != JS_ATOM_NULL)
+        return JS_AtomGetStrRT(b->realm->rt, name, RH_NAME_SIZE, b->func_name);
+    return b->jit.unit && b->jit.unit->name[0] ? b->jit.unit->name : "<anonymous>";
 }
 
 static uint64_t rh_mix(uint64_t hash, uint64_t part)
@@ -66,6 +81,14 @@ static void rh_note_event(rh_findings *list, const rh_loaded_tier *tier, const c
     rh_add_note(list, finding, b, instruction);
 }
 
+static const JSStackFrame *rh_innermost_script_frame(const JSRuntime *rt)
+{
+    const JSStackFrame *frame = rt->current_stack_frame;
+    while (frame && !rh_runs_script(frame))
+        frame = frame->prev_frame;
+    return frame;
+}
+
 static const char *rh_tier_name(const rh_code *code)
 {
     return code ? code->tier->stats.name : "interpreter";
@@ -90,6 +113,8 @@ static void rh_note_function(const rh_unit *unit)
         .count = unit->work + (uint64_t)max_int(unit->granted - unit->function.budget, 0),
         .tier = rh_tier_name(rh_best_code(unit)),
     };
+    if (!finding.count && !unit->codes)
+        return;
     rh_finding *known = rh_find_finding(list, finding.key);
     if (!known && rh_deserves_room(list, finding.count)) {
         rh_add_note(list, finding, unit->bytecode, NULL);

@@ -37,6 +37,16 @@ static void rh_retire_tier(rh_jit *jit, const rh_loaded_tier *tier)
     }
 }
 
+static void rh_welcome_tier(rh_jit *jit, const rh_loaded_tier *tier)
+{
+    if (jit->config->trace & RH_TRACE_TIERING)
+        rh_write_line(stderr, "[reheat] load %s from %s", tier->stats.name,
+                      rh_library_path(tier->module.library));
+    /* It has no matchers to free, but patterns that others declined are then offered again. */
+    if (tier->role == RH_ROLE_REGEXP)
+        rh_forget_patterns(jit, tier);
+}
+
 /* Forgets what the old tiers declined. A function keeps the heat that it has gathered. */
 static void rh_reconsider_unit(rh_unit *unit, int64_t old_hot_budget)
 {
@@ -81,11 +91,9 @@ static void rh_commit_swap(rh_jit *jit, rh_tier_set *successors)
         if (!rh_stays_in_use(tiers->tiers[i], successors))
             rh_retire_tier(jit, tiers->tiers[i]);
     }
-    for (unsigned i = 0; i < successors->count && (jit->config->trace & RH_TRACE_TIERING); i++) {
-        const rh_loaded_tier *tier = successors->tiers[i];
-        if (!rh_stays_in_use(tier, tiers))
-            rh_write_line(stderr, "[reheat] load %s from %s", tier->stats.name,
-                          rh_library_path(tier->module.library));
+    for (unsigned i = 0; i < successors->count; i++) {
+        if (!rh_stays_in_use(successors->tiers[i], tiers))
+            rh_welcome_tier(jit, successors->tiers[i]);
     }
     rh_replace_tiers(tiers, successors);
     jit->stats.swaps++;

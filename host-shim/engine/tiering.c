@@ -123,8 +123,9 @@ static void rh_cool_down(rh_unit *unit)
 }
 
 /* Returns NULL, or why the function stays in the interpreter. */
-static const char *rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
+static const char *rh_warm_up(rh_jit *jit, JSObject *closure)
 {
+    JSFunctionBytecode *b = closure->u.func.function_bytecode;
     rh_open_default_tiers(jit);
     rh_loaded_tier *tier = rh_first_function_tier(&jit->tiers);
     if (!tier)
@@ -136,15 +137,22 @@ static const char *rh_warm_up(rh_jit *jit, JSFunctionBytecode *b)
         rh_count_refusal(jit, tier, b, failure);
         return failure;
     }
+    if (b->func_name == JS_ATOM_NULL)
+        rh_infer_name(closure, b->jit.unit->name);
     b->jit.unit->work = (uint64_t)rh_warm_threshold(jit) * RH_CALL_COST;
     rh_start_heating(b->jit.unit, rh_hot_threshold(b->jit.unit));
     return NULL;
 }
 
-static bool rh_passes_filter(const rh_jit *jit, const JSFunctionBytecode *b)
+static bool rh_passes_filter(const rh_jit *jit, JSObject *closure)
 {
-    char name[RH_NAME_SIZE];
-    return !jit->config->filter || rh_list_has(jit->config->filter, rh_name_of(b, name));
+    if (!jit->config->filter)
+        return true;
+    const JSFunctionBytecode *b = closure->u.func.function_bytecode;
+    char name[RH_NAME_SIZE] = "";
+    if (b->func_name == JS_ATOM_NULL)
+        rh_infer_name(closure, name);
+    return rh_list_has(jit->config->filter, name[0] ? name : rh_name_of(b, name));
 }
 
 /* A coroutine is never called, but resumed, the first time at its start. */
@@ -166,9 +174,10 @@ static void rh_ensure_baseline(rh_unit *unit)
 
 /* Called when a function's countdown has run out. Returns its unit if it is to leave the
  * interpreter; otherwise the countdown starts again. */
-static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
+static rh_unit *rh_unit_to_run(JSObject *closure)
 {
-    rh_jit *jit = rt->jit.state;
+    JSFunctionBytecode *b = closure->u.func.function_bytecode;
+    rh_jit *jit = b->realm->rt->jit.state;
     if (jit && rh_is_stressed(jit, RH_STRESS_SWAP))
         rh_step_swap_stress(jit);
     if (jit && !b->jit.call_cost) {
@@ -180,7 +189,7 @@ static rh_unit *rh_unit_to_run(JSRuntime *rt, JSFunctionBytecode *b)
         if (countdown > 0 && !b->jit.unit)
             return NULL;
     }
-    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, b) && !rh_warm_up(jit, b)))) {
+    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, closure) && !rh_warm_up(jit, closure)))) {
         rh_leave_to_interpreter(b);
         return NULL;
     }

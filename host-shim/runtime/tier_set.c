@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char default_tiers[] = "baseline,optimizing";
+static const char default_tiers[] = "baseline,optimizing,regexp";
 
 unsigned rh_count_names(const char *const *names)
 {
