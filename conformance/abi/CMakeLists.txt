@@ -13,9 +13,15 @@ reheat_add_test_tier(malformed-baseline-tier malformed_tier.c ROLE=RH_ROLE_BASEL
 reheat_add_test_tier(malformed-optimizing-tier malformed_tier.c ROLE=RH_ROLE_OPTIMIZING)
 reheat_add_test_tier(layout-probe-tier layout_probe.c)
 
-# The tests build their own copies of the example. This target shows it to the linters.
+# Native tests build their own copies of the example. This one serves the linters and cross builds.
 file(GLOB example_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/tier/*.c")
-add_library(example-tier OBJECT EXCLUDE_FROM_ALL ${example_sources})
+reheat_add_test_tier(example-tier "${example_sources}")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    add_test(NAME arm64/example-tier
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-emulated-example.sh" $<TARGET_FILE:example-tier>
+            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:reheat>)
+    set_tests_properties(arm64/example-tier PROPERTIES LABELS quick TIMEOUT 600)
+endif()
 
 # The reheat program around an engine with assertions and padded structures. Its engine unit comes
 # first, so the linker leaves the one in reheat-host alone.
