@@ -69,6 +69,7 @@ static inline bool rh_reads_code_points(int flags)
 #include "host-shim/engine/regexp_sources.c"
 #include "host-shim/engine/regexp_sets.c"
 #include "host-shim/engine/regexp_translate.c"
+#include "host-shim/engine/regexp_scanning.c"
 #include "host-shim/engine/regexp_services.c"
 #include "host-shim/engine/regexp_compile.c"
 #include "host-shim/engine/regexp_execute.c"

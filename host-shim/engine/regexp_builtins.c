@@ -35,8 +35,8 @@ static force_inline JSValue rh_exec_once(rh_matching *matching)
     return outcome > 0 ? rh_make_match_result(matching) : outcome == 0 ? JS_NULL : JS_EXCEPTION;
 }
 
-static bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                           JSValueConst subject)
+static force_inline bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                        JSValueConst subject)
 {
     rh_matching matching;
     if (!rh_start_matching(&matching, ctx, rh_quiet_regexp(receiver), subject,
@@ -47,8 +47,8 @@ static bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receive
     return true;
 }
 
-static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                           JSValueConst subject)
+static force_inline bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                        JSValueConst subject)
 {
     rh_matching matching;
     if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject,
@@ -71,14 +71,6 @@ static bool rh_regexp_search(JSValue *result, JSContext *ctx, JSValueConst recei
     *result = outcome < 0 ? JS_EXCEPTION : js_int32(outcome ? rh_span_of(&matching, 0).start : -1);
     rh_end_matching(&matching);
     return true;
-}
-
-static JSValue rh_finish_array(JSContext *ctx, JSObject *array, bool is_complete)
-{
-    if (is_complete)
-        return rh_object_value(array);
-    JS_FreeValue(ctx, rh_object_value(array));
-    return JS_EXCEPTION;
 }
 
 static JSValue rh_match_globally(rh_matching *matching)

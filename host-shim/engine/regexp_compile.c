@@ -41,6 +41,7 @@ static const char *rh_ask_for_matcher(rh_jit *jit, rh_compilation *compilation,
         .disabled_passes = tier->disabled_passes,
         .attend = rh_attend_search,
         .find = order->is_wide ? rh_find_wide_units : rh_find_narrow_units,
+        .find_pair = order->is_wide ? rh_find_wide_pair : rh_find_narrow_pair,
         .match_text = rh_match_text,
     };
     rh_arena arena = {.supply = rh_scratch_allocate, .context = &compilation->scratch};

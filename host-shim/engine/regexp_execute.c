@@ -18,6 +18,7 @@ static no_inline int rh_end_attended_search(rh_native_search *search, int outcom
     return outcome < 0 ? search->error : outcome;
 }
 
+/* Not inlined, so that no callback runs above its stack. */
 static no_inline int rh_run_matcher(JSContext *ctx, rh_matcher *matcher, bool is_unicode,
                                     uint8_t **slots, JSString *subject, uint32_t from)
 {
@@ -54,15 +55,15 @@ static bool rh_is_hot_pattern(const rh_jit *jit, uint32_t heat)
 }
 
 /* Counts a search that has found no matcher by its handle. Returns one if there is one now. */
-static rh_matcher *rh_heat_pattern(rh_jit *jit, const JSRegExp *regexp, const JSString *subject,
-                                   uint32_t from)
+static rh_matcher *rh_heat_pattern(rh_jit *jit, JSString *program, JSString *source,
+                                   const JSString *subject, uint32_t from)
 {
     /* A filter names the only functions that are to be compiled. */
     if (jit->cannot_run_code || jit->config->filter ||
         (jit->tiers.is_open && !rh_first_tier(&jit->tiers, RH_ROLE_REGEXP)))
         return NULL;
     bool is_wide = subject->is_wide_char;
-    rh_pattern *pattern = rh_get_pattern(jit, regexp->bytecode);
+    rh_pattern *pattern = rh_get_pattern(jit, program);
     if (!pattern)
         return NULL;
     uint32_t *heat = &pattern->heat[is_wide];
@@ -74,21 +75,21 @@ static rh_matcher *rh_heat_pattern(rh_jit *jit, const JSRegExp *regexp, const JS
     if (rh_is_hot_pattern(jit, *heat) && rh_prepare_to_run_code(jit) &&
         rh_is_hot_pattern(jit, *heat)) {
         pattern->is_used = true;
-        rh_offer_pattern(jit, &(rh_pattern_order){pattern, regexp->pattern, is_wide});
+        rh_offer_pattern(jit, &(rh_pattern_order){pattern, source, is_wide});
     }
     return pattern->matchers[is_wide];
 }
 
-static no_inline int rh_execute_cold_regexp(JSContext *ctx, const JSRegExp *regexp, uint8_t **slots,
-                                            JSString *subject, uint32_t from)
+static no_inline int rh_execute_cold_regexp(JSContext *ctx, JSString *program, JSString *source,
+                                            uint8_t **slots, JSString *subject, uint32_t from)
 {
     rh_jit *jit = ctx->rt->jit.state;
-    const uint8_t *program = str8(regexp->bytecode);
-    rh_matcher *matcher = jit ? rh_heat_pattern(jit, regexp, subject, from) : NULL;
+    const uint8_t *code = str8(program);
+    rh_matcher *matcher = jit ? rh_heat_pattern(jit, program, source, subject, from) : NULL;
     if (matcher)
-        return rh_run_matcher(ctx, matcher, rh_reads_code_points(lre_get_flags(program)), slots,
+        return rh_run_matcher(ctx, matcher, rh_reads_code_points(lre_get_flags(code)), slots,
                               subject, from);
-    return lre_exec(slots, program, str8(subject), (int)from, subject->len, subject->is_wide_char,
+    return lre_exec(slots, code, str8(subject), (int)from, subject->len, subject->is_wide_char,
                     ctx);
 }
 
@@ -98,13 +99,13 @@ static force_inline int rh_program_flags(const uint8_t *program)
     return (int)get_u16(program);
 }
 
-static inline int rh_execute_regexp(JSContext *ctx, const JSRegExp *regexp, uint8_t **slots,
-                                    JSString *subject, uint32_t from)
+static inline int rh_execute_regexp(JSContext *ctx, JSString *program, JSString *source,
+                                    uint8_t **slots, JSString *subject, uint32_t from)
 {
-    rh_pattern *pattern = rh_pattern_by_handle(ctx->rt, regexp->bytecode);
+    rh_pattern *pattern = rh_pattern_by_handle(ctx->rt, program);
     rh_matcher *matcher = pattern ? pattern->matchers[subject->is_wide_char] : NULL;
     if (unlikely(!matcher))
-        return rh_execute_cold_regexp(ctx, regexp, slots, subject, from);
+        return rh_execute_cold_regexp(ctx, program, source, slots, subject, from);
     pattern->is_used = true;
     return rh_run_matcher(ctx, matcher, rh_reads_code_points(rh_program_flags(pattern->program)),
                           slots, subject, from);

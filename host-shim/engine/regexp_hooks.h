@@ -4,7 +4,6 @@
 
 #include "quickjs.h"
 
-struct JSRegExp;
 struct JSString;
 
 /* All zero until a regular expression is used. */
@@ -22,8 +21,9 @@ typedef struct rh_regexp_fields {
 /* In libunicode.c. */
 bool rh_get_cased_range(unsigned index, uint32_t *first, uint32_t *end);
 
-/* Stands in for lre_exec. */
-static inline int rh_execute_regexp(JSContext *ctx, const struct JSRegExp *regexp, uint8_t **slots,
+/* Stands in for lre_exec. The source only names the pattern in traces. */
+static inline int rh_execute_regexp(JSContext *ctx, struct JSString *program,
+                                    struct JSString *source, uint8_t **slots,
                                     struct JSString *subject, uint32_t from);
 
 static bool rh_recall_program(JSValue *result, JSContext *ctx, JSValueConst source, int flags);
@@ -32,10 +32,10 @@ static void rh_remember_program(JSContext *ctx, JSValueConst source, int flags,
 
 /* Each answers the usual case of a builtin, or returns false with nothing changed. */
 static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
-static bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                           JSValueConst subject);
-static bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                           JSValueConst subject);
+static inline bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                  JSValueConst subject);
+static inline bool rh_regexp_test(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                  JSValueConst subject);
 static bool rh_regexp_match(JSValue *result, JSContext *ctx, JSValueConst receiver,
                             JSValueConst subject);
 static bool rh_regexp_search(JSValue *result, JSContext *ctx, JSValueConst receiver,

@@ -12,10 +12,17 @@ typedef struct rh_span_list {
     rh_span first_spans[RH_FIRST_SPAN_CAPACITY];
 } rh_span_list;
 
-static void rh_write_span(StringBuffer *buffer, JSString *string, int32_t start, int32_t end)
+static inline void rh_write_span(StringBuffer *buffer, JSString *string, int32_t start, int32_t end)
 {
-    if (start < end)
+    if (start >= end)
+        return;
+    if (string->is_wide_char || buffer->is_wide_char || end - start > buffer->size - buffer->len) {
         string_buffer_concat(buffer, string, (uint32_t)start, (uint32_t)end);
+        return;
+    }
+    rh_copy_bytes((uint8_t *)(buffer->str + 1) + buffer->len, str8(string) + start,
+                  (size_t)(end - start));
+    buffer->len += end - start;
 }
 
 /* Reads `$n` or `$nn` at `*index`, past the dollar. Returns zero if that names no group. */
@@ -114,16 +121,20 @@ static JSValue rh_call_replacer(const rh_matching *matching, JSValueConst functi
                                 const rh_span *spans)
 {
     JSContext *ctx = matching->ctx;
-    JSValue arguments[RH_MOST_QUICK_SLOTS / 2 + 2];
+    JSValue arguments[RH_MOST_QUICK_SLOTS / 2 + 3];
+    bool has_names = matching->flags & LRE_FLAG_NAMED_GROUPS;
     JSValue result = JS_UNDEFINED;
     uint32_t count = 0;
     for (; count < matching->group_count && !JS_IsException(result); count++)
         result = arguments[count] = rh_text_of(matching, spans[count]);
     if (!JS_IsException(result)) {
-        arguments[count] = js_int32(spans[0].start);
-        arguments[count + 1] = rh_string_value(matching->subject);
-        result = JS_Call(ctx, function, JS_UNDEFINED, (int)count + 2, vc(arguments));
+        arguments[count++] = js_int32(spans[0].start);
+        arguments[count++] = js_dup(rh_string_value(matching->subject));
+        if (has_names)
+            result = arguments[count++] = rh_make_named_groups(matching, arguments);
     }
+    if (!JS_IsException(result))
+        result = JS_Call(ctx, function, JS_UNDEFINED, (int)count, vc(arguments));
     while (count)
         rh_release(ctx->rt, arguments[--count]);
     return JS_VALUE_GET_TAG(result) == JS_TAG_STRING ? result : JS_ToStringFree(ctx, result);
@@ -174,15 +185,25 @@ static JSValue rh_replace_matches(rh_matching *matching, JSString *template, JSV
                     : rh_replace_by_function(matching, function);
 }
 
+static bool rh_may_name_group(const rh_matching *matching, JSString *template)
+{
+    for (int i = 0; (matching->flags & LRE_FLAG_NAMED_GROUPS) && i + 1 < template->len; i++) {
+        if (string_get(template, i) == '$' && string_get(template, i + 1) == '<')
+            return true;
+    }
+    return false;
+}
+
 static bool rh_regexp_replace(JSValue *result, JSContext *ctx, JSValueConst receiver,
                               JSValueConst subject, JSValueConst replacement)
 {
     rh_matching matching;
     if (!rh_start_matching(&matching, ctx, rh_plain_regexp(ctx, receiver), subject,
-                           ~LRE_FLAG_NAMED_GROUPS))
+                           RH_ANY_REGEXP_FLAGS))
         return false;
     JSString *template = rh_quiet_string(ctx, replacement);
-    bool is_usual = template || JS_IsFunction(ctx, replacement);
+    bool is_usual =
+        template ? !rh_may_name_group(&matching, template) : JS_IsFunction(ctx, replacement);
     if (is_usual)
         *result = rh_replace_matches(&matching, template, replacement);
     if (template)

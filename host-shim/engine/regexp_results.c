@@ -4,14 +4,14 @@ enum {
     RH_MOST_QUICK_SLOTS = 64,
     RH_GROUP_COUNT_OFFSET = 2,
     RH_REGISTER_COUNT_OFFSET = 3,
-    RH_PLAIN_RESULT_FLAGS = ~(LRE_FLAG_NAMED_GROUPS | LRE_FLAG_INDICES),
+    RH_PLAIN_RESULT_FLAGS = ~LRE_FLAG_INDICES,
 };
 
-/* Holds the subject and the pattern, since an interrupt handler or a callback may drop them. */
+/* Holds the subject and the program, since an interrupt handler or a callback may drop them. */
 typedef struct rh_matching {
     JSContext *ctx;
     JSObject *object;
-    JSRegExp regexp;
+    JSString *program;
     JSString *subject;
     const uint8_t *text;
     int flags;
@@ -47,7 +47,9 @@ static force_inline bool rh_start_matching(rh_matching *matching, JSContext *ctx
 {
     if (!object)
         return false;
-    const uint8_t *program = str8(object->u.regexp.bytecode);
+    /* The pattern's copy of the program is about to be in the processor's cache anyway. */
+    const rh_pattern *pattern = rh_pattern_by_handle(ctx->rt, object->u.regexp.bytecode);
+    const uint8_t *program = likely(pattern) ? pattern->program : str8(object->u.regexp.bytecode);
     matching->flags = rh_program_flags(program);
     matching->group_count = program[RH_GROUP_COUNT_OFFSET];
     if ((matching->flags & ~allowed_flags) || !matching->group_count ||
@@ -58,18 +60,16 @@ static force_inline bool rh_start_matching(rh_matching *matching, JSContext *ctx
         return false;
     matching->ctx = ctx;
     matching->object = object;
-    matching->regexp = object->u.regexp;
+    matching->program = object->u.regexp.bytecode;
     matching->text = str8(matching->subject);
-    JS_REF_COUNT(matching->regexp.bytecode)++;
-    JS_REF_COUNT(matching->regexp.pattern)++;
+    JS_REF_COUNT(matching->program)++;
     return true;
 }
 
 static force_inline void rh_end_matching(const rh_matching *matching)
 {
     JSRuntime *rt = matching->ctx->rt;
-    rh_release(rt, rh_string_value(matching->regexp.bytecode));
-    rh_release(rt, rh_string_value(matching->regexp.pattern));
+    rh_release(rt, rh_string_value(matching->program));
     rh_release(rt, rh_string_value(matching->subject));
 }
 
@@ -88,8 +88,9 @@ static force_inline int rh_search_from(rh_matching *matching, uint32_t from)
 {
     if (from > matching->subject->len)
         return 0;
-    int outcome = rh_execute_regexp(matching->ctx, &matching->regexp, matching->slots,
-                                    matching->subject, from);
+    int outcome =
+        rh_execute_regexp(matching->ctx, matching->program, matching->object->u.regexp.pattern,
+                          matching->slots, matching->subject, from);
     if (unlikely(outcome < 0))
         rh_throw_search_error(matching->ctx, outcome);
     return outcome;
@@ -140,14 +141,92 @@ static inline int rh_search_again(rh_matching *matching)
                                                           : rh_advance(matching, last.end));
 }
 
+/* Most matches are a few characters, for which calling memcpy costs more than copying. */
+static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size > 16) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        put_u64(to, get_u64(from));
+        put_u64(to + size - 8, get_u64(from + size - 8));
+    } else if (size >= 4) {
+        put_u32(to, get_u32(from));
+        put_u32(to + size - 4, get_u32(from + size - 4));
+    } else if (size > 0) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
+/* The caller fills in the characters. Returns NULL once it has thrown. */
+static force_inline JSString *rh_new_narrow_string(JSContext *ctx, uint32_t length)
+{
+#ifdef ENABLE_DUMPS /* which lists every string */
+    JSString *string = js_alloc_string_rt(ctx->rt, (int)length, false);
+#else
+    JSString *string = rh_take_block(ctx->rt, sizeof(JSString) + length + 1);
+    if (likely(string)) {
+        *string = (JSString){.len = length};
+        JS_REF_COUNT(string) = 1;
+    }
+#endif
+    if (unlikely(!string))
+        JS_ThrowOutOfMemory(ctx);
+    else
+        ((uint8_t *)(string + 1))[length] = 0;
+    return string;
+}
+
 /* Undefined for a group that did not match. */
 static inline JSValue rh_text_of(const rh_matching *matching, rh_span span)
 {
-    return span.start < 0 ? JS_UNDEFINED
-                          : js_sub_string(matching->ctx, matching->subject, span.start, span.end);
+    JSString *subject = matching->subject;
+    uint32_t length = (uint32_t)(span.end - span.start);
+    if (span.start < 0)
+        return JS_UNDEFINED;
+    if (subject->is_wide_char || length - 1 >= JS_STRING_SLICE_LEN_MAX || length == subject->len)
+        return js_sub_string(matching->ctx, subject, span.start, span.end);
+    JSString *text = rh_new_narrow_string(matching->ctx, length);
+    if (unlikely(!text))
+        return JS_EXCEPTION;
+    rh_copy_bytes((uint8_t *)(text + 1), matching->text + span.start, length);
+    return rh_string_value(text);
 }
 
-/* The array that `exec` returns, for a pattern with neither names nor indices. */
+/* The `groups` of a match. Of groups that share a name, one that matched wins. */
+static JSValue rh_make_named_groups(const rh_matching *matching, const JSValue *texts)
+{
+    JSContext *ctx = matching->ctx;
+    const char *name = lre_get_groupnames(str8(matching->program));
+    JSValue groups = JS_NewObjectProto(ctx, JS_NULL);
+    for (uint32_t i = 1; i < matching->group_count && !JS_IsException(groups);
+         i++, name += strlen(name) + LRE_GROUP_NAME_TRAILER_LEN) {
+        if (!*name)
+            continue;
+        JSAtom atom = JS_NewAtom(ctx, name);
+        bool is_wanted =
+            !JS_IsUndefined(texts[i]) || !find_own_property1(JS_VALUE_GET_OBJ(groups), atom);
+        if (atom == JS_ATOM_NULL ||
+            (is_wanted && JS_DefinePropertyValue(ctx, groups, atom, js_dup(texts[i]),
+                                                 JS_PROP_C_W_E | JS_PROP_THROW) < 0)) {
+            JS_FreeValue(ctx, groups);
+            groups = JS_EXCEPTION;
+        }
+        JS_FreeAtom(ctx, atom);
+    }
+    return groups;
+}
+
+static JSValue rh_finish_array(JSContext *ctx, JSObject *array, bool is_complete)
+{
+    if (is_complete)
+        return rh_object_value(array);
+    JS_FreeValue(ctx, rh_object_value(array));
+    return JS_EXCEPTION;
+}
+
+/* The array that `exec` returns, for a pattern without the `d` flag. */
 static JSValue rh_make_match_result(const rh_matching *matching)
 {
     JSContext *ctx = matching->ctx;
@@ -169,12 +248,16 @@ static JSValue rh_make_match_result(const rh_matching *matching)
     array->prop[3].u.value = JS_UNDEFINED;
     for (uint32_t i = 0; i < count; i++) {
         JSValue text = rh_text_of(matching, rh_span_of(matching, i));
-        if (unlikely(JS_IsException(text))) {
-            JS_FreeValue(ctx, rh_object_value(array));
-            return text;
-        }
+        if (unlikely(JS_IsException(text)))
+            return rh_finish_array(ctx, array, false);
         texts[i] = text;
         array->u.array.count = i + 1;
+    }
+    if (matching->flags & LRE_FLAG_NAMED_GROUPS) {
+        JSValue groups = rh_make_named_groups(matching, texts);
+        if (JS_IsException(groups))
+            return rh_finish_array(ctx, array, false);
+        array->prop[3].u.value = groups;
     }
     return rh_object_value(array);
 }

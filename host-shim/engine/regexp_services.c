@@ -1,4 +1,4 @@
-/* The C functions that matchers call. */
+/* What matchers call for a larger stack, for interrupts, and for back references. */
 
 typedef struct rh_native_search {
     rh_pattern_search shared;
@@ -47,62 +47,6 @@ static uint8_t *rh_attend_search(rh_pattern_search *shared, uint8_t *top)
         return top;
     search->error = LRE_RET_TIMEOUT;
     return NULL;
-}
-
-typedef uint8_t rh_narrow_vector __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint16_t rh_wide_vector __attribute__((vector_size(16), aligned(1), may_alias));
-typedef uint64_t rh_word_pair __attribute__((vector_size(16)));
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's first byte is its lowest");
-
-static force_inline rh_word_pair rh_compare_units(const uint8_t *place, uint64_t units,
-                                                  bool is_wide)
-{
-    uint16_t a = (uint16_t)units;
-    uint16_t b = (uint16_t)(units >> 16);
-    uint16_t c = (uint16_t)(units >> 32);
-    uint16_t d = (uint16_t)(units >> 48);
-    if (is_wide) {
-        rh_wide_vector text = *(const rh_wide_vector *)place;
-        return (rh_word_pair)((text == a) | (text == b) | (text == c) | (text == d));
-    }
-    rh_narrow_vector text = *(const rh_narrow_vector *)place;
-    return (rh_word_pair)((text == (uint8_t)a) | (text == (uint8_t)b) | (text == (uint8_t)c) |
-                          (text == (uint8_t)d));
-}
-
-static force_inline const uint8_t *rh_find_units(const uint8_t *position, const uint8_t *end,
-                                                 uint64_t units, bool is_wide)
-{
-    for (; (size_t)(end - position) >= sizeof(rh_word_pair); position += sizeof(rh_word_pair)) {
-        rh_word_pair found = rh_compare_units(position, units, is_wide);
-        if (found[0] | found[1])
-            return position +
-                   (found[0] ? __builtin_ctzll(found[0]) : 64 + __builtin_ctzll(found[1])) / 8;
-    }
-    for (; position < end; position += 1 + is_wide) {
-        uint32_t unit = is_wide ? get_u16(position) : *position;
-        if (unit == (uint16_t)units || unit == (uint16_t)(units >> 16) ||
-            unit == (uint16_t)(units >> 32) || unit == units >> 48)
-            break;
-    }
-    return position;
-}
-
-static const uint8_t *rh_find_narrow_units(const uint8_t *position, const uint8_t *end,
-                                           uint64_t units)
-{
-    bool is_one_unit = units >> 16 == (units << 16) >> 16;
-    if (!is_one_unit)
-        return rh_find_units(position, end, units, false);
-    const uint8_t *found = memchr(position, (uint8_t)units, (size_t)(end - position));
-    return found ? found : end;
-}
-
-static const uint8_t *rh_find_wide_units(const uint8_t *position, const uint8_t *end,
-                                         uint64_t units)
-{
-    return rh_find_units(position, end, units, true);
 }
 
 /* Moves towards `bound`, which has not been reached, in either direction. */

@@ -30,13 +30,15 @@ enum {
     RH_WORD = 8,
     RH_FRAME_SAVED_BUDGET = 0,
     RH_FRAME_SAVED_SCRATCH = RH_WORD,
-    RH_FRAME_ATTEMPT = 2 * RH_WORD, /* no match starts here or earlier, should this attempt fail */
+    RH_FRAME_ATTEMPT = 2 * RH_WORD,  /* no match starts here or earlier, should this attempt fail */
+    RH_FRAME_LANDMARK = 3 * RH_WORD, /* where it was last found, or zero */
     RH_FRAME_LOOKS = 4 * RH_WORD,
 };
 
 typedef enum rh_service {
     RH_SERVICE_ATTEND,     /* moves TOP, and renews BUDGET */
     RH_SERVICE_FIND,       /* moves POSITION to one of the units in TEMPORARY */
+    RH_SERVICE_FIND_PAIR,  /* likewise, with the gap in UNIT */
     RH_SERVICE_MATCH_TEXT, /* takes slots in TEMPORARY and flags in UNIT; POSITION may become 0 */
     RH_SERVICE_COUNT,
 } rh_service;

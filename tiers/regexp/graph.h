@@ -16,6 +16,7 @@
 #define RH_REGEXP_COUNTERS(X) \
     X(anchored)               \
     X(scans)                  \
+    X(landmarks)              \
     X(runs)                   \
     X(choices_removed)
 
@@ -91,6 +92,15 @@ typedef struct rh_node {
     uint32_t top;             /* of the stack, on arrival */
 } rh_node;
 
+/* Two places that every match has, each with one of two units. They may be the same place. */
+typedef struct rh_landmark {
+    bool exists;
+    uint64_t units; /* as rh_pattern_request.find_pair takes them */
+    uint32_t gap;   /* from the first place to the second, in units, as are the next two */
+    uint32_t least; /* from the match's start to the first place */
+    uint32_t most;
+} rh_landmark;
+
 typedef struct rh_graph {
     rh_arena *arena;
     const rh_pattern_request *request;
@@ -100,6 +110,7 @@ typedef struct rh_graph {
     uint32_t look_depth;
     rh_set later_first; /* the entry's `first`, anywhere but at the subject's start */
     bool tries_once;
+    rh_landmark landmark;
     bool top_varies; /* somewhere, so that entries must name their nodes */
     uint32_t counters[RH_COUNTER_COUNT];
 } rh_graph;
@@ -108,6 +119,7 @@ typedef struct rh_graph {
 void rh_build_graph(rh_graph *graph);
 void rh_plan_choices(rh_graph *graph);
 void rh_plan_stack(rh_graph *graph);
+void rh_find_landmark(rh_graph *graph);
 void rh_emit_matcher(rh_graph *graph, rh_artifact *artifact);
 
 static inline rh_node *rh_node_at(const rh_graph *graph, uint32_t index)

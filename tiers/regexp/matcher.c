@@ -1,6 +1,11 @@
 /* The matcher as a whole: its frame, and the search for places where a match could start. */
 #include "tiers/regexp/emitter.h"
 
+enum {
+    /* In less than this, a call of the host's vector search does not pay. */
+    FEWEST_UNITS_FOR_LANDMARK = 20,
+};
+
 static int32_t frame_size(const rh_emitter *e)
 {
     return (int32_t)(RH_FRAME_LOOKS + e->graph->look_depth * 2 * RH_WORD);
@@ -74,6 +79,33 @@ static const rh_set *find_line_characters(const rh_graph *graph)
     return rh_list_units(&breaks, units) <= RH_MOST_SOUGHT_UNITS ? &first->set : NULL;
 }
 
+/* Skips to the first place from which the next landmark can be reached. */
+static void emit_landmark_search(rh_emitter *e, rh_label not_found)
+{
+    rh_masm *m = e->m;
+    const rh_landmark *landmark = &e->graph->landmark;
+    rh_operand found = rh_mem(RH_REG_FRAME, RH_FRAME_LANDMARK);
+    rh_label done = rh_new_label(m);
+    rh_load_address(m, TEMPORARY, rh_mem(POSITION, landmark->least * e->unit_size));
+    rh_branch(m, RH_BELOW_EQUAL, RH_64, rh_reg(TEMPORARY), found, done);
+    rh_load_address(m, UNIT, rh_mem(TEMPORARY, FEWEST_UNITS_FOR_LANDMARK * e->unit_size));
+    rh_branch(m, RH_ABOVE, RH_64, rh_reg(UNIT), rh_reg(END), done);
+    rh_copy(e, rh_reg(SCRATCH), rh_reg(POSITION));
+    rh_copy(e, rh_reg(POSITION), rh_reg(TEMPORARY));
+    rh_copy(e, rh_reg(TEMPORARY), rh_imm((int64_t)landmark->units));
+    rh_copy(e, rh_reg(UNIT), rh_imm(landmark->gap * e->unit_size));
+    rh_call_service(e, RH_SERVICE_FIND_PAIR);
+    rh_branch_on_position(e, RH_ABOVE_EQUAL, rh_reg(END), not_found);
+    rh_copy(e, found, rh_reg(POSITION));
+    if (landmark->most != RH_UNBOUNDED) {
+        rh_add(e, POSITION, -(landmark->most * e->unit_size));
+        rh_branch_on_position(e, RH_ABOVE_EQUAL, rh_reg(SCRATCH), done);
+    }
+    rh_copy(e, rh_reg(POSITION), rh_reg(SCRATCH));
+    rh_bind(m, done);
+    e->graph->counters[RH_COUNT_landmarks] = 1;
+}
+
 static void emit_scan(rh_emitter *e, rh_label not_found)
 {
     rh_graph *graph = e->graph;
@@ -93,9 +125,13 @@ static void emit_search(rh_emitter *e, rh_label not_found)
     const rh_set *line = may_skip ? find_line_characters(graph) : NULL;
     rh_label scan = rh_new_label(m);
     rh_label attempt = rh_new_label(m);
+    if (graph->landmark.exists)
+        rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_LANDMARK), rh_imm(0));
     if (!rh_same_set(&graph->later_first, &rh_node_at(graph, graph->entry)->first))
         rh_branch_on_position(e, RH_EQUAL, rh_subject_start(), attempt);
     rh_bind(m, scan);
+    if (graph->landmark.exists)
+        emit_landmark_search(e, not_found);
     if (may_skip && !line)
         emit_scan(e, not_found);
     rh_bind(m, attempt);

@@ -67,6 +67,9 @@ static void emit_service(rh_emitter *e, rh_service service)
         rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(TOP), rh_imm(0), e->abandoned);
     } else if (service == RH_SERVICE_FIND) {
         emit_call(e, request->find, POSITION, (rh_register[]){POSITION, END, TEMPORARY}, 3);
+    } else if (service == RH_SERVICE_FIND_PAIR) {
+        emit_call(e, request->find_pair, POSITION, (rh_register[]){POSITION, END, TEMPORARY, UNIT},
+                  4);
     } else {
         emit_call(e, request->match_text, POSITION,
                   (rh_register[]){SEARCH, POSITION, TEMPORARY, UNIT}, 4);

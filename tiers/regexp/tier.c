@@ -29,6 +29,7 @@ static const char *compile_pattern(const rh_host *host, const rh_pattern_request
     rh_build_graph(graph);
     rh_plan_choices(graph);
     rh_plan_stack(graph);
+    rh_find_landmark(graph);
     rh_emit_matcher(graph, artifact);
     artifact->counters = graph->counters;
     return NULL;

@@ -124,6 +124,10 @@ struct rh_pattern_request {
     uint8_t *(*attend)(rh_pattern_search *search, uint8_t *top);
     /* The first place that holds one of four units, packed 16 bits each, or else the end. */
     const uint8_t *(*find)(const uint8_t *position, const uint8_t *end, uint64_t units);
+    /* The same for a place that holds one of the first two, and `gap` bytes on one of the others.
+     */
+    const uint8_t *(*find_pair)(const uint8_t *position, const uint8_t *end, uint64_t units,
+                                size_t gap);
     /* The position past the text between two slots, or NULL if it is not there. */
     const uint8_t *(*match_text)(rh_pattern_search *search, const uint8_t *position,
                                  const uint8_t *const *slots, uint32_t instruction_flags);
