@@ -1,9 +1,39 @@
-/* The usual cases of the builtins that search. They make only what they return, where the engine
+/* The usual cases of the builtins. They make only what they return, where the engine
  * would look `exec` up and have it make an array for every match. */
 
 enum {
     RH_ANY_REGEXP_FLAGS = ~0,
 };
+
+/* Takes over the two strings if it succeeds. RegExp's `prototype` cannot be changed. */
+static inline bool rh_new_regexp(JSValue *result, JSContext *ctx, JSValueConst new_target,
+                                 JSValue source, JSValue program)
+{
+    bool is_usual =
+        ctx->regexp_shape && (JS_IsUndefined(new_target) ||
+                              rh_object_or_null(new_target) == rh_object_or_null(ctx->regexp_ctor));
+    JSObject *object =
+        is_usual ? rh_allocate_object(ctx->rt, ctx->regexp_shape, JS_CLASS_REGEXP, 0) : NULL;
+    if (!object)
+        return false;
+    object->prop[0].u.value = js_int32(0);
+    object->u.regexp.pattern = JS_VALUE_GET_STRING(source);
+    object->u.regexp.bytecode = JS_VALUE_GET_STRING(program);
+    *result = rh_object_value(object);
+    return true;
+}
+
+/* For a source that has nothing to escape. */
+static bool rh_regexp_source(JSValue *result, JSString *source)
+{
+    const uint8_t *text = str8(source);
+    const uint8_t *end = text + source->len;
+    const uint64_t escaped = '/' | '\n' << 16 | (uint64_t)'\r' << 32 | (uint64_t)'\r' << 48;
+    if (source->is_wide_char || rh_find_narrow_units(text, end, escaped) != end)
+        return false;
+    *result = js_dup(rh_string_value(source));
+    return true;
+}
 
 static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver)
 {

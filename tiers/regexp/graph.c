@@ -330,6 +330,38 @@ static void link_reachable_nodes(builder *b)
     }
 }
 
+static bool is_inner_split(const rh_graph *graph, uint32_t outer)
+{
+    uint32_t index = rh_node_at(graph, outer)->next;
+    const rh_node *node = rh_node_at(graph, index);
+    return index > outer && node->kind == RH_NODE_SPLIT && node->predecessors == 1;
+}
+
+/* The program has `a|b|c` as `(a|b)|c`, which makes all its choices before it tries `a`. As
+ * `a|(b|c)`, each is made when it is due, and most are decided by the next character. */
+static void nest_alternatives_to_the_right(rh_graph *graph, uint32_t first)
+{
+    RH_VECTOR(uint32_t) splits = {0};
+    RH_VECTOR(uint32_t) ways = {0}; /* from the last to the first */
+    for (uint32_t index = first;; index = rh_node_at(graph, index)->next) {
+        RH_APPEND(graph->arena, splits, index);
+        RH_APPEND(graph->arena, ways, rh_node_at(graph, index)->other);
+        if (!is_inner_split(graph, index))
+            break;
+    }
+    uint32_t last = splits.items[splits.count - 1];
+    RH_APPEND(graph->arena, ways, rh_node_at(graph, last)->next);
+    for (uint32_t i = 0; i < ways.count; i++) {
+        if (ways.items[i] > first && ways.items[i] <= last)
+            return;
+    }
+    for (uint32_t i = 0; i < splits.count; i++) {
+        rh_node *split = rh_node_at(graph, splits.items[i]);
+        split->next = ways.items[splits.count - i];
+        split->other = i + 1 < splits.count ? splits.items[i + 1] : ways.items[0];
+    }
+}
+
 void rh_build_graph(rh_graph *graph)
 {
     const rh_pattern_request *request = graph->request;
@@ -349,4 +381,9 @@ void rh_build_graph(rh_graph *graph)
         add_instruction(&b, i);
     }
     link_reachable_nodes(&b);
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
+        const rh_node *node = rh_node_at(graph, i);
+        if (node->predecessors && node->kind == RH_NODE_SPLIT && is_inner_split(graph, i))
+            nest_alternatives_to_the_right(graph, i);
+    }
 }
