@@ -17,9 +17,22 @@ const LOOKS = ["?=", "?!", "?<=", "?<!"];
 const MODIFIERS = ["?i:", "?-i:", "?m:", "?s:", "?-ms:"];
 /** @type {[string, number, number][]} With the fewest and the most rounds of a sample. */
 const QUANTIFIERS = [
-    ["*", 0, 3], ["*", 0, 30], ["+", 1, 3], ["+", 1, 30], ["?", 0, 1], ["?", 0, 1], ["{2}", 2, 2],
-    ["{0,2}", 0, 3], ["{1,3}", 1, 4], ["{2,4}", 1, 5], ["{2,}", 1, 4], ["{0}", 0, 1], ["{1}", 1, 1],
-    ["{9}", 8, 10], ["{9,11}", 8, 12], ["{0,14}", 12, 15],
+    ["*", 0, 3],
+    ["*", 0, 30],
+    ["+", 1, 3],
+    ["+", 1, 30],
+    ["?", 0, 1],
+    ["?", 0, 1],
+    ["{2}", 2, 2],
+    ["{0,2}", 0, 3],
+    ["{1,3}", 1, 4],
+    ["{2,4}", 1, 5],
+    ["{2,}", 1, 4],
+    ["{0}", 0, 1],
+    ["{1}", 1, 1],
+    ["{9}", 8, 10],
+    ["{9,11}", 8, 12],
+    ["{0,14}", 12, 15],
 ];
 
 export class PatternGenerator {
@@ -41,7 +54,10 @@ export class PatternGenerator {
             this.flags += random.chance(chance) ? flag : "";
         }
         this.flags += random.pick(["", "", "", "u", "u", "v"]);
-        ({ source: this.source, sample: this.#sample } = this.#alternatives(random.between(0, 3), 1));
+        ({ source: this.source, sample: this.#sample } = this.#alternatives(
+            random.between(0, 3),
+            1,
+        ));
     }
 
     get #isUnicode() {
@@ -70,7 +86,9 @@ export class PatternGenerator {
         const random = this.#random;
         const isNegated = random.chance(0.35);
         const members = Array.from({ length: random.between(0, 3) }, () => {
-            const ends = [this.#character(), this.#character()].sort().map((end) => this.#escape(end));
+            const ends = [this.#character(), this.#character()]
+                .sort()
+                .map((end) => this.#escape(end));
             if (this.flags.includes("v") && !isNegated && random.chance(0.2)) {
                 return `\\q{${ends.join("")}|${random.pick(["", ends[0]])}}`;
             }
@@ -82,14 +100,32 @@ export class PatternGenerator {
     /** @type {(depth: number, weight: number) => Piece} */
     #group(depth, weight) {
         const random = this.#random;
-        const kind = random.pick(["", "", "", "?:", "?:", "?:", "name", "look", "look", "modifier"]);
+        const kind = random.pick([
+            "",
+            "",
+            "",
+            "?:",
+            "?:",
+            "?:",
+            "name",
+            "look",
+            "look",
+            "modifier",
+        ]);
         this.#groupCount += kind === "" || kind === "name" ? 1 : 0;
         const prefix =
-            { name: `?<n${random.between(0, 2)}>`, look: random.pick(LOOKS), modifier: random.pick(MODIFIERS) }[kind] ?? kind;
+            {
+                name: `?<n${random.between(0, 2)}>`,
+                look: random.pick(LOOKS),
+                modifier: random.pick(MODIFIERS),
+            }[kind] ?? kind;
         const body = this.#alternatives(depth - 1, weight);
         const isSilent = kind === "look" && random.chance(0.6);
         const source = `(${prefix}${body.source})`;
-        return { source: kind === "look" ? `(?:${source})` : source, sample: isSilent ? () => "" : body.sample };
+        return {
+            source: kind === "look" ? `(?:${source})` : source,
+            sample: isSilent ? () => "" : body.sample,
+        };
     }
 
     /** @type {(depth: number, weight: number) => Piece} */
@@ -107,7 +143,10 @@ export class PatternGenerator {
             const character = this.#character();
             return { source: this.#escape(character), sample: () => character };
         }
-        return { source: random.pick([".", this.#classEscape(), this.#bracket(), this.#bracket()]), sample };
+        return {
+            source: random.pick([".", this.#classEscape(), this.#bracket(), this.#bracket()]),
+            sample,
+        };
     }
 
     /** @type {(depth: number, weight: number) => Piece} */
@@ -126,7 +165,8 @@ export class PatternGenerator {
         const atom = this.#atom(isLong ? 0 : depth, weight * 4);
         return {
             source: atom.source + quantifier + (random.chance(0.3) ? "?" : ""),
-            sample: () => Array.from({ length: random.between(fewest, most) }, atom.sample).join(""),
+            sample: () =>
+                Array.from({ length: random.between(fewest, most) }, atom.sample).join(""),
         };
     }
 
@@ -134,22 +174,38 @@ export class PatternGenerator {
     #alternatives(depth, weight) {
         const random = this.#random;
         const alternatives = Array.from({ length: random.pick([1, 1, 1, 2, 2, 3]) }, () =>
-            Array.from({ length: random.pick([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 5]) }, () => this.#term(depth, weight)),
+            Array.from({ length: random.pick([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 5]) }, () =>
+                this.#term(depth, weight),
+            ),
         );
         this.#ambiguity += weight > 1 ? (alternatives.length - 1) * weight : 0;
         return {
-            source: alternatives.map((terms) => terms.map((term) => term.source).join("")).join("|"),
-            sample: () => random.pick(alternatives).map((term) => term.sample()).join(""),
+            source: alternatives
+                .map((terms) => terms.map((term) => term.source).join(""))
+                .join("|"),
+            sample: () =>
+                random
+                    .pick(alternatives)
+                    .map((term) => term.sample())
+                    .join(""),
         };
     }
 
     /** The more ways there are to backtrack, the shorter it is. */
     subject() {
         const random = this.#random;
-        const noise = () => Array.from({ length: random.pick([0, 0, 1, 2, 5]) }, () => this.#character()).join("");
-        const padding = () => (random.chance(0.15) ? random.pick(["~", "~\u4e00"]).repeat(random.between(5, 40)) : "");
-        const text = padding() + noise() + this.#sample() + noise() + (random.chance(0.3) ? this.#sample() : "");
-        const longest = this.#ambiguity <= 2 ? 160 : this.#ambiguity <= 4 ? 32 : this.#ambiguity <= 12 ? 10 : 5;
+        const noise = () =>
+            Array.from({ length: random.pick([0, 0, 1, 2, 5]) }, () => this.#character()).join("");
+        const padding = () =>
+            random.chance(0.15) ? random.pick(["~", "~\u4e00"]).repeat(random.between(5, 40)) : "";
+        const text =
+            padding() +
+            noise() +
+            this.#sample() +
+            noise() +
+            (random.chance(0.3) ? this.#sample() : "");
+        const longest =
+            this.#ambiguity <= 2 ? 160 : this.#ambiguity <= 4 ? 32 : this.#ambiguity <= 12 ? 10 : 5;
         return (random.chance(0.1) ? text.toUpperCase() : text).slice(0, longest);
     }
 }

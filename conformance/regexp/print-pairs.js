@@ -19,7 +19,12 @@ function observe(regexp, subject, random) {
         () => subject.search(regexp),
         () => subject.split(regexp, random.pick([undefined, undefined, 0, 1, 3, -1])),
         () => subject.replace(regexp, random.pick(TEMPLATES)),
-        () => subject.replace(regexp, (...parts) => `<${parts.filter((part) => part !== subject).map((part) => JSON.stringify(part))}>`),
+        () =>
+            subject.replace(
+                regexp,
+                (...parts) =>
+                    `<${parts.filter((part) => part !== subject).map((part) => JSON.stringify(part))}>`,
+            ),
     ];
     return uses.map((use) => {
         regexp.lastIndex = random.chance(0.6) ? 0 : random.between(-1, subject.length + 1);

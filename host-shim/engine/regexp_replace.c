@@ -2,6 +2,8 @@
 
 enum {
     RH_FIRST_SPAN_CAPACITY = RH_MOST_QUICK_SLOTS / 2,
+    /* A guess at the result's length must not be what reaches the memory limit. */
+    RH_LONGEST_GUESS = 16 << 10,
 };
 
 /* The groups of all the matches, one match after another. */
@@ -86,7 +88,7 @@ static JSValue rh_replace_by_template(rh_matching *matching, JSString *template)
     StringBuffer buffer;
     rh_span first = rh_span_of(matching, 0);
     int32_t expected = matching->subject->len - (first.end - first.start) + template->len;
-    string_buffer_init2(matching->ctx, &buffer, min_int(expected, JS_STRING_LEN_MAX), 0);
+    string_buffer_init2(matching->ctx, &buffer, min_int(expected, RH_LONGEST_GUESS), 0);
     int32_t done = 0;
     int outcome = 1;
     while (outcome > 0) {
@@ -144,7 +146,8 @@ static JSValue rh_replace_listed(const rh_matching *matching, JSValueConst funct
                                  const rh_span_list *list)
 {
     StringBuffer buffer;
-    string_buffer_init2(matching->ctx, &buffer, matching->subject->len, 0);
+    string_buffer_init2(matching->ctx, &buffer, min_int(matching->subject->len, RH_LONGEST_GUESS),
+                        0);
     int32_t done = 0;
     for (size_t i = 0; i < list->count; i += matching->group_count) {
         JSValue text = rh_call_replacer(matching, function, &list->spans[i]);

@@ -219,6 +219,8 @@ static void open_look(builder *b, uint32_t index)
 
 static void close_look(builder *b)
 {
+    if (!b->open_looks.count)
+        rh_arena_fail(b->graph->arena, "a lookaround ends that never began");
     uint32_t opener = b->open_looks.items[--b->open_looks.count];
     rh_node *end = add_with_slot(b, RH_NODE_LOOK_END, b->open_looks.count, 0);
     rh_node *start = rh_node_at(b->graph, opener);

@@ -110,7 +110,7 @@ static uint32_t try_literal(rh_emitter *e, const rh_node *const *chain, uint32_t
         rh_move(e->m, (rh_width)bytes, rh_reg(UNIT), rh_mem(POSITION, from * e->unit_size));
         rh_branch(e->m, RH_NOT_EQUAL, RH_32, rh_reg(UNIT), rh_imm((int32_t)text), fail);
     }
-    return bytes / (uint32_t)e->unit_size;
+    return e->unit_size == 1 ? bytes : bytes / 2;
 }
 
 static bool joins_chain(const rh_node *node)
