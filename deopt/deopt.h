@@ -15,9 +15,8 @@ typedef struct rh_deopt_host {
     const rh_layout *layout;
     void (*retain)(void *context, rh_value value);
     void (*release)(void *context, rh_value value);
-    /* Makes a thing whose `count` parts are still blank. Returns false if memory runs out. */
-    bool (*create)(void *context, rh_virtual_kind kind, const void *descriptor, uint32_t count,
-                   rh_value *created);
+    /* Makes a thing whose parts are still blank. Returns false if memory runs out. */
+    bool (*create)(void *context, const rh_virtual_header *header, rh_value *created);
     /* Borrows the part. */
     void (*initialize)(void *context, rh_virtual_kind kind, rh_value created, uint32_t index,
                        rh_value part);
@@ -48,12 +47,16 @@ typedef struct rh_exit_state {
 
 rh_record_counts rh_count_record(const uint8_t *record);
 
+/* Makes only the virtual things, with a reference to each. Returns false if memory ran out. */
+bool rh_materialize(const uint8_t *record, const rh_machine_state *machine,
+                    const rh_deopt_host *host, rh_value *virtuals);
+
 /* Boxes the values, materializes the virtual ones, and gives up the references that the code held.
  * Returns false if memory ran out, with undefined in the place of what could not be made. */
 bool rh_unpack_exit(const uint8_t *record, const rh_machine_state *machine,
                     const rh_deopt_host *host, const rh_exit_state *state);
 
-/* Fills a frame's slots, all but the shared ones. The frame takes over the values of the slots that
+/* Fills a frame's slots, all but the shared ones that are not listed. The frame takes over the values of the slots that
  * it owns; the others, which it borrows, stay in `frame` until rh_release_borrowed. */
 void rh_fill_frame(const rh_rebuilt_frame *frame, const rh_function *function,
                    const rh_layout *layout, rh_value *slots);
@@ -68,6 +71,8 @@ typedef struct rh_frame_summary {
     rh_frame_header header;
     rh_object *callee; /* NULL for the outermost frame, and for a virtual closure */
     bool has_new_target;
+    rh_virtual_header virtual_callee;
+    rh_value virtual_name;
 } rh_frame_summary;
 
 /* Reads rh_count_record's number of frames, from the stack alone. */

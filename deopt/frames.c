@@ -41,12 +41,23 @@ rh_value rh_listed_value(const rh_rebuilt_frame *frame, uint32_t slot, const rh_
     return (rh_value){{0}, layout->tags[RH_TYPE_UNDEFINED]};
 }
 
+/* The reader is at the first virtual thing. A closure's name is a constant. */
+static void summarize_closure(rh_record_reader reader, int64_t index, rh_frame_summary *frame)
+{
+    for (; index > 0; index--)
+        rh_skip_values(&reader, rh_read_virtual(&reader).count);
+    frame->virtual_callee = rh_read_virtual(&reader);
+    rh_value_location name = rh_read_value(&reader);
+    frame->virtual_name = (rh_value){{.bits = (uint64_t)name.payload.index}, name.tag.index};
+}
+
 void rh_summarize_frames(const uint8_t *record, const uint64_t *stack, const rh_layout *layout,
                          rh_frame_summary *frames)
 {
     const rh_machine_state machine = {NULL, stack};
     rh_record_reader reader = {record};
     rh_record_counts counts = rh_read_counts(&reader);
+    const rh_record_reader virtuals = reader;
     for (uint32_t i = 0; i < counts.virtuals; i++)
         rh_skip_values(&reader, rh_read_virtual(&reader).count);
     for (uint32_t i = 0; i < counts.frames; i++) {
@@ -56,7 +67,10 @@ void rh_summarize_frames(const uint8_t *record, const uint64_t *stack, const rh_
             uint64_t slot = rh_read_number(&reader);
             rh_value_location value = rh_read_value(&reader);
             if (slot == RH_RECORD_NEW_TARGET)
-                frame->has_new_target = value.tag.index != layout->tags[RH_TYPE_UNDEFINED];
+                frame->has_new_target = value.payload.kind == RH_LOCATION_VIRTUAL ||
+                                        value.tag.index != layout->tags[RH_TYPE_UNDEFINED];
+            if (slot == RH_RECORD_CALLEE && value.payload.kind == RH_LOCATION_VIRTUAL)
+                summarize_closure(virtuals, value.payload.index, frame);
             if (slot == RH_RECORD_CALLEE && (value.payload.kind == RH_LOCATION_STACK ||
                                              value.payload.kind == RH_LOCATION_CONSTANT))
                 frame->callee = (rh_object *)(uintptr_t)rh_fetch(value.payload, &machine);

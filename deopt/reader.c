@@ -30,6 +30,7 @@ rh_virtual_header rh_read_virtual(rh_record_reader *reader)
 {
     rh_virtual_header header;
     header.kind = (rh_virtual_kind)rh_read_number(reader);
+    header.identity = (uint32_t)rh_read_number(reader);
     header.descriptor = (const void *)(uintptr_t)rh_read_number(reader);
     header.count = (uint32_t)rh_read_number(reader);
     return header;

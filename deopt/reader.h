@@ -13,12 +13,6 @@ typedef struct rh_value_location {
     rh_location tag;
 } rh_value_location;
 
-typedef struct rh_virtual_header {
-    rh_virtual_kind kind;
-    const void *descriptor;
-    uint32_t count;
-} rh_virtual_header;
-
 uint64_t rh_read_number(rh_record_reader *reader);
 rh_record_counts rh_read_counts(rh_record_reader *reader);
 rh_virtual_header rh_read_virtual(rh_record_reader *reader);

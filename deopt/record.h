@@ -4,7 +4,7 @@
  * expects. It is a sequence of unsigned LEB128 numbers:
  *
  *     record   = frames virtuals values  virtual... frame... owned
- *     virtual  = kind descriptor count value...
+ *     virtual  = kind identity descriptor count value...
  *     frame    = function instruction flags operands count (slot value)...   outermost first
  *     owned    = count value...
  *     value    = location [location]     payload, then tag unless the payload is virtual
@@ -12,7 +12,9 @@
  *
  * `values` is the number of slots that all frames list. Listed values are borrowed; `owned` names
  * the references that the code itself held. A slot that is not listed is dead, or else shared, in
- * which case it already lives in the frame. */
+ * which case it already lives in the frame. A slot whose value is a cell gets the cell's value, and
+ * the cell is opened on it. A virtual thing has the same identity in all records of a piece of code.
+ */
 #ifndef RH_DEOPT_RECORD_H
 #define RH_DEOPT_RECORD_H
 
@@ -31,28 +33,21 @@ typedef struct rh_location {
     int64_t index; /* or the constant */
 } rh_location;
 
-/* What escape analysis may have removed. */
-typedef enum rh_virtual_kind {
-    RH_VIRTUAL_OBJECT,            /* descriptor: its shape; values: its properties */
-    RH_VIRTUAL_ARRAY,             /* values: its elements */
-    RH_VIRTUAL_CLOSURE,           /* descriptor: the instruction that makes it; values: its cells */
-    RH_VIRTUAL_CONTEXT,           /* a closed cell, with one value */
-    RH_VIRTUAL_CONTEXT_EXTENSION, /* the object of a `with`; as an object */
-    RH_VIRTUAL_KIND_COUNT
-} rh_virtual_kind;
-
 /* Slot numbers start with these, which only inlined frames list. */
 enum {
     RH_RECORD_CALLEE,
     RH_RECORD_THIS,
     RH_RECORD_NEW_TARGET,
-    RH_RECORD_SURPLUS, /* an argument without a slot, which must outlive the call */
+    RH_RECORD_SURPLUS, /* an argument without a slot, which must outlive the call; or, in a
+                        * function that uses its arguments, each of them */
     RH_RECORD_FIRST_SLOT,
 };
 
 enum {
     RH_RECORD_CONSTRUCTS = 1 << 0, /* the caller takes `this` unless an object is returned */
     RH_RECORD_BUILTIN = 1 << 1,    /* stands for a function that is not script */
+    RH_RECORD_FORWARDS = 1 << 2,   /* a builtin that only calls; has no slots, and no function */
+    RH_RECORD_LACKS_CELLS = 1 << 3, /* the code has left out RH_HELPER_OPEN_CELLS */
 };
 
 typedef struct rh_frame_header {
@@ -63,6 +58,13 @@ typedef struct rh_frame_header {
     uint32_t operand_count;
     uint32_t value_count;
 } rh_frame_header;
+
+typedef struct rh_virtual_header {
+    rh_virtual_kind kind;
+    uint32_t identity;
+    const void *descriptor;
+    uint32_t count;
+} rh_virtual_header;
 
 typedef struct rh_record_writer {
     rh_arena *arena;
@@ -87,12 +89,12 @@ static inline void rh_begin_record(rh_record_writer *writer, uint32_t frames, ui
     rh_write_number(writer, values);
 }
 
-static inline void rh_write_virtual(rh_record_writer *writer, rh_virtual_kind kind,
-                                    const void *descriptor, uint32_t count)
+static inline void rh_write_virtual(rh_record_writer *writer, const rh_virtual_header *header)
 {
-    rh_write_number(writer, kind);
-    rh_write_number(writer, (uintptr_t)descriptor);
-    rh_write_number(writer, count);
+    rh_write_number(writer, header->kind);
+    rh_write_number(writer, header->identity);
+    rh_write_number(writer, (uintptr_t)header->descriptor);
+    rh_write_number(writer, header->count);
 }
 
 static inline void rh_write_frame(rh_record_writer *writer, const rh_frame_header *frame)

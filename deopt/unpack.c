@@ -44,8 +44,7 @@ static bool materialize(unpacker *u, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         rh_virtual_header header = rh_read_virtual(&ahead);
         rh_skip_values(&ahead, header.count);
-        made_all = made_all && host->create(host->context, header.kind, header.descriptor,
-                                            header.count, &u->virtuals[i]);
+        made_all = made_all && host->create(host->context, &header, &u->virtuals[i]);
         if (!made_all)
             u->virtuals[i] = undefined;
     }
@@ -64,6 +63,13 @@ static bool materialize(unpacker *u, uint32_t count)
             host->initialize(host->context, header.kind, u->virtuals[i], part, read_value(u));
     }
     return true;
+}
+
+bool rh_materialize(const uint8_t *record, const rh_machine_state *machine,
+                    const rh_deopt_host *host, rh_value *virtuals)
+{
+    unpacker u = {{record}, machine, host, virtuals};
+    return materialize(&u, rh_read_counts(&u.reader).virtuals);
 }
 
 bool rh_unpack_exit(const uint8_t *record, const rh_machine_state *machine,

@@ -19,7 +19,7 @@ static void write_chain(void)
     begin_record(CHAIN_LENGTH, 1, 7);
     thing *constructor = new_thing();
     thing *function = new_thing();
-    rh_write_virtual(&mock.writer, RH_VIRTUAL_CLOSURE, NULL, 1);
+    write_virtual(RH_VIRTUAL_CLOSURE, NULL, 1);
     write_thing(function);
 
     rh_write_frame(&mock.writer, &chain[0]);

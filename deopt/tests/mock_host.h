@@ -95,16 +95,15 @@ static inline void mock_release(void *context, rh_value value)
     }
 }
 
-static inline bool mock_create(void *context, rh_virtual_kind kind, const void *descriptor,
-                               uint32_t count, rh_value *created)
+static inline bool mock_create(void *context, const rh_virtual_header *header, rh_value *created)
 {
-    assert(context == &mock && count <= MOST_PARTS);
+    assert(context == &mock && header->count <= MOST_PARTS);
     if (mock.thing_count >= mock.room)
         return false;
     thing *object = new_thing();
-    object->kind = kind;
-    object->descriptor = descriptor;
-    object->part_count = count;
+    object->kind = header->kind;
+    object->descriptor = header->descriptor;
+    object->part_count = header->count;
     *created = (rh_value){{.pointer = object}, TAG_OBJECT};
     return true;
 }
@@ -172,6 +171,12 @@ static inline void write_value(rh_location payload, rh_location tag)
 static inline void write_thing(const thing *object)
 {
     write_value(constant((intptr_t)object), constant(TAG_OBJECT));
+}
+
+/* Its parts come next. */
+static inline void write_virtual(rh_virtual_kind kind, const void *descriptor, uint32_t count)
+{
+    rh_write_virtual(&mock.writer, &(rh_virtual_header){kind, 0, descriptor, count});
 }
 
 static inline void write_reference_to_virtual(int64_t index)

@@ -16,7 +16,7 @@ static thing *write_nest(void)
     for (int kind = 0; kind < RH_VIRTUAL_KIND_COUNT; kind++) {
         bool has_next = kind + 1 < RH_VIRTUAL_KIND_COUNT;
         bool is_cell = kind == RH_VIRTUAL_CONTEXT;
-        rh_write_virtual(&mock.writer, kind, &descriptors[kind], is_cell ? 1 : 2);
+        write_virtual(kind, &descriptors[kind], is_cell ? 1 : 2);
         if (has_next)
             write_reference_to_virtual(kind + 1);
         else
@@ -73,11 +73,11 @@ static void test_failure_at_each_creation(void)
 static void test_cycles(void)
 {
     begin_record(1, 3, 1);
-    rh_write_virtual(&mock.writer, RH_VIRTUAL_CLOSURE, NULL, 1);
+    write_virtual(RH_VIRTUAL_CLOSURE, NULL, 1);
     write_reference_to_virtual(1);
-    rh_write_virtual(&mock.writer, RH_VIRTUAL_CONTEXT, NULL, 1);
+    write_virtual(RH_VIRTUAL_CONTEXT, NULL, 1);
     write_reference_to_virtual(0);
-    rh_write_virtual(&mock.writer, RH_VIRTUAL_OBJECT, NULL, 2);
+    write_virtual(RH_VIRTUAL_OBJECT, NULL, 2);
     write_reference_to_virtual(2);
     write_reference_to_virtual(0);
     write_frame(1);
@@ -100,7 +100,7 @@ static void test_look_alikes_stay_apart(void)
     };
     begin_record(1, COUNT, 2);
     for (int i = 0; i < COUNT; i++)
-        rh_write_virtual(&mock.writer, RH_VIRTUAL_ARRAY, NULL, 0);
+        write_virtual(RH_VIRTUAL_ARRAY, NULL, 0);
     write_frame(2);
     for (int i = 0; i < 2; i++) {
         write_slot(SLOT + i);

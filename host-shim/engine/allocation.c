@@ -32,24 +32,32 @@ static JSObject *rh_new_object(JSRuntime *rt, JSShape *shape, uint32_t room)
     return rh_allocate_object(rt, shape, JS_CLASS_OBJECT, room);
 }
 
+/* It has this length and capacity, but no elements. */
+static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shape, uint32_t length)
+{
+    JSValue *elements = length ? js_malloc_rt(rt, length * sizeof(JSValue)) : NULL;
+    JSObject *array = elements || !length ? rh_allocate_object(rt, shape, JS_CLASS_ARRAY, 0) : NULL;
+    if (unlikely(!array)) {
+        js_free_rt(rt, elements);
+        return NULL;
+    }
+    array->is_exotic = true;
+    array->fast_array = true;
+    array->u.array.u.values = elements;
+    array->u.array.u1.size = length;
+    array->prop[0].u.value = js_int32((int32_t)length);
+    return array;
+}
+
 /* Takes over the elements, unless it fails. */
 static JSObject *rh_new_array(JSContext *ctx, const JSValue *elements, uint32_t count)
 {
-    JSValue *copy = count ? js_malloc_rt(ctx->rt, count * sizeof(JSValue)) : NULL;
-    JSObject *array =
-        copy || !count ? rh_allocate_object(ctx->rt, ctx->array_shape, JS_CLASS_ARRAY, 0) : NULL;
-    if (unlikely(!array)) {
-        js_free_rt(ctx->rt, copy);
+    JSObject *array = rh_new_unfilled_array(ctx->rt, ctx->array_shape, count);
+    if (unlikely(!array))
         return NULL;
-    }
     for (uint32_t i = 0; i < count; i++)
-        rh_copy_value(&copy[i], &elements[i]);
-    array->is_exotic = true;
-    array->fast_array = true;
-    array->u.array.u.values = copy;
-    array->u.array.u1.size = count;
+        rh_copy_value(&array->u.array.u.values[i], &elements[i]);
     array->u.array.count = count;
-    array->prop[0].u.value = js_int32((int32_t)count);
     return array;
 }
 
@@ -93,23 +101,39 @@ static JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
     return string;
 }
 
-/* `shape` is that of a closure which the engine made of the same bytecode. Returns undefined if
- * there is no memory even to start. */
-static JSValue rh_new_closure(JSContext *ctx, JSShape *shape, JSFunctionBytecode *b,
-                              JSVarRef **cells, JSStackFrame *frame)
+/* It has no name and no cells yet. */
+static force_inline JSObject *rh_new_blank_closure(const rh_closure_plan *plan)
 {
-    JSObject *closure = rh_allocate_object(ctx->rt, shape, JS_CLASS_BYTECODE_FUNCTION, 0);
+    JSFunctionBytecode *b = (JSFunctionBytecode *)plan->code;
+    JSObject *closure =
+        rh_allocate_object(b->realm->rt, (JSShape *)plan->shape, JS_CLASS_BYTECODE_FUNCTION, 0);
     if (!closure)
-        return JS_UNDEFINED;
+        return NULL;
     closure->prop[0].u.value = js_int32(b->defined_arg_count);
-    closure->prop[1].u.value =
-        JS_AtomToString(ctx, b->func_name == JS_ATOM_NULL ? JS_ATOM_empty_string : b->func_name);
+    closure->prop[1].u.value = JS_UNDEFINED;
     if (b->has_prototype) {
         closure->is_constructor = true;
         closure->prop[2].u.init.realm_and_id =
-            (uintptr_t)JS_DupContext(ctx) | JS_AUTOINIT_ID_PROTOTYPE;
+            (uintptr_t)JS_DupContext(b->realm) | JS_AUTOINIT_ID_PROTOTYPE;
         closure->prop[2].u.init.opaque = NULL;
     }
     JS_REF_COUNT(b)++;
-    return js_closure2(ctx, rh_object_value(closure), b, cells, frame);
+    closure->u.func.function_bytecode = b;
+    return closure;
+}
+
+static JSAtom rh_first_name_of(const JSFunctionBytecode *b)
+{
+    return b->func_name == JS_ATOM_NULL ? JS_ATOM_empty_string : b->func_name;
+}
+
+/* Returns undefined if there is no memory even to start. */
+static JSValue rh_new_closure(const rh_closure_plan *plan, JSVarRef **cells, JSStackFrame *frame)
+{
+    JSObject *closure = rh_new_blank_closure(plan);
+    if (!closure)
+        return JS_UNDEFINED;
+    JSFunctionBytecode *b = closure->u.func.function_bytecode;
+    closure->prop[1].u.value = JS_AtomToString(b->realm, rh_first_name_of(b));
+    return js_closure2(b->realm, rh_object_value(closure), b, cells, frame);
 }

@@ -43,21 +43,15 @@ static rh_value rh_offer_constant(rh_compilation *compilation, JSValue value)
     return rh_from_engine(is_kept ? value : JS_EXCEPTION);
 }
 
-static void *rh_host_allocate(rh_compilation *compilation, size_t size)
-{
-    return rh_scratch_allocate(&compilation->scratch, size);
-}
-
 static bool rh_assume_alive(rh_compilation *compilation, rh_value value)
 {
     return rh_hold(compilation, rh_to_engine(value));
 }
 
-static bool rh_assume_access(rh_compilation *compilation, const rh_instruction *instruction,
-                             const rh_access *access, rh_value *constant)
+static bool rh_vouch_for_access(rh_compilation *compilation, JSContext *ctx,
+                                const rh_name_cache *cache, const rh_access *access,
+                                rh_value *constant)
 {
-    JSContext *ctx = rh_compiled_realm(compilation);
-    const rh_name_cache *cache = rh_instruction_data(instruction);
     JSShape *shapes[2];
     for (unsigned i = rh_held_shapes(access, shapes); i > 0; i--) {
         if (!rh_hold_shape(compilation, shapes[i - 1]))
@@ -75,95 +69,126 @@ static bool rh_assume_access(rh_compilation *compilation, const rh_instruction *
            rh_watch_access(ctx, &compilation->dependent, cache, access, NULL);
 }
 
-static bool rh_assume_access_to(rh_compilation *compilation, const rh_instruction *instruction,
-                                rh_object *receiver, rh_access *access, rh_value *constant)
+static bool rh_assume_access(rh_compilation *compilation, const rh_function *asker,
+                             const rh_instruction *instruction, const rh_access *access,
+                             rh_value *constant)
 {
-    JSContext *ctx = rh_compiled_realm(compilation);
-    JSObject *object = (JSObject *)receiver;
-    JSAtom name = (JSAtom)instruction->a;
-    bool is_store = rh_is_store(instruction->opcode);
-    bool is_described;
-    if (!object)
-        is_described = rh_describe_global(ctx, name, is_store, access);
-    else if (object->shape->is_hashed)
-        return false; /* watching would take it out of the shape that other sites know it by */
-    else if (is_store)
-        is_described = rh_describe_store(object, name, instruction->pushes, access);
-    else
-        is_described = rh_describe_load(ctx, object, name, access);
-    if (!is_described)
+    return rh_vouch_for_access(compilation, rh_realm_of_function(asker),
+                               rh_instruction_data(instruction), access, constant);
+}
+
+static bool rh_describe_lookup(JSContext *ctx, const rh_lookup_key *key, JSObject *receiver,
+                               rh_access *access)
+{
+    if (rh_is_store((int)key->opcode))
+        return rh_describe_store(receiver, key->name, key->opcode == RH_OP_DEFINE_FIELD, access);
+    return rh_describe_load(ctx, receiver, key->name, access);
+}
+
+static bool rh_complete_add(rh_compilation *compilation, JSContext *ctx, JSAtom name,
+                            rh_access *access)
+{
+    JSShape *shape = (JSShape *)access->shape;
+    if (shape->prop_count >= RH_MOST_PROPERTIES_IN_TRANSITION)
+        return false;
+    JSShape *next = find_hashed_shape_prop(ctx->rt, shape, name, JS_PROP_C_W_E);
+    next = next ? js_dup_shape(next)
+                : RH_QUIETLY(ctx->rt, rh_extend_shape(ctx, shape, name, JS_PROP_C_W_E));
+    if (!next)
+        return false;
+    access->target = next;
+    access->capacity = (uint8_t)rh_capacity_for(next);
+    access->room = (uint16_t)next->prop_size;
+    bool is_held = rh_hold_shape(compilation, next);
+    js_free_shape(ctx->rt, next);
+    return is_held;
+}
+
+/* Stands for all objects of a shared shape. Only the offsets of its properties may be taken. */
+static JSObject rh_sample_of(JSShape *shape)
+{
+    return (JSObject){.extensible = true,
+                      .class_id = JS_CLASS_OBJECT,
+                      .shape = shape,
+                      .prop = (JSProperty *)shape};
+}
+
+static bool rh_describe_by_shape(rh_compilation *compilation, JSContext *ctx,
+                                 const rh_lookup_key *key, rh_access *access)
+{
+    JSObject sample = rh_sample_of((JSShape *)key->shape);
+    const JSShapeProperty *own = find_own_property1(&sample, key->name);
+    return sample.shape->is_hashed && (!own || rh_is_plain_data(own)) &&
+           rh_describe_lookup(ctx, key, &sample, access) &&
+           (access->kind != RH_ACCESS_ADD || rh_complete_add(compilation, ctx, key->name, access));
+}
+
+static bool rh_assume_lookup(rh_compilation *compilation, const rh_function *asker,
+                             const rh_lookup_key *key, rh_access *access, rh_value *constant)
+{
+    JSContext *ctx = rh_realm_of_function(asker);
+    JSObject *object = (JSObject *)key->receiver;
+    const rh_name_cache cache = {.name = key->name, .opcode = (uint8_t)key->opcode};
+    if (key->shape)
+        return rh_describe_by_shape(compilation, ctx, key, access) &&
+               rh_vouch_for_access(compilation, ctx, &cache, access, constant);
+    /* Watching an object would take it out of the shape that other sites know it by. */
+    if (object ? object->shape->is_hashed || !rh_describe_lookup(ctx, key, object, access)
+               : !rh_describe_global(ctx, key->name, rh_is_store((int)key->opcode), access))
         return false;
     access->shape = NULL;
-    return rh_assume_access(compilation, instruction, access, constant);
-}
-
-static rh_builtin rh_identify_math(double (*function)(double))
-{
-    return function == js_math_fabs     ? RH_BUILTIN_ABS
-           : function == js_math_floor  ? RH_BUILTIN_FLOOR
-           : function == js_math_ceil   ? RH_BUILTIN_CEIL
-           : function == js_math_sqrt   ? RH_BUILTIN_SQRT
-           : function == js_math_fround ? RH_BUILTIN_FROUND
-                                        : RH_BUILTIN_MATH;
-}
-
-static rh_builtin rh_identify_builtin(const JSObject *function)
-{
-    static const struct {
-        const void *code;
-        int magic;
-        rh_builtin builtin;
-    } builtins[] = {
-        {js_math_pow, 0, RH_BUILTIN_POW},
-        {js_math_min_max, 0, RH_BUILTIN_MIN},
-        {js_math_min_max, 1, RH_BUILTIN_MAX},
-        {js_math_imul, 0, RH_BUILTIN_IMUL},
-        {js_string_charCodeAt, 0, RH_BUILTIN_CHAR_CODE_AT},
-        {js_string_charAt, 0, RH_BUILTIN_CHAR_AT},
-        {js_string_fromCharCode, 0, RH_BUILTIN_FROM_CHAR_CODE},
-        {js_array_push, 0, RH_BUILTIN_PUSH},
-        {js_array_pop, 0, RH_BUILTIN_POP},
-        {js_typed_array_get_length, 0, RH_BUILTIN_TYPED_ARRAY_LENGTH},
-    };
-    if (function->u.cfunc.cproto == JS_CFUNC_f_f)
-        return rh_identify_math(function->u.cfunc.c_function.f_f);
-    for (size_t i = 0; i < countof(builtins); i++) {
-        if (builtins[i].code == (void *)function->u.cfunc.c_function.generic &&
-            builtins[i].magic == function->u.cfunc.magic)
-            return builtins[i].builtin;
-    }
-    return RH_BUILTIN_NONE;
-}
-
-static bool rh_assume_callee(rh_compilation *compilation, const rh_call_cache *cache,
-                             rh_object *target, rh_callee *callee)
-{
-    JSObject *object = (JSObject *)target;
-    JSValue held =
-        object ? rh_object_value(object) : rh_cached_callee((const rh_callee_cache *)cache);
-    JSFunctionBytecode *code =
-        object ? rh_code_of_closure(object) : ((const rh_callee_cache *)cache)->code;
-    if ((!object && !code) || !rh_hold(compilation, held))
+    if (!rh_vouch_for_access(compilation, ctx, &cache, access, constant))
         return false;
-    rh_callee found = {.size = callee->size, .code = code};
-    if (object) {
-        found.entry_cell = rh_entry_cell(object);
-        found.is_constructor = object->is_constructor;
-    }
-    if (code) {
-        if (!code->jit.entry)
-            code->jit.entry = rh_enter_cold;
-        found.entry_cell = &code->jit.entry;
-        found.is_derived_constructor = code->is_derived_class_constructor;
-        if (code->jit.unit && code->realm == rh_compiled_realm(compilation))
-            found.function = &code->jit.unit->function;
-    } else if (object->class_id == JS_CLASS_C_FUNCTION &&
-               object->u.cfunc.realm == rh_compiled_realm(compilation)) {
-        found.builtin = rh_identify_builtin(object);
-        found.math = (void *)object->u.cfunc.c_function.f_f;
-    }
-    memcpy(callee, &found, min_uint32(callee->size, sizeof(found)));
-    return true;
+    if (object || !find_own_property1(JS_VALUE_GET_OBJ(ctx->global_var_obj), key->name))
+        return true;
+    access->kind = RH_ACCESS_BINDING;
+    return rh_depend_on_layout(ctx, &compilation->dependent, JS_VALUE_GET_OBJ(ctx->global_var_obj),
+                               RH_KEY_STORAGE);
+}
+
+static bool rh_assume_absent(rh_compilation *compilation, JSObject *object, JSAtom name)
+{
+    rh_lookup found;
+    return rh_look_up(object, name, &found) && !found.holder &&
+           rh_watch_chain(rh_compiled_realm(compilation), &compilation->dependent, object, name,
+                          &found);
+}
+
+static bool rh_assume_binding(rh_compilation *compilation, uint32_t name, const rh_shape *shape,
+                              bool *is_bound)
+{
+    JSObject sample = rh_sample_of((JSShape *)shape);
+    *is_bound = find_own_property1(&sample, name);
+    JSAtom absent = *is_bound ? JS_ATOM_Symbol_unscopables : name;
+    return sample.shape->is_hashed && !find_own_property1(&sample, absent) &&
+           rh_hold_shape(compilation, sample.shape) &&
+           rh_assume_absent(compilation, sample.shape->proto, absent);
+}
+
+/* An own property's getter or value, or NULL unless that is an object for good. */
+static JSObject *rh_assume_property(rh_compilation *compilation, JSObject *object, JSAtom name)
+{
+    JSContext *ctx = rh_compiled_realm(compilation);
+    JSProperty *property;
+    const JSShapeProperty *entry = find_own_property(&property, object, name);
+    if (!entry || !(rh_is_plain_data(entry) || rh_is_accessor(entry)))
+        return NULL;
+    JSObject *value =
+        rh_is_accessor(entry) ? property->u.getset.getter : rh_object_or_null(property->u.value);
+    bool is_kept = value && rh_hold(compilation, rh_object_value(value)) &&
+                   rh_depend_on_value(ctx, &compilation->dependent, object, name);
+    return is_kept ? value : NULL;
+}
+
+static bool rh_assume_prototype(rh_compilation *compilation, rh_object *receiver,
+                                rh_object **prototype)
+{
+    JSObject *object = (JSObject *)receiver;
+    *prototype = (rh_object *)object->shape->proto;
+    return rh_is_transparent(object) && rh_hold(compilation, rh_object_value(object)) &&
+           (!*prototype || rh_hold(compilation, rh_object_value(object->shape->proto))) &&
+           rh_depend_on_layout(rh_compiled_realm(compilation), &compilation->dependent, object,
+                               RH_KEY_ELEMENTS);
 }
 
 /* Watches a constructor's `prototype`, which must be plain data. */
@@ -178,10 +203,9 @@ static JSObject *rh_assume_prototype_property(rh_compilation *compilation, JSObj
     return prototype;
 }
 
-static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation, rh_object *new_target,
-                                                uint32_t *room)
+static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation, const rh_function *asker, rh_object *new_target, uint32_t *room)
 {
-    JSContext *ctx = rh_compiled_realm(compilation);
+    JSContext *ctx = rh_realm_of_function(asker);
     JSObject *prototype = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_OBJECT]);
     if (new_target) {
         JSFunctionBytecode *code = rh_code_of_closure((JSObject *)new_target);
@@ -198,10 +222,10 @@ static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation, rh_
     return is_held ? (rh_shape *)shape : NULL;
 }
 
-static const rh_shape *rh_assume_array_shape(rh_compilation *compilation)
+static const rh_shape *rh_assume_array_shape(rh_compilation *compilation, const rh_function *asker)
 {
     static const JSClassID classes[] = {JS_CLASS_ARRAY, JS_CLASS_OBJECT};
-    JSContext *ctx = rh_compiled_realm(compilation);
+    JSContext *ctx = rh_realm_of_function(asker);
     if (!ctx->std_array_prototype)
         return NULL;
     for (size_t i = 0; i < countof(classes); i++) {
@@ -229,30 +253,31 @@ static rh_value *rh_assume_cell(rh_compilation *compilation, rh_object *closure,
 {
     JSObject *object = (JSObject *)closure;
     JSVarRef *cell = object->u.func.var_refs[index];
-    if (!cell->is_detached || !rh_hold(compilation, rh_object_value(object)))
+    /* A stashed cell is closed only until its frame is rebuilt. */
+    if (!cell->is_detached || rh_compiled_realm(compilation)->rt->jit.stashes || !rh_hold(compilation, rh_object_value(object)))
         return NULL;
     /* It may have been captured before its initializer ran. */
-    bool is_settled = object->u.func.function_bytecode->closure_var[index].is_final &&
-                      !JS_IsUninitialized(cell->value) && !JS_IsUndefined(cell->value);
+    bool is_settled = !JS_IsUninitialized(cell->value) && !JS_IsUndefined(cell->value) && rh_is_final(object, index);
     *constant = rh_offer_constant(compilation, is_settled ? cell->value : JS_EXCEPTION);
     return (rh_value *)&cell->value;
 }
 
-static rh_host rh_make_host_table(const rh_layout *layout)
+static bool rh_assume_hidden_callees(rh_compilation *compilation)
 {
-    return (rh_host){
-        .size = sizeof(rh_host),
-        .abi_major = RH_ABI_MAJOR,
-        .layout = layout,
-        .allocate = rh_host_allocate,
-        .generic_helper = rh_generic_helper,
-        .assume_alive = rh_assume_alive,
-        .assume_access = rh_assume_access,
-        .assume_access_to = rh_assume_access_to,
-        .assume_callee = rh_assume_callee,
-        .assume_instance_shape = rh_assume_instance_shape,
-        .assume_array_shape = rh_assume_array_shape,
-        .assume_instance_prototype = rh_assume_instance_prototype,
-        .assume_cell = rh_assume_cell,
-    };
+    JSContext *ctx = rh_compiled_realm(compilation);
+    rh_runtime_fields *fields = &ctx->rt->jit;
+    if (!fields->on_stack_hook.next)
+        init_list_head(&fields->on_stack_hook);
+    return !fields->has_had_stack_hook &&
+           rh_join(fields->state, &fields->on_stack_hook, &compilation->dependent);
+}
+
+static void rh_stack_hook_is_set(JSContext *ctx)
+{
+    rh_runtime_fields *fields = &ctx->rt->jit;
+    if (!JS_IsObject(ctx->error_prepare_stack))
+        return;
+    fields->has_had_stack_hook = true;
+    if (fields->on_stack_hook.next)
+        rh_notify(fields->state, &fields->on_stack_hook);
 }

@@ -3,7 +3,7 @@
 
 static JSContext *rh_running_realm(JSRuntime *rt)
 {
-    return rh_bytecode_of(rt->current_stack_frame)->realm;
+    return rh_realm_of_frame(rt->current_stack_frame);
 }
 
 static no_inline JSValue rh_call_native_slowly(JSObject *callee, JSValue this_value, uint32_t argc,
@@ -46,9 +46,30 @@ _Static_assert(JS_CFUNC_generic == 0 && JS_CFUNC_generic_magic == 1, "the two pl
 
 static void *const rh_native_entry = rh_call_native;
 
+/* NULL unless the target is a plain function. */
+static JSContext *rh_realm_of_bound(const JSObject *bound)
+{
+    const JSObject *target = JS_VALUE_GET_OBJ(bound->u.bound_function->func_obj);
+    if (target->class_id == JS_CLASS_BYTECODE_FUNCTION)
+        return target->u.func.function_bytecode->realm;
+    return target->class_id == JS_CLASS_C_FUNCTION ? target->u.cfunc.realm : NULL;
+}
+
+static JSValue rh_call_bound(JSObject *callee, JSValue this_value, JSObject *new_target,
+                             uint32_t argc, JSValueConst *argv)
+{
+    (void)new_target;
+    return js_call_bound_function(rh_running_realm(rh_realm_of_bound(callee)->rt),
+                                  rh_object_value(callee), this_value, (int)argc, argv, 0);
+}
+
+static void *const rh_bound_entry = rh_call_bound;
+
 /* NULL for a function that only the engine can call. */
 static inline void *const *rh_entry_cell(JSObject *callee)
 {
+    if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
+        return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
     if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
         return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry : NULL;
     rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
@@ -81,13 +102,15 @@ static no_inline void rh_learn_callee(JSRuntime *rt, rh_callee_cache *cache, JSO
 {
     JSFunctionBytecode *code = callee ? rh_code_of_closure(callee) : NULL;
     JSObject *known = (JSObject *)cache->shared.target;
+    uint32_t forwarder = cache->shared.forwarder;
     if (callee && cache->shared.state == RH_CALLS_NOTHING && rh_entry_cell(callee)) {
         JS_REF_COUNT(callee)++;
         cache->shared =
-            (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee), RH_CALLS_ONE_OBJECT};
+            (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee), RH_CALLS_ONE_OBJECT, forwarder};
     } else if (code && known && code == rh_code_of_closure(known)) {
         JS_REF_COUNT(code)++;
         rh_forget_callee(rt, cache, RH_CALLS_ONE_FUNCTION);
+        cache->shared.forwarder = forwarder;
         cache->code = code;
     } else if (!code || code != cache->code) {
         rh_forget_callee(rt, cache, RH_CALLS_MANY);
@@ -100,6 +123,31 @@ static inline void rh_note_callee(JSRuntime *rt, rh_call_cache *cache, JSObject 
         rh_learn_callee(rt, (rh_callee_cache *)cache, callee);
 }
 
+static rh_forwarder rh_forwarder_of(const JSObject *callee)
+{
+    if (!callee || callee->class_id != JS_CLASS_C_FUNCTION)
+        return RH_FORWARDER_NONE;
+    if (callee->u.cfunc.c_function.generic == js_function_call)
+        return RH_FORWARDER_CALL;
+    bool applies =
+        callee->u.cfunc.c_function.generic_magic == js_function_apply && !callee->u.cfunc.magic;
+    return applies ? RH_FORWARDER_APPLY : RH_FORWARDER_NONE;
+}
+
+/* Of `f.call()` and `f.apply()`, it is `f` that is worth knowing. */
+static inline void rh_note_call(JSRuntime *rt, rh_call_cache *cache, const rh_invocation *call)
+{
+    if (cache->state == RH_CALLS_MANY)
+        return;
+    rh_forwarder forwarder = rh_forwarder_of(call->callee);
+    if (cache->state == RH_CALLS_NOTHING)
+        cache->forwarder = forwarder;
+    if (cache->forwarder != forwarder)
+        rh_forget_callee(rt, (rh_callee_cache *)cache, RH_CALLS_MANY);
+    rh_note_callee(rt, cache,
+                   forwarder ? rh_object_or_null(rh_to_engine(call->this_value)) : call->callee);
+}
+
 static inline JSValue rh_invoke(JSRuntime *rt, const void *entry, const rh_invocation *call)
 {
     return rh_to_engine(rt->jit.state->stubs.invoke(rt, entry, call));
@@ -110,7 +158,7 @@ static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
 {
     JSRuntime *rt = runtime;
     JSObject *callee = call->callee;
-    rh_note_callee(rt, cache, callee);
+    rh_note_call(rt, cache, call);
     void *const *entry = callee ? rh_entry_cell(callee) : NULL;
     if (entry)
         return rt->jit.state->stubs.invoke(rt, *entry, call);

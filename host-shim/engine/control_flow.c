@@ -81,6 +81,8 @@ static bool rh_resolve_in_scope(rh_flow *flow, uint32_t index)
 {
     rh_instruction *instruction = &flow->instructions[index];
     rh_flow_scope scope = flow->scopes[index];
+    if (scope.marker != RH_NO_INSTRUCTION && flow->instructions[scope.marker].opcode != RH_OP_TRY)
+        instruction->flags |= RH_INSTRUCTION_IN_ITERATION;
     if (rh_engine_opcode(instruction) == OP_nip_catch) {
         if (scope.marker == RH_NO_INSTRUCTION)
             return false;

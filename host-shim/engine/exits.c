@@ -1,59 +1,6 @@
 /* Takes a frame back from code that leaves, and for optimized code rebuilds it, together with the
  * frames that were inlined into it. */
 
-static void rh_deopt_retain(void *context, rh_value value)
-{
-    (void)context;
-    js_dup(rh_to_engine(value));
-}
-
-static void rh_deopt_release(void *context, rh_value value)
-{
-    rh_release(((JSContext *)context)->rt, rh_to_engine(value));
-}
-
-static JSObject *rh_blank_object(JSContext *ctx, JSShape *shape)
-{
-    JSObject *object = rh_new_object(ctx->rt, shape, 0);
-    for (int i = 0; object && i < shape->prop_count; i++)
-        object->prop[i].u.value = JS_UNDEFINED;
-    return object;
-}
-
-static JSObject *rh_blank_array(JSContext *ctx, uint32_t count)
-{
-    JSValue *blanks = alloca((count + 1) * sizeof(JSValue));
-    for (uint32_t i = 0; i < count; i++)
-        blanks[i] = JS_UNDEFINED;
-    return rh_new_array(ctx, blanks, count);
-}
-
-static bool rh_deopt_create(void *context, rh_virtual_kind kind, const void *descriptor,
-                            uint32_t count, rh_value *created)
-{
-    JSContext *ctx = context;
-    JSObject *object = NULL;
-    if (kind == RH_VIRTUAL_OBJECT || kind == RH_VIRTUAL_CONTEXT_EXTENSION)
-        object = rh_blank_object(ctx, (JSShape *)descriptor);
-    else if (kind == RH_VIRTUAL_ARRAY)
-        object = rh_blank_array(ctx, count);
-    if (!object)
-        return false;
-    ctx->rt->jit.state->stats.materialized[kind]++;
-    *created = rh_from_engine(rh_object_value(object));
-    return true;
-}
-
-static void rh_deopt_initialize(void *context, rh_virtual_kind kind, rh_value created,
-                                uint32_t index, rh_value part)
-{
-    (void)context;
-    JSObject *object = created.payload.pointer;
-    JSValue *slot =
-        kind == RH_VIRTUAL_ARRAY ? &object->u.array.u.values[index] : &object->prop[index].u.value;
-    *slot = js_dup(rh_to_engine(part));
-}
-
 /* The frames of one exit, and how the innermost goes on. */
 typedef struct rh_resumption {
     rh_deopt_host host;
@@ -61,7 +8,9 @@ typedef struct rh_resumption {
     rh_unit **units; /* of each frame */
     uint32_t frame_count;
     uint32_t level; /* the frame that is being started */
+    rh_invocation call; /* of that frame */
     rh_start start;
+    bool lacks_memory; /* which is yet to be thrown */
     /* What a failed generic form left of its operands. */
     const JSValue *remains;
     size_t remains_count;
@@ -72,16 +21,27 @@ static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resu
 static const rh_destination *rh_start_inlined_frame(void *slots, void *argument)
 {
     rh_resumption *resumption = argument;
-    const rh_rebuilt_frame *frame = &resumption->frames[resumption->level];
-    const rh_layout *layout = resumption->host.layout;
-    rh_invocation call = {
-        .callee = rh_listed_value(frame, RH_RECORD_CALLEE, layout).payload.pointer,
-        .this_value = rh_listed_value(frame, RH_RECORD_THIS, layout),
-        .new_target =
-            rh_object_or_null(rh_to_engine(rh_listed_value(frame, RH_RECORD_NEW_TARGET, layout))),
-    };
-    rh_link_frame(slots, &call);
+    rh_link_frame(slots, &resumption->call);
     return rh_resume_frame(slots, resumption);
+}
+
+static JSValue rh_finish_callee(JSRuntime *rt, rh_resumption *resumption);
+
+/* The frame of `call` or `apply`, which only shows in backtraces. */
+static JSValue rh_finish_forwarder(JSRuntime *rt, rh_resumption *resumption)
+{
+    JSObject *builtin = resumption->call.callee;
+    JSContext *ctx = builtin->u.cfunc.realm;
+    JSStackFrame frame = {.prev_frame = rt->current_stack_frame,
+                          .cur_func = rh_object_value(builtin)};
+    rt->current_stack_frame = &frame;
+    JSValue result = JS_EXCEPTION;
+    if (resumption->level + 1 < resumption->frame_count)
+        result = rh_finish_callee(rt, resumption);
+    else if (needs_backtrace(rt->current_exception))
+        build_backtrace(ctx, rt->current_exception, JS_UNDEFINED, NULL, 0, 0, 0);
+    rt->current_stack_frame = frame.prev_frame;
+    return result;
 }
 
 /* Runs the frame above the present one to its end. */
@@ -89,16 +49,54 @@ static JSValue rh_finish_callee(JSRuntime *rt, rh_resumption *resumption)
 {
     const rh_rebuilt_frame *frame = &resumption->frames[++resumption->level];
     const rh_function *function = &resumption->units[resumption->level]->function;
-    JSValue result = rh_to_engine(rt->jit.state->stubs.run_frame(
-        rt, function->frame_bytes, rh_start_inlined_frame, resumption));
+    const rh_layout *layout = resumption->host.layout;
+    rh_value *arguments = alloca(frame->header.value_count * sizeof(*arguments));
+    rh_invocation call = {
+        .callee = rh_listed_value(frame, RH_RECORD_CALLEE, layout).payload.pointer,
+        .this_value = rh_listed_value(frame, RH_RECORD_THIS, layout),
+        .new_target =
+            rh_object_or_null(rh_to_engine(rh_listed_value(frame, RH_RECORD_NEW_TARGET, layout))),
+        .argv = arguments,
+    };
+    for (uint32_t i = 0; i < frame->header.value_count; i++) {
+        if (frame->values[i].slot == RH_RECORD_SURPLUS)
+            arguments[call.argc++] = frame->values[i].value;
+    }
+    resumption->call = call;
+    JSValue result = frame->header.flags & RH_RECORD_FORWARDS
+                         ? rh_finish_forwarder(rt, resumption)
+                         : rh_to_engine(rt->jit.state->stubs.run_frame(
+                               rt, function->frame_bytes, rh_start_inlined_frame, resumption));
     if ((frame->header.flags & RH_RECORD_CONSTRUCTS) && !JS_IsObject(result) &&
         !JS_IsException(result)) {
         rh_release(rt, result);
-        result =
-            js_dup(rh_to_engine(rh_listed_value(frame, RH_RECORD_THIS, resumption->host.layout)));
+        result = js_dup(rh_to_engine(call.this_value));
     }
     rh_release_borrowed(frame, function, &resumption->host);
     return result;
+}
+
+static void rh_fill_slots(JSValue *slots, const rh_rebuilt_frame *frame, const rh_layout *layout)
+{
+    rh_fill_frame(frame, &rh_unit_of(slots)->function, layout, (rh_value *)slots);
+    if (frame->header.flags & RH_RECORD_LACKS_CELLS)
+        rh_open_cells(slots);
+    for (uint32_t i = 0; i < frame->header.value_count; i++) {
+        if (frame->values[i].value.tag == RH_TAG_CELL)
+            rh_reopen_cell(slots, frame->values[i].slot - RH_RECORD_FIRST_SLOT);
+    }
+}
+
+/* A model's feedback must stay as it is, so it never gets as far as the driver's steps. */
+static const rh_destination *rh_go_on(JSValue *slots, uint32_t index, rh_start start)
+{
+    const rh_function *function = &rh_unit_of(slots)->function;
+    if (!(function->flags & RH_FUNCTION_MODEL))
+        return rh_drive(slots, index, start);
+    if (start == RH_START_POLLING && __js_poll_interrupts(rh_realm_of(slots)))
+        return rh_drive_throwing(slots, index,
+                                 rh_operands_of(slots) + function->instructions[index].depth);
+    return rh_finish_in_interpreter(slots, index);
 }
 
 static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resumption)
@@ -109,7 +107,7 @@ static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resu
     uint32_t index = frame->header.instruction;
     const rh_instruction *instruction = &unit->function.instructions[index];
     JSValue *sp = rh_operands_of(slots) + frame->header.operand_count;
-    rh_fill_frame(frame, &unit->function, resumption->host.layout, (rh_value *)slots);
+    rh_fill_slots(slots, frame, resumption->host.layout);
     rh_frame_of(slots)->cur_pc = rh_pc_after(instruction);
     rh_frame_of(slots)->is_strict_mode = unit->bytecode->is_strict_mode;
     /* What the outermost frame borrows, its caller keeps alive. */
@@ -124,10 +122,12 @@ static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resu
             *sp = result;
         else
             rh_release(rt, result);
-        return rh_drive(slots, index + 1, RH_START_SEEKING);
+        return rh_go_on(slots, index + 1, RH_START_SEEKING);
     }
     if (resumption->start != RH_START_THROWING)
-        return rh_drive(slots, index, resumption->start);
+        return rh_go_on(slots, index, resumption->start);
+    if (resumption->lacks_memory && !JS_HasException(unit->bytecode->realm))
+        JS_ThrowOutOfMemory(unit->bytecode->realm);
     for (size_t i = 0; i < resumption->remains_count; i++)
         *sp++ = resumption->remains[i];
     return rh_drive_throwing(slots, index, sp);
@@ -136,7 +136,9 @@ static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resu
 static no_inline const rh_destination *rh_take_exit(JSValue *slots, rh_code *code, uint32_t helper,
                                                     const rh_machine_state *machine)
 {
+    rh_frame_of(slots)->has_context = false;
     JSContext *ctx = rh_realm_of(slots);
+    rh_materializer materializer = {ctx->rt, slots, *rh_find_stash(ctx->rt, slots)};
     const rh_exit *exit = &code->exits[rh_position_index(rh_frame_of(slots))];
     const uint8_t *record = code->records + exit->record;
     rh_record_counts counts = rh_count_record(record);
@@ -144,8 +146,7 @@ static no_inline const rh_destination *rh_take_exit(JSValue *slots, rh_code *cod
                            alloca((counts.virtuals + 1) * sizeof(*state.virtuals)),
                            alloca((counts.values + 1) * sizeof(*state.values))};
     rh_resumption resumption = {
-        .host = {ctx, &code->unit->jit->layout, rh_deopt_retain, rh_deopt_release, rh_deopt_create,
-                 rh_deopt_initialize},
+        .host = rh_make_deopt_host(&materializer),
         .frames = state.frames,
         .units = alloca(counts.frames * sizeof(rh_unit *)),
         .frame_count = counts.frames,
@@ -154,9 +155,11 @@ static no_inline const rh_destination *rh_take_exit(JSValue *slots, rh_code *cod
     if (helper == RH_HELPER_THROW_GENERIC)
         resumption.remains_count = (size_t)(rh_frame_of(slots)->cur_sp - resumption.remains);
     bool is_whole = rh_unpack_exit(record, machine, &resumption.host, &state);
+    rh_discard_stash(ctx->rt, slots);
     for (uint32_t i = 0; i < counts.frames; i++)
         resumption.units[i] = code->units[state.frames[i].header.function];
     resumption.start = rh_handle_exit(code, exit, state.frames, counts.frames);
+    resumption.lacks_memory = exit->kind == RH_EXIT_NO_MEMORY;
     if (!is_whole) {
         /* The frames lack what could not be made, so no handler may see them. */
         JS_ThrowOutOfMemory(ctx);

@@ -4,32 +4,40 @@
  * `is_final` first says that neither a function nor anything inside it stores to a variable. It is
  * then cleared where the same is not true of the variable's owner and all that is inside that. */
 
-static JSFunctionBytecode *rh_nested_function(const JSFunctionBytecode *b, int index)
+/* A module's body runs once. If it stores to a variable in one place, and that is in no loop, the
+ * variable goes from uninitialized or undefined to its one value. */
+static void rh_note_cell_store(JSFunctionBytecode *b, const uint8_t *pc, bool is_module, bool *is_stored)
 {
-    JSValue constant = b->cpool[index];
-    return JS_VALUE_GET_TAG(constant) == JS_TAG_FUNCTION_BYTECODE ? JS_VALUE_GET_PTR(constant)
-                                                                  : NULL;
+    int32_t index = rh_read_operand(b, pc);
+    if (!is_module || *pc == OP_make_var_ref_ref || is_stored[index])
+        b->closure_var[index].is_final = false;
+    is_stored[index] = true;
 }
 
-/* The slot of the parent that a closure variable captures, or -1 if it is one of the parent's own
- * closure variables. */
-static int rh_captured_slot(const JSFunctionBytecode *parent, const JSClosureVar *variable)
+static void rh_note_repeated_stores(JSFunctionBytecode *b, const uint8_t *pc, const uint8_t *end)
 {
-    if (variable->closure_type == JS_CLOSURE_ARG)
-        return variable->var_idx;
-    return variable->closure_type == JS_CLOSURE_LOCAL ? parent->arg_count + variable->var_idx : -1;
+    for (; pc < end; pc += short_opcode_info(*pc).size) {
+        if (rh_rules[*pc].opcode == RH_OP_PUT_CELL)
+            b->closure_var[rh_read_operand(b, pc)].is_final = false;
+    }
 }
 
 /* Returns whether cells of the function's own slots can be stored to by other means than closures:
  * by eval, by a reference or through `arguments`. */
-static bool rh_scan_stores(JSFunctionBytecode *b)
+static bool rh_scan_stores(JSFunctionBytecode *b, bool *is_stored)
 {
+    bool is_module = b->closure_var_count && (b->closure_var[0].closure_type == JS_CLOSURE_MODULE_DECL ||
+                                              b->closure_var[0].closure_type == JS_CLOSURE_MODULE_IMPORT);
     bool leaks_cells = false;
     bool has_eval = false;
     const uint8_t *end = b->byte_code_buf + b->byte_code_len;
+    memset(is_stored, false, b->closure_var_count);
     for (const uint8_t *pc = b->byte_code_buf; pc < end; pc += short_opcode_info(*pc).size) {
-        if (rh_rules[*pc].opcode == RH_OP_PUT_CELL || *pc == OP_make_var_ref_ref)
-            b->closure_var[rh_read_operand(b, pc)].is_final = false;
+        uint8_t opcode = rh_rules[*pc].opcode;
+        if (is_module && (opcode == RH_OP_JUMP || opcode == RH_OP_BRANCH))
+            rh_note_repeated_stores(b, b->byte_code_buf + rh_read_operand(b, pc), pc);
+        if (opcode == RH_OP_PUT_CELL || *pc == OP_make_var_ref_ref)
+            rh_note_cell_store(b, pc, is_module, is_stored);
         else if (*pc == OP_eval || *pc == OP_apply_eval)
             has_eval = true;
         else if (*pc == OP_make_loc_ref || *pc == OP_make_arg_ref ||
@@ -66,7 +74,8 @@ static void rh_gather_stores(JSFunctionBytecode *b, bool *is_stored)
         return;
     for (int i = 0; i < b->closure_var_count; i++)
         b->closure_var[i].is_final = true;
-    memset(is_stored, rh_scan_stores(b), (size_t)b->arg_count + b->var_count);
+    bool leaks_cells = rh_scan_stores(b, is_stored);
+    memset(is_stored, leaks_cells, (size_t)b->arg_count + b->var_count);
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < b->cpool_count; i++) {
             JSFunctionBytecode *child = rh_nested_function(b, i);
@@ -96,7 +105,7 @@ static void rh_clear_final_variables(JSFunctionBytecode *b)
 
 static void rh_find_final_variables(JSRuntime *rt, JSFunctionBytecode *outermost)
 {
-    bool *is_stored = rt->jit.state && outermost->cpool_count
+    bool *is_stored = rt->jit.state && (outermost->cpool_count || outermost->closure_var_count)
                           ? rt->mf.js_malloc(rt->malloc_state.opaque, 2 * (size_t)JS_MAX_LOCAL_VARS)
                           : NULL;
     if (!is_stored) {
@@ -109,7 +118,32 @@ static void rh_find_final_variables(JSRuntime *rt, JSFunctionBytecode *outermost
      * module's own constant is stored to once, while it is still uninitialized. */
     for (int i = 0; i < outermost->closure_var_count; i++) {
         JSClosureVar *variable = &outermost->closure_var[i];
-        variable->is_final = variable->closure_type == JS_CLOSURE_MODULE_DECL && variable->is_const;
+        variable->is_final = variable->closure_type == JS_CLOSURE_MODULE_DECL && (variable->is_const || variable->is_final);
     }
     rh_spread_stores_down(outermost);
+}
+
+/* An import looks like a constant, but only its exporter knows. */
+static bool rh_is_final_export(JSContext *ctx, const JSVarRef *cell)
+{
+    struct list_head *link;
+    list_for_each (link, &ctx->loaded_modules) {
+        const JSModuleDef *module = list_entry(link, JSModuleDef, link);
+        const JSObject *body = rh_object_or_null(module->func_obj);
+        for (int i = 0; body && i < module->export_entries_count; i++) {
+            const JSExportEntry *entry = &module->export_entries[i];
+            if (entry->export_type == JS_EXPORT_TYPE_LOCAL && entry->u.local.var_ref == cell &&
+                body->u.func.function_bytecode->closure_var[entry->u.local.var_idx].is_final)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool rh_is_final(const JSObject *closure, uint32_t index)
+{
+    const JSFunctionBytecode *b = closure->u.func.function_bytecode;
+    return b->closure_var[index].is_final ||
+           (b->closure_var[index].is_const &&
+            rh_is_final_export(b->realm, closure->u.func.var_refs[index]));
 }

@@ -20,9 +20,23 @@ static inline JSFunctionBytecode *rh_bytecode_of(const JSStackFrame *frame)
     return JS_VALUE_GET_OBJ(frame->cur_func)->u.func.function_bytecode;
 }
 
+/* For a compiled frame. Its cur_sp is of no use until a generic form has failed, so until then it
+ * can name the closure of an inlined call. */
+static inline JSContext *rh_realm_of_frame(const JSStackFrame *frame)
+{
+    const JSObject *context =
+        unlikely(frame->has_context) ? (JSObject *)frame->cur_sp : JS_VALUE_GET_OBJ(frame->cur_func);
+    return context->u.func.function_bytecode->realm;
+}
+
 static inline JSContext *rh_realm_of(JSValue *slots)
 {
-    return rh_bytecode_of(rh_frame_of(slots))->realm;
+    return rh_realm_of_frame(rh_frame_of(slots));
+}
+
+static JSContext *rh_realm_of_function(const rh_function *function)
+{
+    return (JSContext *)function->realm;
 }
 
 static inline rh_unit *rh_unit_of(JSValue *slots)
@@ -79,7 +93,9 @@ static JSContext *rh_calling_realm(JSContext *own, JSStackFrame *caller)
     const rh_foreign_call *foreign = own->rt->jit.state->foreign_calls;
     if (foreign && foreign->caller_frame == caller)
         return foreign->caller;
-    return caller && rh_runs_script(caller) ? rh_bytecode_of(caller)->realm : own;
+    if (!caller || !rh_runs_script(caller))
+        return own;
+    return (intptr_t)caller->cur_pc < 0 ? rh_realm_of_frame(caller) : rh_bytecode_of(caller)->realm;
 }
 
 /* Fills in what the engine reads of a frame with cells. */
@@ -100,6 +116,25 @@ static void rh_open_cells(JSValue *slots)
     frame->cur_gc_obj = NULL;
     for (int i = 0; i < frame->var_ref_count; i++)
         frame->var_refs[i] = NULL;
+}
+
+/* The slot holds a closed cell, which is to be the slot's open one. */
+static void rh_reopen_cell(JSValue *slots, uint32_t slot)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    JSVarRef *cell = JS_VALUE_GET_PTR(slots[slot]);
+    slots[slot] = cell->value;
+    cell->is_detached = false;
+    cell->is_coro = frame->cur_gc_obj != NULL;
+    cell->pvalue = &slots[slot];
+    cell->var_ref_idx = rh_unit_of(slots)->function.cell_of_slot[slot];
+    cell->stack_frame = frame;
+    frame->var_refs[cell->var_ref_idx] = cell;
+    if (cell->is_coro)
+        JS_REF_COUNT(frame->cur_gc_obj)++;
+    else
+        remove_gc_object(&cell->header);
+    free_var_ref(rh_realm_of(slots)->rt, cell);
 }
 
 static void rh_close_cells(JSValue *slots)
@@ -182,6 +217,7 @@ static void rh_tear_down_frame(JSValue *slots, const JSValue *sp)
 /* Ends a generic form that has failed with the operands up to `sp` still in place. */
 static inline rh_step rh_fail_at(JSValue *slots, JSValue *sp)
 {
+    rh_frame_of(slots)->has_context = false;
     rh_frame_of(slots)->cur_sp = sp;
     return RH_STEP_FAILED;
 }

@@ -18,9 +18,25 @@ static double rh_helper_apply_math(double argument, double (*function)(double))
     return function(argument);
 }
 
-static JSObject *rh_helper_new_object(JSValue *slots, JSShape *shape, uint32_t room)
+static const JSValue *rh_helper_map_get(JSValue *slots, JSObject *map, JSValue key)
 {
-    return rh_new_object(rh_realm_of(slots)->rt, shape, room);
+    JSContext *ctx = rh_realm_of(slots);
+    const JSMapRecord *record = map_find_record(ctx, map->u.map_state, map_normalize_key(ctx, key));
+    return record ? &record->value : NULL;
+}
+
+static int32_t rh_helper_catch(JSContext *ctx, JSValue thrown)
+{
+    if (needs_backtrace(thrown) || JS_IsUncatchableError(thrown) ||
+        JS_IsObject(ctx->error_prepare_stack) || !JS_IsNumber(ctx->error_stack_trace_limit))
+        return false;
+    set_value(ctx, &ctx->error_back_trace, JS_UNDEFINED);
+    return true;
+}
+
+static JSObject *rh_helper_new_array(JSValue *slots, JSShape *shape, uint32_t length)
+{
+    return rh_new_unfilled_array(rh_realm_of(slots)->rt, shape, length);
 }
 
 static JSString *rh_helper_new_character(JSValue *slots, uint32_t code_unit)
@@ -56,7 +72,11 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_POWER] = js_math_pow,
     [RH_HELPER_APPLY_MATH] = rh_helper_apply_math,
     [RH_HELPER_TO_INT32] = rh_to_int32,
-    [RH_HELPER_NEW_OBJECT] = rh_helper_new_object,
+    [RH_HELPER_MAP_GET] = rh_helper_map_get,
+    [RH_HELPER_SET_PART] = rh_set_part,
+    [RH_HELPER_CATCH] = rh_helper_catch,
+    [RH_HELPER_CREATE] = rh_create,
+    [RH_HELPER_NEW_ARRAY] = rh_helper_new_array,
     [RH_HELPER_NEW_CHARACTER] = rh_helper_new_character,
     [RH_HELPER_GROW_PROPERTIES] = rh_helper_grow_properties,
     [RH_HELPER_GROW_ELEMENTS] = rh_helper_grow_elements,
@@ -65,6 +85,7 @@ static const void *const rh_named_helpers[] = {
 
 /* For the instructions whose generic form is more than the engine's opcode. */
 static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
+    [RH_OP_GENERIC_BRANCH] = rh_generic_with,
     [RH_OP_PUSH_THIS] = rh_generic_push_this,
     [RH_OP_ADD_TO_SLOT] = rh_generic_update_slot,
     [RH_OP_INCREMENT_SLOT] = rh_generic_update_slot,
@@ -86,6 +107,8 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_INSTANCEOF] = rh_generic_instanceof,
     [RH_OP_TO_KEY] = rh_generic_comparison,
     [RH_OP_TO_OBJECT] = rh_generic_comparison,
+    [RH_OP_ITERATE_START] = rh_generic_for_of_start,
+    [RH_OP_ITERATE_NEXT] = rh_generic_for_of_next,
 };
 
 /* For engine opcodes that have no instruction of their own, but a common case worth taking first.
@@ -93,7 +116,6 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
 static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
     [OP_for_in_start] = rh_generic_for_in_start,
     [OP_for_in_next] = rh_generic_for_in_next,
-    [OP_for_of_next] = rh_generic_for_of_next,
 };
 
 enum {

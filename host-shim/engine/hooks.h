@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "host-shim/engine/regexp_hooks.h"
+#include "list.h"
 #include "quickjs.h"
 
 struct JSFunctionBytecode;
@@ -14,6 +15,7 @@ struct JSStackFrame;
 
 enum {
     RH_SIZE_CLASS_COUNT = 31,
+    RH_MODEL_COUNT = 6,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
 };
@@ -30,7 +32,14 @@ typedef struct rh_runtime_fields {
     int32_t stress_countdown;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
     rh_regexp_fields regexps;
+    struct list_head on_stack_hook; /* dependencies; all zero until there is one */
+    bool has_had_stack_hook;
+    struct rh_stash *stashes;
 } rh_runtime_fields;
+
+typedef struct rh_realm_fields {
+    JSValue models[RH_MODEL_COUNT];
+} rh_realm_fields;
 
 /* All zero in a new function. */
 typedef struct rh_bytecode_fields {
@@ -69,6 +78,11 @@ static void rh_object_will_die(JSRuntime *rt, JSObject *object);
 
 #define RH_CLOSURE_MADE(bytecode) \
     ((bytecode)->jit.closure_count += (bytecode)->jit.closure_count < 2)
+
+static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark);
+static void rh_realm_will_die(JSContext *ctx);
+/* Error.prepareStackTrace has been assigned to. */
+static void rh_stack_hook_is_set(JSContext *ctx);
 
 static void rh_bytecode_will_die(struct JSFunctionBytecode *bytecode);
 static void rh_find_final_variables(JSRuntime *rt, struct JSFunctionBytecode *outermost);

@@ -71,20 +71,43 @@ static rh_step rh_generic_for_in_next(JSValue *slots, JSValue *sp, rh_instructio
     return RH_STEP_NEXT;
 }
 
-static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static rh_step rh_generic_for_of_start(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    const JSValue *record = sp - 3 - ((const uint8_t *)instruction->host_data)[1];
+    JSObject *source = rh_object_or_null(sp[-1]);
+    if (!source || source->shape != rh_realm_of(slots)->array_shape)
+        instruction->seen |= RH_SEEN_SLOW;
+    return rh_opcode_for_of_start(slots, sp, instruction);
+}
+
+/* NULL unless the record is one for the values of a plain array. */
+static JSArrayIteratorData *rh_array_iteration(const JSValue *record)
+{
     JSObject *iterator = rh_object_or_null(record[0]);
     JSObject *next = rh_object_or_null(record[1]);
     if (!iterator || !next || iterator->class_id != JS_CLASS_ARRAY_ITERATOR ||
         next->class_id != JS_CLASS_C_FUNCTION ||
         next->u.cfunc.c_function.iterator_next != js_array_iterator_next)
-        return rh_opcode_for_of_next(slots, sp, instruction);
+        return NULL;
     JSArrayIteratorData *state = iterator->u.array_iterator_data;
     JSObject *array = rh_object_or_null(state->obj);
-    if (!array || array->class_id != JS_CLASS_ARRAY || state->kind != JS_ITERATOR_KIND_VALUE ||
-        state->idx >= array->u.array.count)
+    return array && array->class_id == JS_CLASS_ARRAY && state->kind == JS_ITERATOR_KIND_VALUE
+               ? state
+               : NULL;
+}
+
+static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    const JSValue *record = sp - instruction->pops;
+    JSArrayIteratorData *state = rh_array_iteration(record);
+    JSObject *array = state ? JS_VALUE_GET_OBJ(state->obj) : NULL;
+    if (!array || state->idx >= array->u.array.count) {
+        JSValue length = array ? array->prop[0].u.value : JS_UNDEFINED;
+        bool is_at_end =
+            JS_VALUE_GET_TAG(length) == JS_TAG_INT && state->idx >= (uint32_t)JS_VALUE_GET_INT(length);
+        instruction->seen |=
+            is_at_end || JS_IsUndefined(record[0]) ? RH_SEEN_OUT_OF_BOUNDS : RH_SEEN_SLOW;
         return rh_opcode_for_of_next(slots, sp, instruction);
+    }
     rh_copy_value(&sp[0], &array->u.array.u.values[state->idx++]);
     js_dup(sp[0]);
     sp[1] = JS_FALSE;

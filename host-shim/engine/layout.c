@@ -1,5 +1,11 @@
 /* Describes this build of the engine to the tiers. */
 
+enum {
+    RH_TAG_CELL = JS_TAG_MODULE - 1, /* counted, and unused by the engine */
+};
+
+_Static_assert(RH_TAG_CELL > (int)JS_TAG_STRING_ROPE, "the tag of a cell is free");
+
 static const uint16_t rh_element_classes[RH_ELEMENTS_STRING] = {
     [RH_ELEMENTS_ARRAY] = JS_CLASS_ARRAY,
     [RH_ELEMENTS_INT8] = JS_CLASS_INT8_ARRAY,
@@ -38,6 +44,7 @@ static void rh_locate_bits(const void *probe, size_t size, int32_t *offset, int3
     ((int32_t)offsetof(JSMallocBlockHeader, member) - (int32_t)sizeof(JSMallocBlockHeader))
 
 _Static_assert(offsetof(JSStackFrame, must_leave) == offsetof(JSStackFrame, is_strict_mode) + 2 &&
+                   offsetof(JSStackFrame, has_context) == offsetof(JSStackFrame, must_leave) + 1 &&
                    offsetof(JSStackFrame, cur_sp) >= offsetof(JSStackFrame, is_strict_mode) + 4,
                "one 32-bit store sets a frame's flags");
 
@@ -103,6 +110,26 @@ static void rh_describe_layout(rh_layout *layout)
 
         .string_length = 0,
         .string_characters = sizeof(JSString),
+
+        .runtime_block_count = offsetof(JSRuntime, malloc_state.malloc_count),
+        .runtime_heap_size = offsetof(JSRuntime, malloc_state.malloc_size),
+        .runtime_heap_threshold = offsetof(JSRuntime, malloc_gc_threshold),
+        .runtime_collectables = offsetof(JSRuntime, gc_obj_list),
+
+        .frame_has_context = RH_IN_RECORD(state.frame.has_context),
+        .frame_context = RH_IN_RECORD(state.frame.cur_sp),
+
+        .cell_tag = RH_TAG_CELL,
+        .cell_value = offsetof(JSVarRef, value),
+        .function_name = sizeof(JSProperty),
+
+        .map_class = JS_CLASS_MAP,
+        .iterator_class = JS_CLASS_ARRAY_ITERATOR,
+        .iterator_state = offsetof(JSObject, u.array_iterator_data),
+        .iterator_source = offsetof(JSArrayIteratorData, obj),
+        .iterator_index = offsetof(JSArrayIteratorData, idx),
+        .iterator_kind = offsetof(JSArrayIteratorData, kind),
+        .iterator_value_kind = JS_ITERATOR_KIND_VALUE,
     };
     for (size_t kind = 0; kind < countof(rh_element_classes); kind++)
         layout->element_classes[kind] = rh_element_classes[kind];

@@ -27,7 +27,7 @@ static force_inline rh_step rh_run_opcode(int opcode, JSValue *slots, JSValue *s
     JSValue func_obj = sf->cur_func;
     JSObject *p = JS_VALUE_GET_OBJ(func_obj);
     JSFunctionBytecode *b = p->u.func.function_bytecode;
-    JSContext *ctx = b->realm;
+    JSContext *ctx = rh_realm_of(slots);
     JSRuntime *rt = ctx->rt;
     JSVarRef **var_refs = p->u.func.var_refs;
     JSValue this_obj = record->state.this_val;

@@ -210,12 +210,11 @@ static rh_step rh_generic_new_array(JSValue *slots, JSValue *sp, rh_instruction 
 static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSStackFrame *frame = rh_frame_of(slots);
-    JSFunctionBytecode *maker = rh_bytecode_of(frame);
-    JSFunctionBytecode *made = JS_VALUE_GET_PTR(maker->cpool[instruction->a]);
-    rh_shape_cache *cache = rh_instruction_data(instruction);
+    rh_closure_plan *cache = rh_instruction_data(instruction);
+    const JSFunctionBytecode *made = cache->code;
     if (cache->shape) {
         JSVarRef **cells = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.var_refs;
-        sp[0] = rh_new_closure(maker->realm, cache->shape, made, cells, frame);
+        sp[0] = rh_new_closure(cache, cells, frame);
         if (JS_IsException(sp[0]))
             return rh_fail_at(slots, sp);
         if (JS_IsObject(sp[0]))
@@ -225,7 +224,18 @@ static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instructio
     if (step == RH_STEP_NEXT && !cache->shape && made->func_kind == JS_FUNC_NORMAL) {
         JSShape *shape = JS_VALUE_GET_OBJ(sp[0])->shape;
         if (shape->is_hashed && shape->prop_count == 2 + made->has_prototype)
-            cache->shape = js_dup_shape(shape);
+            cache->shape = (rh_shape *)js_dup_shape(shape);
     }
     return step;
+}
+
+static rh_step rh_generic_with(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    rh_with_cache *cache = rh_instruction_data(instruction);
+    JSObject *object = rh_object_or_null(sp[-1]);
+    if (object && !cache->shape && object->shape->is_hashed)
+        cache->shape = (rh_shape *)js_dup_shape(object->shape);
+    if (!object || cache->shape != (rh_shape *)object->shape)
+        instruction->seen |= RH_SEEN_SLOW;
+    return rh_run_in_engine(slots, sp, instruction);
 }

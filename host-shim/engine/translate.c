@@ -4,6 +4,7 @@ enum {
     RH_RULE_FRAME = RH_INSTRUCTION_USES_FRAME,
     RH_RULE_QUIET = RH_INSTRUCTION_RUNS_NO_SCRIPT,
     RH_RULE_BOOL = RH_INSTRUCTION_PUSHES_BOOL,
+    RH_RULE_SLOTS = RH_INSTRUCTION_USES_FRAME | RH_INSTRUCTION_USES_SLOTS,
 };
 
 typedef struct rh_rule {
@@ -27,7 +28,12 @@ static const rh_rule rh_rules[OP_COUNT] = {
     [OP_if_false8] = {RH_OP_BRANCH},
     [OP_if_true] = {RH_OP_BRANCH, .b = 1},
     [OP_if_true8] = {RH_OP_BRANCH, .b = 1},
-    [OP_with_get_var... OP_with_get_ref_undef] = {RH_OP_GENERIC_BRANCH},
+    [OP_with_get_var] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_GET},
+    [OP_with_make_ref] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_REFERENCE},
+    [OP_with_get_ref] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_METHOD},
+    [OP_with_put_var] = {RH_OP_GENERIC_BRANCH},
+    [OP_with_delete_var] = {RH_OP_GENERIC_BRANCH},
+    [OP_with_get_ref_undef] = {RH_OP_GENERIC_BRANCH},
     [OP_catch] = {RH_OP_TRY},
     [OP_gosub] = {RH_OP_GOSUB},
     [OP_ret] = {RH_OP_RETSUB},
@@ -160,23 +166,33 @@ static const rh_rule rh_rules[OP_COUNT] = {
     [OP_to_object] = {RH_OP_TO_OBJECT},
     [OP_check_object] = {RH_OP_TO_OBJECT},
 
-    [OP_in] = {RH_OP_GENERIC, RH_RULE_BOOL},
+    [OP_set_name] = {RH_OP_SET_NAME, RH_RULE_QUIET},
+    [OP_get_super] = {RH_OP_GET_PROTOTYPE},
+    [OP_in] = {RH_OP_HAS_ELEMENT, RH_RULE_BOOL},
+    [OP_define_array_el] = {RH_OP_DEFINE_ELEMENT},
+    [OP_rest] = {RH_OP_NEW_REST, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_for_of_start] = {RH_OP_ITERATE_START},
+    [OP_for_of_next] = {RH_OP_ITERATE_NEXT, RH_RULE_BOOL},
+    [OP_iterator_close] = {RH_OP_ITERATE_CLOSE},
+    [OP_make_loc_ref] = {RH_OP_SLOT_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_make_arg_ref] = {RH_OP_SLOT_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_make_var_ref_ref] = {RH_OP_CELL_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
+    [OP_get_ref_value] = {RH_OP_GET_REFERENCE},
+    [OP_put_ref_value] = {RH_OP_PUT_REFERENCE},
+
     [OP_delete] = {RH_OP_GENERIC, RH_RULE_BOOL},
     [OP_for_in_next] = {RH_OP_GENERIC, RH_RULE_BOOL},
-    [OP_for_of_next] = {RH_OP_GENERIC, RH_RULE_BOOL},
     [OP_regexp] = {RH_OP_GENERIC, RH_RULE_QUIET},
     [OP_special_object] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_rest] = {RH_OP_GENERIC, RH_RULE_FRAME | RH_RULE_QUIET},
     [OP_check_ctor_return] = {RH_OP_GENERIC, RH_RULE_FRAME | RH_RULE_QUIET | RH_RULE_BOOL},
     [OP_init_ctor] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_eval] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_apply_eval] = {RH_OP_GENERIC, RH_RULE_FRAME},
     [OP_import] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_define_class] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_define_class_computed] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_make_loc_ref... OP_make_var_ref_ref] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_using_dispose] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_using_dispose_async] = {RH_OP_GENERIC, RH_RULE_FRAME},
+    [OP_eval] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+    [OP_apply_eval] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+    [OP_define_class] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+    [OP_define_class_computed] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+    [OP_using_dispose] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+    [OP_using_dispose_async] = {RH_OP_GENERIC, RH_RULE_SLOTS},
 };
 
 static bool rh_is_jump(const rh_instruction *instruction)
@@ -195,15 +211,19 @@ static bool rh_has_callee_cache(const rh_instruction *instruction)
            instruction->opcode == RH_OP_INSTANCEOF;
 }
 
+/* Their data start alike. */
 static bool rh_has_shape_cache(const rh_instruction *instruction)
 {
-    return instruction->opcode == RH_OP_NEW_OBJECT || instruction->opcode == RH_OP_NEW_CLOSURE;
+    return instruction->opcode == RH_OP_NEW_OBJECT || instruction->opcode == RH_OP_NEW_CLOSURE ||
+           instruction->opcode == RH_OP_GENERIC_BRANCH;
 }
 
 static bool rh_has_constant(const rh_instruction *instruction)
 {
     return instruction->opcode == RH_OP_PUSH_CONSTANT || instruction->opcode == RH_OP_TRY ||
-           instruction->opcode == RH_OP_TYPEOF_IS;
+           instruction->opcode == RH_OP_TYPEOF_IS || instruction->opcode == RH_OP_SET_NAME ||
+           instruction->opcode == RH_OP_ITERATE_START ||
+           instruction->opcode == RH_OP_SLOT_REFERENCE || instruction->opcode == RH_OP_CELL_REFERENCE;
 }
 
 /* The variable, constant, count, atom or byte offset that an opcode names. */
@@ -255,8 +275,88 @@ static void rh_translate_special_object(rh_instruction *instruction)
         instruction->opcode = RH_OP_PUSH_NEW_TARGET;
     else if (instruction->a == OP_SPECIAL_OBJECT_HOME_OBJECT)
         instruction->opcode = RH_OP_PUSH_HOME_OBJECT;
-    else if (instruction->a <= OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS)
-        instruction->flags |= RH_RULE_QUIET;
+    if (instruction->a > OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS)
+        return;
+    instruction->opcode = RH_OP_NEW_ARGUMENTS;
+    instruction->b = instruction->a == OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS;
+    instruction->flags |= RH_RULE_QUIET | (instruction->b ? RH_RULE_SLOTS : 0);
+}
+
+/* Asked for the cell of any other, the engine makes a copy. */
+static bool rh_is_captured(const JSFunctionBytecode *b, int slot)
+{
+    return slot < b->arg_count + b->var_count && b->vardefs && b->vardefs[slot].is_captured;
+}
+
+/* The slot of the parent that a closure variable captures, or -1 if it is one of the parent's own
+ * closure variables. */
+static int rh_captured_slot(const JSFunctionBytecode *parent, const JSClosureVar *variable)
+{
+    if (variable->closure_type == JS_CLOSURE_ARG)
+        return variable->var_idx;
+    return variable->closure_type == JS_CLOSURE_LOCAL ? parent->arg_count + variable->var_idx : -1;
+}
+
+static JSFunctionBytecode *rh_nested_function(const JSFunctionBytecode *b, int index)
+{
+    JSValue constant = b->cpool[index];
+    return JS_VALUE_GET_TAG(constant) == JS_TAG_FUNCTION_BYTECODE ? JS_VALUE_GET_PTR(constant)
+                                                                  : NULL;
+}
+
+static bool rh_captures_plainly(const JSFunctionBytecode *b, int32_t index)
+{
+    const JSFunctionBytecode *made =
+        index >= 0 && index < b->cpool_count ? rh_nested_function(b, index) : NULL;
+    for (int i = 0; made && i < made->closure_var_count; i++) {
+        int slot = rh_captured_slot(b, &made->closure_var[i]);
+        if (slot < 0 ? made->closure_var[i].var_idx >= b->closure_var_count
+                     : !rh_is_captured(b, slot))
+            return false;
+    }
+    return made;
+}
+
+static bool rh_is_plain_name(JSRuntime *rt, JSAtom name)
+{
+    return name != JS_ATOM_NULL && !rh_may_be_number(rt, name) &&
+           rt->atom_array[name]->atom_type == JS_ATOM_TYPE_STRING;
+}
+
+/* Leaves to the generic form the cases that the ABI's instruction does not describe. */
+static void rh_rule_out_oddities(const JSFunctionBytecode *b, rh_instruction *instruction)
+{
+    JSRuntime *rt = b->realm->rt;
+    const uint8_t *operands = (const uint8_t *)instruction->host_data + 1;
+    bool is_plain = true;
+    switch (instruction->opcode) {
+    case RH_OP_GET_FIELD ... RH_OP_DEFINE_FIELD:
+        is_plain = !rh_may_be_number(rt, (JSAtom)instruction->a);
+        break;
+    case RH_OP_GENERIC_BRANCH:
+        if (!rh_is_plain_name(rt, get_u32(operands)))
+            instruction->b = RH_WITH_OTHER;
+        break;
+    case RH_OP_SET_NAME:
+        is_plain = rh_is_plain_name(rt, get_u32(operands));
+        break;
+    case RH_OP_NEW_CLOSURE:
+        is_plain = rh_captures_plainly(b, instruction->a);
+        break;
+    case RH_OP_SLOT_REFERENCE:
+        is_plain = rh_is_plain_name(rt, get_u32(operands)) && rh_is_captured(b, instruction->a);
+        break;
+    case RH_OP_CELL_REFERENCE:
+        is_plain = rh_is_plain_name(rt, get_u32(operands)) && instruction->a < b->closure_var_count;
+        break;
+    default:
+        break;
+    }
+    if (is_plain)
+        return;
+    instruction->opcode = RH_OP_GENERIC;
+    if (instruction->flags & RH_RULE_FRAME)
+        instruction->flags |= RH_RULE_SLOTS;
 }
 
 /* A jump is left with the byte offset of its target. */
@@ -273,7 +373,7 @@ static rh_instruction rh_translate(const JSFunctionBytecode *b, const uint8_t *p
                                   .host_data = pc};
     if (info->fmt == OP_FMT_npop || info->fmt == OP_FMT_npop_u16 || info->fmt == OP_FMT_npopx)
         instruction.pops += instruction.a;
-    if (info->fmt == OP_FMT_loc || info->fmt == OP_FMT_loc8 || info->fmt == OP_FMT_none_loc)
+    if (info->fmt == OP_FMT_loc || info->fmt == OP_FMT_loc8 || info->fmt == OP_FMT_none_loc || *pc == OP_make_loc_ref)
         instruction.a += b->arg_count;
 
     /* Some opcodes reach further down than their table entries say. */
@@ -313,9 +413,7 @@ static rh_instruction rh_translate(const JSFunctionBytecode *b, const uint8_t *p
     }
     instruction.pops += reach;
     instruction.pushes += reach;
-    if (rh_has_name_cache(&instruction) && instruction.opcode > RH_OP_PUT_GLOBAL &&
-        rh_may_be_number(b->realm->rt, (JSAtom)instruction.a))
-        instruction.opcode = RH_OP_GENERIC;
+    rh_rule_out_oddities(b, &instruction);
     return instruction;
 }
 
@@ -352,6 +450,12 @@ static JSValue rh_constant_of(const JSFunctionBytecode *b, const rh_instruction 
     case OP_push_atom_value:
     case OP_typeof:
         return rh_atom_value(rt, (JSAtom)instruction->a);
+    case OP_set_name:
+    case OP_make_loc_ref ... OP_make_var_ref_ref:
+    case OP_with_get_var ... OP_with_get_ref_undef:
+        return rh_atom_value(rt, get_u32((const uint8_t *)instruction->host_data + 1));
+    case OP_for_of_start:
+        return JS_NewCatchOffset(b->realm, 0);
     case OP_push_empty_string:
         return rh_atom_value(rt, JS_ATOM_empty_string);
     case OP_typeof_is_undefined:

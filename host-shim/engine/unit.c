@@ -106,8 +106,13 @@ static bool rh_has_cache(const rh_instruction *instruction)
            rh_has_shape_cache(instruction);
 }
 
-static size_t rh_data_size(const rh_instruction *instruction)
+static size_t rh_data_size(const JSFunctionBytecode *b, const rh_instruction *instruction)
 {
+    if (instruction->opcode == RH_OP_NEW_CLOSURE)
+        return sizeof(rh_closure_plan) +
+               (rh_nested_function(b, instruction->a)->closure_var_count + 1u) / 2 * sizeof(void *);
+    if (instruction->opcode == RH_OP_GENERIC_BRANCH)
+        return sizeof(rh_with_cache);
     if (rh_has_name_cache(instruction))
         return sizeof(rh_name_cache);
     if (rh_has_callee_cache(instruction))
@@ -134,8 +139,24 @@ static uint32_t rh_types_named(JSAtom name)
     }
 }
 
+static void rh_list_captures(const JSFunctionBytecode *b, const JSFunctionBytecode *made,
+                             rh_closure_plan *plan)
+{
+    plan->code = made;
+    plan->capture_count = made->closure_var_count;
+    for (uint32_t i = 0; i < plan->capture_count; i++) {
+        int slot = rh_captured_slot(b, &made->closure_var[i]);
+        plan->captures[i] = slot < 0 ? ~(int32_t)made->closure_var[i].var_idx : slot;
+    }
+}
+
 static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *instruction)
 {
+    if (instruction->opcode == RH_OP_NEW_CLOSURE)
+        rh_list_captures(b, rh_nested_function(b, instruction->a), rh_instruction_data(instruction));
+    if (instruction->opcode == RH_OP_GENERIC_BRANCH && instruction->b != RH_WITH_OTHER)
+        ((rh_with_cache *)rh_instruction_data(instruction))->name =
+            rh_from_engine(rh_constant_of(b, instruction));
     if (rh_has_constant(instruction))
         *(JSValue *)rh_instruction_data(instruction) = rh_constant_of(b, instruction);
     if (instruction->opcode == RH_OP_TYPEOF_IS)
@@ -179,6 +200,7 @@ static void rh_note_needs(rh_unit *unit, uint8_t *slot_flags, rh_instruction *in
         slot_flags[instruction->a + 1] |= RH_SLOT_SHARED;
         break;
     case OP_close_loc:
+        slot_flags[instruction->a] |= RH_SLOT_CLOSED;
         instruction->b = unit->bytecode->vardefs[instruction->a].var_ref_idx;
         break;
     default:
@@ -206,14 +228,20 @@ static void rh_size_literals(rh_function *function, uint32_t *literal_at_depth)
     }
 }
 
-/* Slots that a cell can point to. Direct eval may make a cell for any of them. */
-static void rh_flag_slots(const JSFunctionBytecode *b, uint8_t *slot_flags)
+static void rh_describe_slots(const JSFunctionBytecode *b, uint8_t *slot_flags,
+                              uint16_t *cell_of_slot)
 {
     for (int slot = 0; slot < b->arg_count + b->var_count; slot++) {
-        if (b->vardefs && b->vardefs[slot].is_captured)
+        const JSVarDef *variable = b->vardefs ? &b->vardefs[slot] : &(JSVarDef){0};
+        cell_of_slot[slot] = variable->is_captured ? variable->var_ref_idx : RH_NO_CELL;
+        if (variable->is_captured)
             slot_flags[slot] |= RH_SLOT_SHARED | RH_SLOT_OWNED;
         if (slot >= b->arg_count || b->func_kind != JS_FUNC_NORMAL)
             slot_flags[slot] |= RH_SLOT_OWNED;
+        if (variable->is_const)
+            slot_flags[slot] |= RH_SLOT_CONSTANT;
+        if (variable->var_name == JS_ATOM__with_ || variable->var_kind == JS_VAR_CATCH)
+            slot_flags[slot] |= RH_SLOT_EXTENSION;
     }
 }
 
@@ -236,8 +264,7 @@ static void rh_share_copied_slots(rh_unit *unit, uint8_t *slot_flags,
         for (int slot = 0; slot < b->arg_count + b->var_count; slot++)
             rh_share_slot(b, unit, slot_flags, slot);
     } else if (opcode == OP_make_loc_ref || opcode == OP_make_arg_ref) {
-        rh_share_slot(b, unit, slot_flags,
-                      instruction->a + (opcode == OP_make_loc_ref ? b->arg_count : 0));
+        rh_share_slot(b, unit, slot_flags, instruction->a);
     } else if (opcode == OP_special_object &&
                instruction->a == OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS) {
         for (int slot = 0; slot < b->arg_count; slot++)
@@ -260,6 +287,8 @@ static rh_function rh_describe_function(const JSFunctionBytecode *b)
         .slot_count = slot_count,
         .cell_count = b->var_ref_count,
         .frame_bytes = (slot_count + (b->var_ref_count + 1u) / 2) * RH_VALUE_SIZE,
+        .realm = b->realm,
+        .array_shape = (rh_shape *)b->realm->array_shape,
     };
 }
 
@@ -269,7 +298,7 @@ static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_flo
     size_t handler_count = 0;
     size_t cache_count = 0;
     for (uint32_t i = 0; i < flow->count; i++) {
-        data_size += rh_data_size(&flow->instructions[i]);
+        data_size += rh_data_size(b, &flow->instructions[i]);
         cache_count += rh_has_cache(&flow->instructions[i]);
         if (flow->instructions[i].opcode == RH_OP_TRY)
             handler_count = flow->count;
@@ -277,14 +306,16 @@ static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_flo
     rh_function function = rh_describe_function(b);
     rh_unit *unit = rh_allocate(
         jit, sizeof(*unit) + flow->count * sizeof(rh_instruction) + data_size +
-                 (handler_count + cache_count) * sizeof(uint32_t) + function.variable_count);
+                 (handler_count + cache_count) * sizeof(uint32_t) + function.variable_count * (sizeof(uint16_t) + 1));
     if (!unit)
         return NULL;
     rh_instruction *instructions = (rh_instruction *)(unit + 1);
     char *data = (char *)(instructions + flow->count);
     uint32_t *handlers = (uint32_t *)(data + data_size);
     uint32_t *caches = handlers + handler_count;
-    uint8_t *slot_flags = (uint8_t *)(caches + cache_count);
+    uint16_t *cell_of_slot = (uint16_t *)(caches + cache_count);
+    uint8_t *slot_flags = (uint8_t *)(cell_of_slot + function.variable_count);
+    function.cell_of_slot = cell_of_slot;
     function.instructions = instructions;
     function.instruction_count = flow->count;
     function.handlers = handler_count ? handlers : NULL;
@@ -295,11 +326,11 @@ static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_flo
                       .caches = caches,
                       .call_gate.entry = RH_NO_INSTRUCTION};
 
-    rh_flag_slots(b, slot_flags);
+    rh_describe_slots(b, slot_flags, cell_of_slot);
     for (uint32_t i = 0; i < flow->count; i++) {
         instructions[i] = flow->instructions[i];
         instructions[i].data = (uint32_t)(data - (char *)&instructions[i]);
-        data += rh_data_size(&instructions[i]);
+        data += rh_data_size(b, &instructions[i]);
         rh_initialize_data(b, &instructions[i]);
         rh_note_needs(unit, slot_flags, &instructions[i]);
         rh_share_copied_slots(unit, slot_flags, &instructions[i]);

@@ -63,7 +63,7 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
     if (setjmp(arena.on_failure))
         return arena.failure;
     rh_job *job = RH_NEW(&arena, rh_job, 1);
-    *job = (rh_job){host, request, {.arena = &arena}, request->disabled_passes, {0}};
+    *job = (rh_job){host, request, {.arena = &arena}, request->disabled_passes, {0}, false};
     optimize(job, artifact);
     return NULL;
 }

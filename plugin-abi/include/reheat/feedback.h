@@ -41,6 +41,7 @@ typedef enum rh_access_kind {
     RH_ACCESS_ADD,     /* the receiver, if extensible, takes shape `target` and uses `offset` */
     RH_ACCESS_GETTER,  /* `target` is the function */
     RH_ACCESS_SETTER,
+    RH_ACCESS_BINDING, /* as RH_ACCESS_ADDRESS, for a script's `let` or `const`; is in no cache */
 } rh_access_kind;
 
 /* A guard and an action. One of an unknown kind means the generic form. */
@@ -72,12 +73,32 @@ typedef enum rh_call_state {
     RH_CALLS_MANY,
 } rh_call_state;
 
+/* The builtin through which a site reaches the callee that its cache describes. */
+typedef enum rh_forwarder {
+    RH_FORWARDER_NONE,
+    RH_FORWARDER_CALL,
+    RH_FORWARDER_APPLY,
+} rh_forwarder;
+
 typedef struct rh_call_cache {
     /* When the callee is `target`, call the address that `entry_cell` holds. Otherwise call
      * RH_HELPER_CALL. */
     rh_object *target;
     void *const *entry_cell;
     uint32_t state;
+    uint32_t forwarder;
 } rh_call_cache;
+
+typedef struct rh_with_cache {
+    const rh_shape *shape; /* of the first object met; RH_SEEN_SLOW tells of any other */
+    rh_value name;
+} rh_with_cache;
+
+typedef struct rh_closure_plan {
+    const rh_shape *shape; /* NULL until an ordinary function has been made here */
+    const void *code;
+    uint32_t capture_count;
+    int32_t captures[]; /* for each cell: a slot, or the complement of one of the maker's cells */
+} rh_closure_plan;
 
 #endif

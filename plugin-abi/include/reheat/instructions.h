@@ -16,7 +16,7 @@ typedef enum rh_opcode {
     /* Control. `a` is the index of the instruction jumped to. */
     RH_OP_JUMP,
     RH_OP_BRANCH,         /* jumps if the truth of the operand equals `b` */
-    RH_OP_GENERIC_BRANCH, /* jumps if its helper says so; the target's depth tells the effect */
+    RH_OP_GENERIC_BRANCH, /* jumps if its helper says so; `b` is an rh_with_action */
     RH_OP_TRY,            /* pushes the value at `data`; `a` is the handler, reached by throwing */
     RH_OP_GOSUB,          /* pushes the int `b` and jumps to a finally block */
     RH_OP_RETSUB,         /* pops such an int and goes on after the GOSUB with that `b` and `a` */
@@ -61,7 +61,7 @@ typedef enum rh_opcode {
 
     RH_OP_NEW_OBJECT, /* a literal that is about to get `a` properties */
     RH_OP_NEW_ARRAY,  /* of its operands */
-    RH_OP_NEW_CLOSURE,
+    RH_OP_NEW_CLOSURE, /* `data` is an rh_closure_plan */
 
     RH_OP_ADD,
     RH_OP_SUBTRACT,
@@ -96,8 +96,36 @@ typedef enum rh_opcode {
     RH_OP_TO_KEY,     /* does nothing to an int, flat string or symbol, over a non-nullish value */
     RH_OP_TO_OBJECT,  /* does nothing to an object */
 
+    RH_OP_SET_NAME,       /* names a function that has no name by the string at `data` */
+    RH_OP_GET_PROTOTYPE,
+    RH_OP_HAS_ELEMENT,    /* key, object */
+    RH_OP_DEFINE_ELEMENT, /* object, key, value -> object, key */
+    RH_OP_NEW_ARGUMENTS,  /* if `b`, its first elements are the cells of the parameters */
+    RH_OP_NEW_REST,       /* an array of the arguments from the `a`th on */
+
+    /* An iteration keeps three operands: the iterator, its `next`, and a marker. */
+    RH_OP_ITERATE_START, /* the marker is at `data` */
+    RH_OP_ITERATE_NEXT,  /* from its three lowest operands; adds the value and whether it is done */
+    RH_OP_ITERATE_CLOSE,
+
+    /* A reference is two operands: a base and a name. The first two push one to slot or cell `a`,
+     * whose name is at `data`. */
+    RH_OP_SLOT_REFERENCE,
+    RH_OP_CELL_REFERENCE,
+    RH_OP_GET_REFERENCE, /* leaves it beneath the value */
+    RH_OP_PUT_REFERENCE,
+
     RH_OP_COUNT
 } rh_opcode;
+
+/* What RH_OP_GENERIC_BRANCH does before it jumps, if its operand has a binding for the name in the
+ * rh_with_cache at `data`. Otherwise it pops the operand and goes on. */
+typedef enum rh_with_action {
+    RH_WITH_OTHER,     /* the target's depth tells how many results there are */
+    RH_WITH_GET,       /* object -> value */
+    RH_WITH_REFERENCE, /* object -> object, name */
+    RH_WITH_METHOD,    /* object -> object, value */
+} rh_with_action;
 
 typedef enum rh_binding_check {
     RH_CHECK_NOTHING,
@@ -112,6 +140,8 @@ enum {
     RH_INSTRUCTION_USES_FRAME = 1 << 3,     /* its generic form reads more than its operands */
     RH_INSTRUCTION_RUNS_NO_SCRIPT = 1 << 4, /* and changes no object that script has seen */
     RH_INSTRUCTION_PUSHES_BOOL = 1 << 5,    /* as its topmost result */
+    RH_INSTRUCTION_USES_SLOTS = 1 << 6,     /* its generic form may reach any shared slot */
+    RH_INSTRUCTION_IN_ITERATION = 1 << 7,   /* a throw closes an iterator on its way to a handler */
 };
 
 typedef struct rh_instruction {
@@ -137,9 +167,12 @@ enum {
     /* The frame holds a reference for it. Other slots, all of them arguments that are never
      * assigned, borrow from the caller. Operands are always owned. */
     RH_SLOT_OWNED = 1 << 0,
-    /* Cells or generic forms reach it in the frame, so it lives there and any script may change
-     * it. */
+    /* Cells or generic forms reach it in the frame. Once one does, it lives there and any script
+     * may change it. */
     RH_SLOT_SHARED = 1 << 1,
+    RH_SLOT_CLOSED = 1 << 2, /* by an RH_OP_CLOSE_SLOT, before the function ends */
+    RH_SLOT_CONSTANT = 1 << 3,
+    RH_SLOT_EXTENSION = 1 << 4, /* holds the object of a `with`, or the binding of a `catch` */
 };
 
 enum {
@@ -150,7 +183,10 @@ enum {
     RH_FUNCTION_USES_ARGUMENTS = 1 << 4, /* argc and argv */
     RH_FUNCTION_DERIVED_CONSTRUCTOR = 1 << 5,
     RH_FUNCTION_USES_CELLS = 1 << 6, /* needs RH_HELPER_OPEN_CELLS and RH_HELPER_CLOSE_CELLS */
+    RH_FUNCTION_MODEL = 1 << 7,      /* see rh_callee.model */
 };
+
+#define RH_NO_CELL UINT16_MAX
 
 #define RH_NO_INSTRUCTION UINT32_MAX
 
@@ -173,6 +209,9 @@ typedef struct rh_function {
     uint32_t slot_count;
     uint32_t cell_count;  /* pointers to open cells, which follow the slots */
     uint32_t frame_bytes; /* slots and cell pointers, rounded up to 16 */
+    const uint16_t *cell_of_slot; /* for arguments and locals: a cell pointer, or RH_NO_CELL */
+    const void *realm;
+    const rh_shape *array_shape; /* of the realm's array literals */
 } rh_function;
 
 enum {

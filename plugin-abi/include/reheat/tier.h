@@ -6,6 +6,7 @@
 #ifndef REHEAT_TIER_H
 #define REHEAT_TIER_H
 
+#include "reheat/allocation.h"
 #include "reheat/artifact.h"
 #include "reheat/feedback.h"
 #include "reheat/helpers.h"
@@ -69,6 +70,19 @@ typedef enum rh_builtin {
     RH_BUILTIN_PUSH,
     RH_BUILTIN_POP,
     RH_BUILTIN_TYPED_ARRAY_LENGTH,
+    RH_BUILTIN_MAP_GET,
+    RH_BUILTIN_MAP_HAS,
+    RH_BUILTIN_CALL,
+    RH_BUILTIN_APPLY,
+    RH_BUILTIN_BOUND, /* any function that `bind` has made */
+    RH_BUILTIN_ARRAY_NEXT,
+    /* These have a model. */
+    RH_BUILTIN_FOR_EACH,
+    RH_BUILTIN_MAP,
+    RH_BUILTIN_FILTER,
+    RH_BUILTIN_EVERY,
+    RH_BUILTIN_SOME,
+    RH_BUILTIN_REDUCE,
 } rh_builtin;
 
 typedef struct rh_callee {
@@ -77,10 +91,39 @@ typedef struct rh_callee {
     void *math;                  /* for RH_HELPER_APPLY_MATH */
     void *const *entry_cell;     /* NULL if it can only be reached through RH_HELPER_CALL */
     const void *code;            /* what rh_layout.function_code holds; NULL if native */
-    const rh_function *function; /* if it has feedback and is of the compiled function's realm */
+    const rh_function *function; /* if it has feedback */
     bool is_constructor;
     bool is_derived_constructor;
+    rh_object *home_object; /* of a known closure */
+    /* Of a bound function: its target, `this` and the first arguments. */
+    rh_value bound_target;
+    rh_value bound_this;
+    const rh_value *bound_arguments;
+    uint32_t bound_count;
+    /* A function that may be inlined, but not called, in place of a builtin whose receiver is an
+     * array of the realm's shape. It does the builtin's loop, and shows as the builtin in traces. */
+    rh_object *model;
 } rh_callee;
+
+/* The arguments of a model. */
+enum {
+    RH_MODEL_CALLBACK,
+    RH_MODEL_CARRIED, /* the callback's `this`, or the value so far of a reduction */
+    RH_MODEL_ARRAY,
+    RH_MODEL_LENGTH,
+    RH_MODEL_INDEX,  /* the first to visit */
+    RH_MODEL_RESULT, /* a new array, for those that fill one */
+    RH_MODEL_RESULT_COUNT,
+    RH_MODEL_ARGUMENT_COUNT,
+};
+
+/* An access that no cache describes: by an object, by a shape, or with neither to a global. */
+typedef struct rh_lookup_key {
+    uint32_t opcode; /* one of those with an rh_property_cache */
+    uint32_t name;   /* as an instruction's `a` */
+    rh_object *receiver;
+    const rh_shape *shape;
+} rh_lookup_key;
 
 typedef struct rh_host {
     uint32_t size;
@@ -91,32 +134,55 @@ typedef struct rh_host {
     void *(*allocate)(rh_compilation *compilation, size_t size);
     uint32_t (*generic_helper)(const rh_instruction *instruction);
 
-    /* The rest return false or NULL, with nothing promised, when the host cannot vouch. */
+    /* What stands for a string in an instruction's `a`, or zero. */
+    uint32_t (*name_of)(rh_compilation *compilation, rh_value key);
+    /* What typeof gives for an ordinary object or function. */
+    rh_value (*type_name)(rh_compilation *compilation, bool is_function);
+
+    /* The rest return false or NULL, with nothing promised, when the host cannot vouch. `asker` is
+     * the compiled function or one inlined into it, and the answer is for its realm. */
 
     /* Keeps a value, so that code may embed it without a reference of its own. */
     bool (*assume_alive)(rh_compilation *compilation, rh_value value);
     /* Keeps one of an instruction's cached accesses right. If the value that it loads will not
      * change either, that goes to *constant; otherwise its tag is the exception's. */
-    bool (*assume_access)(rh_compilation *compilation, const rh_instruction *instruction,
-                          const rh_access *access, rh_value *constant);
-    /* Finds the access of an instruction to one known object, which then needs no shape check,
-     * or with NULL to a global. */
-    bool (*assume_access_to)(rh_compilation *compilation, const rh_instruction *instruction,
-                             rh_object *receiver, rh_access *access, rh_value *constant);
+    bool (*assume_access)(rh_compilation *compilation, const rh_function *asker,
+                          const rh_instruction *instruction, const rh_access *access,
+                          rh_value *constant);
+    /* Finds an access and does the same. One to a known object needs no shape check. */
+    bool (*assume_lookup)(rh_compilation *compilation, const rh_function *asker,
+                          const rh_lookup_key *key, rh_access *access, rh_value *constant);
+    /* Whether a `with` finds a name in objects of a shape. If so, it is their own property. */
+    bool (*assume_binding)(rh_compilation *compilation, uint32_t name, const rh_shape *shape,
+                           bool *is_bound);
     /* Describes a function object, or with NULL the closures that a cache has seen. */
-    bool (*assume_callee)(rh_compilation *compilation, const rh_call_cache *cache,
-                          rh_object *target, rh_callee *callee);
+    bool (*assume_callee)(rh_compilation *compilation, const rh_function *asker,
+                          const rh_call_cache *cache, rh_object *target, rh_callee *callee);
+    /* Describes the closures that a plan makes, and gives the name that they start with. */
+    bool (*assume_closure)(rh_compilation *compilation, const rh_closure_plan *plan,
+                           rh_callee *callee, rh_value *name);
+    /* The realm's RH_BUILTIN_CALL or RH_BUILTIN_APPLY. Or its RH_BUILTIN_ARRAY_NEXT, and then
+     * arrays of the realm's shape are iterated by that, with nothing to do at the close. */
+    rh_object *(*assume_builtin)(rh_compilation *compilation, const rh_function *asker,
+                                 rh_builtin builtin);
     /* The shape and the number of properties to expect of what `new` makes for this new.target,
      * or with NULL of an object literal. */
-    const rh_shape *(*assume_instance_shape)(rh_compilation *compilation, rh_object *new_target,
-                                             uint32_t *room);
+    const rh_shape *(*assume_instance_shape)(rh_compilation *compilation, const rh_function *asker,
+                                             rh_object *new_target, uint32_t *room);
     /* The shape of arrays for which a store just past the end simply appends. */
-    const rh_shape *(*assume_array_shape)(rh_compilation *compilation);
+    const rh_shape *(*assume_array_shape)(rh_compilation *compilation, const rh_function *asker);
     /* The object that instanceof looks for among the prototypes of its left operand. */
     rh_object *(*assume_instance_prototype)(rh_compilation *compilation, rh_object *constructor);
+    bool (*assume_prototype)(rh_compilation *compilation, rh_object *object, rh_object **prototype);
     /* The address of a closure's variable, once that is fixed. *constant is as above. */
     rh_value *(*assume_cell)(rh_compilation *compilation, rh_object *closure, uint32_t index,
                              rh_value *constant);
+    /* That stack traces show script only the names of functions, so that the callee of an inlined
+     * frame may be virtual during a call. All that the call's exit lists must then be on the stack.
+     */
+    bool (*assume_hidden_callees)(rh_compilation *compilation);
+    bool (*assume_recipe)(rh_compilation *compilation, rh_virtual_kind kind, const void *descriptor,
+                          uint32_t room, rh_recipe *recipe);
 } rh_host;
 
 typedef enum rh_tier_role {

@@ -17,6 +17,8 @@
 typedef struct rh_knowledge {
     uint32_t versions[RH_MEMORY_COUNT];
     rh_state_id checkpoint;
+    uint32_t thing_count;
+    const struct rh_thing *const *things; /* never changed in place */
 } rh_knowledge;
 
 /* A block that has not been ended yet. */
@@ -28,11 +30,18 @@ typedef struct rh_path {
 
 typedef RH_VECTOR(rh_path) rh_join;
 
+typedef struct rh_slot_guess {
+    uint16_t types;
+    bool is_real; /* holds nothing virtual; if it is captured, lives in the frame */
+    bool is_bundled;
+} rh_slot_guess;
+
 /* What the back edges of a loop have been found to bring. It outlasts the graph. */
 typedef struct rh_loop_guess {
     const rh_instruction *header;
     const rh_instruction *call; /* that its function is inlined at */
-    uint16_t *types;            /* by slot */
+    rh_slot_guess *slots;
+    RH_VECTOR(struct rh_thing_guess *) things;
     uint32_t written;           /* rh_memory bits */
 } rh_loop_guess;
 
@@ -41,7 +50,9 @@ typedef struct rh_loop {
     struct rh_scope *scope;
     uint32_t region;
     rh_block_id header; /* zero while the first iteration is being peeled */
-    rh_ref *phis;       /* by slot */
+    rh_ref *values;     /* of the slots at the header */
+    bool *may_be_replaced; /* nothing else refers to the slot's virtual thing */
+    rh_knowledge known;    /* at the header */
     rh_loop_guess *guess;
     uint32_t written;
 } rh_loop;
@@ -59,12 +70,13 @@ typedef struct rh_scope {
     rh_ref callee;
     rh_ref this_value;
     rh_ref new_target;
-    const rh_ref *surplus;
-    uint32_t surplus_count;
+    const rh_ref *arguments;
+    uint32_t argument_count;
+    uint32_t first_surplus; /* the arguments from here on are listed as such */
 
     const rh_instruction *instruction;
     uint32_t region;
-    rh_ref *slots; /* zero for a dead or shared one */
+    rh_ref *slots; /* zero for a dead one; a cell once the variable is captured */
     rh_bits *live;
     rh_join *pending; /* by region */
     rh_join returns;
@@ -85,8 +97,17 @@ typedef struct rh_numbered {
 typedef struct rh_node_notes {
     rh_ref better; /* stands for it wherever `block` dominates */
     rh_block_id block;
-    bool has_escaped; /* for an allocation: another node may be the same object */
+    bool is_virtual;
+    uint8_t times_made;
+    uint16_t uses; /* in the census with this number */
+    uint32_t census;
+    uint32_t visit;
 } rh_node_notes;
+
+typedef struct rh_refusal {
+    const rh_instruction *call;
+    const rh_function *function;
+} rh_refusal;
 
 typedef struct rh_builder {
     rh_job *job;
@@ -112,6 +133,15 @@ typedef struct rh_builder {
     uint32_t *buckets;
     uint32_t bucket_count;
 
+    uint32_t virtual_count;
+    uint32_t last_census;
+    uint32_t last_visit;
+    bool is_mid_instruction; /* at a join that no exit can go back from */
+    bool uses_frame_cells;
+
+    /* These outlast the graph. */
+    RH_VECTOR(const void *) eager_sites;
+    RH_VECTOR(rh_refusal) refusals;
     RH_VECTOR(rh_flow *) flows;
     RH_VECTOR(rh_loop_guess *) guesses;
     bool guessed_wrong;
@@ -137,6 +167,17 @@ static inline bool rh_is_only(const rh_builder *b, rh_ref ref, uint32_t types)
 static inline bool rh_is_constant(const rh_builder *b, rh_ref ref)
 {
     return rh_node_at(b->graph, ref)->op == RH_IR_constant;
+}
+
+/* It may have been made real since; rh_best tells. */
+static inline bool rh_is_virtual(const rh_builder *b, rh_ref ref)
+{
+    return b->notes.items[ref].is_virtual;
+}
+
+static inline bool rh_is_cell(const rh_builder *b, rh_ref ref)
+{
+    return rh_types(b, ref) == RH_TYPES_CELL;
 }
 
 static inline rh_ref rh_input(const rh_builder *b, rh_ref ref, uint32_t index)
@@ -179,7 +220,7 @@ rh_ref rh_runtime(rh_builder *b);
 rh_object *rh_known_object(const rh_builder *b, rh_ref ref);
 
 /* memory.c */
-rh_memory rh_field_memory(const rh_instruction *instruction);
+rh_memory rh_field_memory(uint32_t name);
 void rh_forget_memory(rh_builder *b, uint32_t memories);
 /* Notes an effect: that these kinds of memory change, and that no exit may go back before it. */
 void rh_note_effect(rh_builder *b, uint32_t memories);
@@ -196,7 +237,9 @@ void rh_store_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, rh
                   rh_ref value);
 rh_ref rh_shape_of(rh_builder *b, rh_ref object);
 rh_ref rh_properties_of(rh_builder *b, rh_ref object);
-rh_ref rh_new_object(rh_builder *b, const rh_shape *shape, uint32_t room);
+/* NULL unless it is certain, with no check. */
+const rh_shape *rh_known_shape(rh_builder *b, rh_ref object);
+void rh_remember_shape(rh_builder *b, rh_ref object, const void *shape);
 void rh_add_property(rh_builder *b, rh_ref object, const rh_access *access, rh_memory memory,
                      rh_ref value);
 void rh_check_extensible(rh_builder *b, rh_ref object);
@@ -218,6 +261,8 @@ rh_ref rh_boxable(rh_builder *b, rh_ref value);
 rh_ref rh_convert(rh_builder *b, rh_ref value, uint32_t types);
 
 /* states.c */
+/* Leaves virtual things undescribed, as the frames beneath an inlined call must. */
+rh_state_id rh_capture_frames(rh_builder *b, const rh_instruction *at, uint32_t operand_count);
 rh_state_id rh_capture(rh_builder *b, const rh_instruction *at, uint32_t operand_count);
 rh_state_id rh_checkpoint(rh_builder *b);
 bool rh_must_be_kept(const rh_builder *b, rh_ref value);
@@ -244,6 +289,8 @@ void rh_merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, cons
 /* For joins that bring one value. Gives zero if nothing arrived. */
 void rh_yield(rh_builder *b, rh_join *join, rh_ref value);
 rh_ref rh_collect(rh_builder *b, rh_join *join);
+/* The same, when only so many of the present instruction's operands are still needed. */
+rh_ref rh_collect_keeping(rh_builder *b, rh_join *join, uint32_t operand_count);
 void rh_jump_to_block(rh_builder *b, rh_block_id target);
 void rh_finish_order(rh_builder *b);
 
@@ -252,7 +299,38 @@ void rh_open_scope(rh_builder *b, rh_scope *scope, const rh_function *function);
 void rh_build_scope(rh_builder *b, uint32_t entry);
 void rh_go_to(rh_builder *b, uint32_t instruction);
 
+/* loops.c */
+rh_loop_guess *rh_guess_for_loop(rh_builder *b, uint32_t header);
+void rh_open_loop(rh_builder *b, rh_loop *loop);
+/* Ends the present path with a back edge. */
+void rh_close_loop(rh_builder *b, rh_loop *loop);
+
+/* variables.c */
+/* A variable: in SSA form, in a virtual cell, in memory, or a constant. */
+typedef struct rh_variable {
+    rh_ref *slot;
+    rh_ref cell;
+    rh_ref base;
+    int32_t offset;
+    rh_ref constant;
+} rh_variable;
+
+rh_ref rh_has_open_cell(rh_builder *b, uint32_t index);
+/* For a variable in the frame that has no cell. */
+void rh_take_from_frame(rh_builder *b, uint32_t slot);
+rh_ref rh_read_variable(rh_builder *b, const rh_variable *variable);
+void rh_write_variable(rh_builder *b, const rh_variable *variable, rh_ref value);
+
+/* properties.c. A load, or with `value` a store, of plain data in an object that is known, or whose
+ * shape is. Returns false if it has built nothing. */
+bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref value, rh_ref *loaded);
+/* Zero unless it is a constant that names a property. */
+uint32_t rh_name_of(rh_builder *b, rh_ref key);
+
 /* instructions.c */
+rh_ref *rh_first_operand(const rh_builder *b);
+rh_ref rh_data_constant(rh_builder *b);
+void rh_build_generic_branch(rh_builder *b);
 void rh_build_instruction(rh_builder *b);
 rh_ref rh_operand_at(const rh_builder *b, uint32_t distance);
 /* Pops the instruction's operands and pushes its results: `result` if it has any, above the first
@@ -297,7 +375,22 @@ void rh_build_frame_value(rh_builder *b);
 void rh_build_global(rh_builder *b);
 void rh_build_field(rh_builder *b);
 void rh_build_length(rh_builder *b);
+void rh_build_prototype(rh_builder *b);
 void rh_build_new_object(rh_builder *b);
+void rh_build_new_array(rh_builder *b);
+void rh_build_new_closure(rh_builder *b);
+void rh_build_set_name(rh_builder *b);
+void rh_build_arguments(rh_builder *b);
+void rh_build_rest(rh_builder *b);
+void rh_build_with(rh_builder *b);
+void rh_build_new_reference(rh_builder *b);
+void rh_build_use_reference(rh_builder *b);
+void rh_build_iterate_start(rh_builder *b);
+void rh_build_iterate_next(rh_builder *b);
+void rh_build_iterate_close(rh_builder *b);
+bool rh_try_catch(rh_builder *b);
+void rh_build_has_element(rh_builder *b);
+void rh_build_define_element(rh_builder *b);
 void rh_build_element(rh_builder *b);
 void rh_build_call(rh_builder *b);
 void rh_build_construct(rh_builder *b);
@@ -307,6 +400,12 @@ void rh_build_return(rh_builder *b);
 rh_ref rh_string_length(rh_builder *b, rh_ref string);
 rh_ref rh_code_unit(rh_builder *b, rh_ref string, rh_ref index);
 rh_ref rh_character_string(rh_builder *b, rh_ref code_unit);
+/* Exits unless it is an array of the realm's shape. */
+rh_ref rh_expect_plain_array(rh_builder *b, rh_ref value);
+rh_ref rh_load_element(rh_builder *b, rh_ref array, rh_ref index);
+/* How many elements a virtual array or arguments object has; for anything else, less than none. */
+int32_t rh_virtual_length(const rh_builder *b, rh_ref list);
+rh_ref rh_virtual_element(rh_builder *b, rh_ref list, uint32_t index);
 rh_ref rh_array_count(rh_builder *b, rh_ref array);
 rh_ref rh_array_length(rh_builder *b, rh_ref array);
 void rh_set_array_size(rh_builder *b, rh_ref array, rh_ref count, rh_ref length);
@@ -319,15 +418,33 @@ typedef struct rh_call_site {
     const rh_ref *arguments;
     uint32_t argument_count;
     bool makes_this; /* `this` is the result, unless the callee returns an object */
+    rh_ref forwarder; /* the builtin, `call` or `apply`, that makes the call */
 } rh_call_site;
+
+bool rh_describe_callee(rh_builder *b, rh_ref function, rh_callee *callee);
+/* As rh_capture_frames, during the call. */
+rh_state_id rh_capture_call(rh_builder *b, const rh_call_site *site);
+rh_state_id rh_describe_things(rh_builder *b, rh_state_id frames);
+rh_ref rh_object_or(rh_builder *b, rh_ref value, rh_ref otherwise);
+/* These two return false if they have built nothing. */
+bool rh_try_call_unknown(rh_builder *b, rh_call_site site, rh_forwarder forwarder, rh_ref *result);
+bool rh_try_see_through(rh_builder *b, const rh_call_site *site, const rh_callee *callee,
+                        rh_ref *result);
 
 /* Gives zero if control does not come back. */
 rh_ref rh_call_known(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
 /* Gives zero if it has built nothing. */
 rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
-bool rh_try_inline(rh_builder *b, const rh_call_site *site, const rh_callee *callee,
-                   rh_ref *result);
-/* The operands that stay on the stack during the present instruction's call. */
-uint32_t rh_operands_during_call(const rh_builder *b);
+
+/* How many operands stay on the stack during an instruction's call. */
+static inline uint32_t rh_operands_beneath(const rh_instruction *instruction)
+{
+    return (uint32_t)instruction->depth - instruction->pops + (instruction->pushes == 2 && instruction->pops);
+}
+
+static inline uint32_t rh_operands_during_call(const rh_builder *b)
+{
+    return rh_operands_beneath(b->scope->instruction);
+}
 
 #endif

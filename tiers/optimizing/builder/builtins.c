@@ -2,7 +2,7 @@
  * feedback on its arguments, so the first guess is the narrowest, and each failure widens it. */
 #include <math.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 static bool has_failed(const rh_builder *b)
 {
@@ -93,11 +93,10 @@ static rh_ref read_character(rh_builder *b, const rh_call_site *site, bool wants
 
 static rh_ref push_or_pop(rh_builder *b, const rh_call_site *site)
 {
-    const rh_shape *shape = has_failed(b) ? NULL : b->host->assume_array_shape(b->compilation);
+    const rh_shape *shape = has_failed(b) ? NULL : b->host->assume_array_shape(b->compilation, b->scope->function);
     if (!shape)
         return 0;
-    rh_ref array = rh_expect_object(b, site->this_value);
-    rh_check_equal(b, rh_shape_of(b, array), rh_word(b, shape), RH_REASON_shape);
+    rh_ref array = rh_expect_plain_array(b, rh_make_real(b, site->this_value));
     rh_ref count = rh_array_count(b, array);
     rh_check(b, rh_compare(b, RH_EQUAL, rh_array_length(b, array), count), RH_REASON_unusual);
     if (site->argument_count) {
@@ -128,6 +127,28 @@ static rh_ref typed_array_length(rh_builder *b, const rh_call_site *site)
     return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_OTHER);
 }
 
+static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)
+{
+    enum {
+        THIRD_IS_VALUE = 1 << 2,
+    };
+    rh_ref map = rh_expect_object(b, rh_make_real(b, site->this_value));
+    rh_ref key = rh_boxable(b, argument(b, site, 0));
+    rh_check_class(b, map, b->layout->map_class, RH_REASON_unusual);
+    rh_node ask = {
+        .op = RH_IR_ask, .representation = RH_WORD, .imm = THIRD_IS_VALUE, .aux = RH_HELPER_MAP_GET};
+    rh_ref address = rh_emit(b, ask, RH_REFS(rh_frame(b), map, key));
+    rh_ref is_found = rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL));
+    if (!wants_value)
+        return is_found;
+    rh_join join = {0};
+    rh_path absent = rh_fork(b, is_found);
+    rh_yield(b, &join, rh_load_value(b, address, 0, 0, RH_MEMORY_OTHER, RH_TYPES_ANY));
+    rh_resume(b, absent);
+    rh_yield(b, &join, rh_empty(b, RH_TYPE_UNDEFINED));
+    return rh_collect(b, &join);
+}
+
 static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
     uint32_t count = site->argument_count;
@@ -150,6 +171,9 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
         return count == (callee->builtin == RH_BUILTIN_PUSH) ? push_or_pop(b, site) : 0;
     case RH_BUILTIN_TYPED_ARRAY_LENGTH:
         return typed_array_length(b, site);
+    case RH_BUILTIN_MAP_GET:
+    case RH_BUILTIN_MAP_HAS:
+        return count == 1 ? search_map(b, site, callee->builtin == RH_BUILTIN_MAP_GET) : 0;
     default:
         return 0;
     }

@@ -1,15 +1,9 @@
 /* Calls and `new`: finds out who is called, and calls as directly as that allows. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     MAX_TARGETS = 4,
 };
-
-uint32_t rh_operands_during_call(const rh_builder *b)
-{
-    const rh_instruction *instruction = b->scope->instruction;
-    return (uint32_t)instruction->depth - instruction->pops + (instruction->pushes == 2);
-}
 
 /* Through `helper` and the instruction's cache, or with zero through the entry cell. */
 static rh_ref emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
@@ -24,13 +18,16 @@ static rh_ref emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
     inputs[2] = site->new_target ? rh_boxable(b, site->new_target) : rh_empty(b, RH_TYPE_UNDEFINED);
     for (uint32_t i = 0; i < site->argument_count; i++)
         inputs[FIXED_INPUTS + i] = rh_boxable(b, site->arguments[i]);
+    rh_ref context = rh_choose_context(b, true);
     rh_node call = {.op = RH_IR_call,
                     .representation = RH_VALUE,
                     .types = RH_TYPES_ANY,
                     .imm = (intptr_t)cell_or_cache,
                     .aux = helper,
-                    .state = rh_capture(b, b->scope->instruction, rh_operands_during_call(b))};
+                    .state = rh_describe_things(b, rh_capture_call(b, site))};
+    rh_enter_context(b, context);
     rh_ref result = rh_emit(b, call, inputs, FIXED_INPUTS + site->argument_count);
+    rh_leave_context(b, context);
     rh_note_effect(b, UINT32_MAX);
     b->needs_validity_check = true;
     return result;
@@ -39,9 +36,12 @@ static rh_ref emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
 rh_ref rh_call_known(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
     rh_ref result = rh_try_builtin(b, site, callee);
-    if (result || rh_try_inline(b, site, callee, &result))
+    if (result || rh_try_see_through(b, site, callee, &result))
         return result;
-    return emit_call(b, site, 0, callee->entry_cell);
+    if (rh_may_inline(b, site, callee))
+        return rh_inline(b, site, callee);
+    result = emit_call(b, site, 0, callee->entry_cell);
+    return site->makes_this ? rh_object_or(b, result, site->this_value) : result;
 }
 
 static rh_call_site site_of(rh_builder *b)
@@ -60,24 +60,47 @@ static rh_call_site site_of(rh_builder *b)
     };
 }
 
+/* With NULL, the closures that the present instruction has seen. */
 static bool describe(rh_builder *b, rh_object *target, rh_callee *callee)
 {
     *callee = (rh_callee){.size = sizeof(*callee)};
-    return b->host->assume_callee(b->compilation, rh_instruction_data(b->scope->instruction),
-                                  target, callee) &&
+    return b->host->assume_callee(b->compilation, b->scope->function,
+                                  rh_instruction_data(b->scope->instruction), target, callee) &&
            callee->entry_cell;
 }
 
+/* NULL unless the graph has made the closure. */
+static const rh_closure_plan *plan_of(const rh_builder *b, rh_ref function)
+{
+    const rh_thing *thing = rh_thing_of(b, function);
+    rh_node node = rh_info(b, function);
+    if (thing)
+        return thing->kind == RH_VIRTUAL_CLOSURE ? thing->descriptor : NULL;
+    bool is_made = node.op == RH_IR_create && node.aux == RH_VIRTUAL_CLOSURE;
+    return is_made ? (const rh_closure_plan *)(intptr_t)node.imm : NULL;
+}
+
+bool rh_describe_callee(rh_builder *b, rh_ref function, rh_callee *callee)
+{
+    const rh_closure_plan *plan = plan_of(b, function);
+    rh_value name;
+    *callee = (rh_callee){.size = sizeof(*callee)};
+    if (plan)
+        return b->host->assume_closure(b->compilation, plan, callee, &name);
+    return rh_known_object(b, function) && describe(b, rh_known_object(b, function), callee);
+}
+
 /* Returns false, with nothing built, unless the callee is or can be made known. */
-static bool pin_down_callee(rh_builder *b, rh_call_site *site, rh_callee *callee)
+static bool pin_down_callee(rh_builder *b, rh_call_site *site, rh_forwarder forwarder,
+                            rh_callee *callee)
 {
     const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
-    rh_object *known = rh_known_object(b, site->callee);
-    if (known)
-        return !rh_is_provisional(b) && describe(b, known, callee);
+    if (rh_known_object(b, site->callee) || plan_of(b, site->callee))
+        return !rh_is_provisional(b) && rh_describe_callee(b, site->callee, callee);
     bool has_one = cache->state == RH_CALLS_ONE_OBJECT ||
                    (cache->state == RH_CALLS_ONE_FUNCTION && !site->new_target);
-    if (!rh_may_guess(b) || !has_one || !describe(b, cache->target, callee))
+    if (!rh_may_guess(b) || !has_one || cache->forwarder != forwarder ||
+        !describe(b, cache->target, callee))
         return false;
     site->callee = rh_expect_object(b, site->callee);
     if (cache->target) {
@@ -132,23 +155,51 @@ static rh_ref call_one_of(rh_builder *b, rh_call_site site, const rh_ref *target
     return rh_collect(b, &join);
 }
 
-void rh_build_call(rh_builder *b)
+bool rh_try_call_unknown(rh_builder *b, rh_call_site site, rh_forwarder forwarder, rh_ref *result)
 {
-    rh_call_site site = site_of(b);
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
     rh_ref targets[MAX_TARGETS];
     rh_callee callees[MAX_TARGETS];
     uint32_t count = list_targets(b, site.callee, targets, callees);
     if (count)
-        rh_finish(b, call_one_of(b, site, targets, callees, count));
-    else if (pin_down_callee(b, &site, callees))
-        rh_finish(b, rh_call_known(b, &site, callees));
+        *result = call_one_of(b, site, targets, callees, count);
+    else if (pin_down_callee(b, &site, forwarder, callees))
+        *result = rh_call_known(b, &site, callees);
+    else if (!forwarder || cache->state == RH_CALLS_MANY)
+        *result = emit_call(b, &site, RH_HELPER_CALL, cache);
     else
-        rh_finish(b,
-                  emit_call(b, &site, RH_HELPER_CALL, rh_instruction_data(b->scope->instruction)));
+        return false; /* the cache would take the call for a direct one */
+    return true;
 }
 
-static rh_ref object_or(rh_builder *b, rh_ref value, rh_ref otherwise)
+static void expect_forwarder(rh_builder *b, rh_call_site *site)
 {
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
+    if (!cache->forwarder || !rh_may_guess(b) || rh_is_floating(rh_node_at(b->graph, site->callee)))
+        return;
+    rh_object *builtin = b->host->assume_builtin(
+        b->compilation, b->scope->function,
+        cache->forwarder == RH_FORWARDER_CALL ? RH_BUILTIN_CALL : RH_BUILTIN_APPLY);
+    if (!builtin)
+        return;
+    rh_check_equal(b, rh_expect_object(b, site->callee), rh_object_constant(b, builtin),
+                   RH_REASON_target);
+    site->callee = rh_object_constant(b, builtin);
+}
+
+void rh_build_call(rh_builder *b)
+{
+    rh_call_site site = site_of(b);
+    rh_ref result = 0;
+    expect_forwarder(b, &site);
+    rh_try_call_unknown(b, site, RH_FORWARDER_NONE, &result);
+    rh_finish(b, result);
+}
+
+rh_ref rh_object_or(rh_builder *b, rh_ref value, rh_ref otherwise)
+{
+    if (rh_is_only(b, value, RH_TYPE_BIT(OBJECT)))
+        return value;
     rh_join join = {0};
     rh_path other = rh_fork(b, rh_has_type(b, value, RH_TYPE_BIT(OBJECT)));
     if (b->block)
@@ -167,7 +218,7 @@ void rh_build_construct(rh_builder *b)
 {
     rh_call_site site = site_of(b);
     rh_callee callee;
-    bool is_script = pin_down_callee(b, &site, &callee) && callee.code && callee.is_constructor;
+    bool is_script = pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) && callee.code && callee.is_constructor;
     site.new_target = rh_best(b, site.new_target);
     if (is_script && callee.is_derived_constructor &&
         rh_is_only(b, site.new_target, RH_TYPE_BIT(OBJECT))) {
@@ -177,16 +228,17 @@ void rh_build_construct(rh_builder *b)
     uint32_t room = 0;
     rh_object *new_target = rh_known_object(b, site.new_target);
     const rh_shape *shape = is_script && new_target && rh_may_guess(b)
-                                ? b->host->assume_instance_shape(b->compilation, new_target, &room)
+                                ? b->host->assume_instance_shape(b->compilation, b->scope->function, new_target, &room)
                                 : NULL;
     if (!shape) {
         rh_finish(b, emit_call(b, &site, RH_HELPER_CONSTRUCT,
                                rh_instruction_data(b->scope->instruction)));
         return;
     }
-    site.this_value = rh_new_object(b, shape, room);
+    site.this_value = rh_new_thing(b, (rh_thing){.kind = RH_VIRTUAL_OBJECT,
+                                                 .descriptor = shape,
+                                                 .site = b->scope->instruction,
+                                                 .room = room});
     site.makes_this = true;
-    rh_ref result = rh_call_known(b, &site, &callee);
-    if (b->block)
-        rh_finish(b, object_or(b, result, site.this_value));
+    rh_finish(b, rh_call_known(b, &site, &callee));
 }

@@ -1,5 +1,5 @@
 /* Comparisons and other tests, folded where types and ranges settle them. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 static rh_ref emit_test(rh_builder *b, rh_op op, int64_t imm, int32_t aux, const rh_ref *inputs,
                         uint32_t count)
@@ -48,6 +48,8 @@ rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref rig
         return rh_bool(b, true);
     if (l.representation == RH_INT && must_hold(rh_negated(condition), &l, &r))
         return rh_bool(b, false);
+    if (condition <= RH_NOT_EQUAL && (l.op == RH_IR_virtual || r.op == RH_IR_virtual))
+        return rh_bool(b, (left == right) == (condition == RH_EQUAL));
     if (condition <= RH_NOT_EQUAL &&
         (left == right || (l.op == RH_IR_constant && r.op == RH_IR_constant)))
         return rh_bool(b, (l.imm == r.imm) == (condition == RH_EQUAL));
@@ -57,7 +59,7 @@ rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref rig
 static rh_ref test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects)
 {
     value = rh_best(b, value);
-    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT));
+    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT)) && !rh_is_virtual(b, value);
     if (rh_is_only(b, value, types))
         return rh_bool(b, true);
     if (!(rh_types(b, value) & types) && !counts_falsy_objects)
@@ -77,8 +79,8 @@ rh_ref rh_truth(rh_builder *b, rh_ref value)
         return value;
     if (node.representation == RH_INT)
         return rh_compare(b, RH_NOT_EQUAL, value, rh_int(b, 0));
-    if (rh_is_only(b, value, RH_TYPES_NULLISH))
-        return rh_bool(b, false);
+    if (rh_is_only(b, value, RH_TYPES_NULLISH) || node.op == RH_IR_virtual)
+        return rh_bool(b, node.op == RH_IR_virtual);
     if (node.representation == RH_FLOAT) {
         rh_ref size = rh_float_function_of(b, RH_FLOAT_ABS, value, RH_TYPE_BIT(FLOAT));
         return emit_test(b, RH_IR_float_compare, 0, RH_GREATER, RH_REFS(size, rh_float(b, 0)));
@@ -140,6 +142,8 @@ static rh_ref strict_equal(rh_builder *b, rh_ref left, rh_ref right)
     rh_node r = rh_info(b, right);
     if (!(whole_families(l.types) & r.types))
         return rh_bool(b, false);
+    if (l.op == RH_IR_virtual || r.op == RH_IR_virtual)
+        return rh_bool(b, left == right);
     if (r.types == RH_TYPE_BIT(NULL) || r.types == RH_TYPE_BIT(UNDEFINED))
         return rh_has_type(b, left, r.types);
     if (l.types == r.types && l.representation == r.representation &&
@@ -197,6 +201,9 @@ static rh_ref comparison(rh_builder *b)
 
 static rh_ref type_name(rh_builder *b, rh_ref value)
 {
+    const rh_thing *thing = rh_thing_of(b, value);
+    if (thing)
+        return rh_constant(b, b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE));
     rh_node node = {.op = RH_IR_compute,
                     .representation = RH_POINTER,
                     .types = RH_TYPE_BIT(STRING),
@@ -237,9 +244,29 @@ void rh_build_test(rh_builder *b)
     }
 }
 
+/* Zero unless the object's shape is known, and its prototypes will stay as they are. */
+static rh_ref inherits_for_certain(rh_builder *b, rh_ref object, const rh_object *prototype)
+{
+    const rh_shape *shape = rh_thing_of(b, object) ? rh_known_shape(b, object) : NULL;
+    if (!shape)
+        return 0;
+    rh_object *ancestor = *(rh_object *const *)((const char *)shape + b->layout->shape_prototype);
+    while (ancestor && ancestor != prototype) {
+        if (!b->host->assume_prototype(b->compilation, ancestor, &ancestor))
+            return 0;
+    }
+    return rh_bool(b, ancestor);
+}
+
 static void test_inheritance(rh_builder *b, rh_join *join, rh_ref object,
                              const rh_object *prototype)
 {
+    rh_ref certainty = inherits_for_certain(b, object, prototype);
+    if (certainty) {
+        rh_yield(b, join, certainty);
+        return;
+    }
+    object = rh_make_real(b, object);
     rh_ref parent =
         rh_load_word(b, rh_shape_of(b, object), b->layout->shape_prototype, RH_MEMORY_SHAPES);
     rh_path further = rh_fork(b, rh_compare(b, RH_EQUAL, parent, rh_word(b, prototype)));

@@ -1,7 +1,7 @@
 /* Takes values from one representation to another, checking where their types do not vouch. */
 #include <string.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 rh_representation rh_representation_for(uint32_t types)
 {
@@ -15,6 +15,7 @@ rh_representation rh_representation_for(uint32_t types)
         return RH_FLOAT;
     case RH_TYPE_BIT(OBJECT):
     case RH_TYPE_BIT(STRING):
+    case RH_TYPES_CELL:
         return RH_POINTER;
     default:
         return RH_VALUE;
@@ -167,7 +168,7 @@ rh_ref rh_to_int32(rh_builder *b, rh_ref value, uint32_t seen)
  * Were it stored as a double, all that reads it would slow down. */
 rh_ref rh_boxable(rh_builder *b, rh_ref value)
 {
-    value = rh_best(b, value);
+    value = rh_make_real(b, value);
     rh_node node = rh_info(b, value);
     if (node.representation != RH_FLOAT || !(node.types & RH_TYPE_BIT(INT)))
         return value;

@@ -1,5 +1,5 @@
 /* Elements and lengths of arrays, typed arrays and strings. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     ELEMENT_KINDS = (1 << RH_ELEMENTS_COUNT) - 1,
@@ -60,9 +60,50 @@ static rh_ref elements_of(rh_builder *b, rh_ref array)
     return rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_ARRAYS);
 }
 
+rh_ref rh_expect_plain_array(rh_builder *b, rh_ref value)
+{
+    rh_ref array = rh_expect_object(b, value);
+    rh_check_equal(b, rh_shape_of(b, array), rh_word(b, b->scope->function->array_shape),
+                   RH_REASON_shape);
+    return rh_best(b, array);
+}
+
+int32_t rh_virtual_length(const rh_builder *b, rh_ref list)
+{
+    const rh_thing *thing = rh_thing_of(b, list);
+    if (thing && (thing->kind == RH_VIRTUAL_ARRAY || thing->kind == RH_VIRTUAL_ARGUMENTS))
+        return (int32_t)thing->count;
+    return thing && thing->kind == RH_VIRTUAL_MAPPED_ARGUMENTS ? (int32_t)thing->count - 1 : -1;
+}
+
+rh_ref rh_virtual_element(rh_builder *b, rh_ref list, uint32_t index)
+{
+    rh_ref part = rh_best(b, rh_thing_of(b, list)->parts[index]);
+    if (!rh_is_cell(b, part))
+        return part;
+    rh_variable parameter = rh_variable_in(b, part, true);
+    return rh_read_variable(b, &parameter);
+}
+
+static bool is_virtual_element(const rh_builder *b, rh_ref list, rh_ref index)
+{
+    rh_node key = rh_info(b, index);
+    return key.op == RH_IR_constant && key.representation == RH_INT && key.imm >= 0 &&
+           key.imm < rh_virtual_length(b, list);
+}
+
+rh_ref rh_load_element(rh_builder *b, rh_ref array, rh_ref index)
+{
+    if (is_virtual_element(b, array, index))
+        return rh_virtual_element(b, array, (uint32_t)rh_info(b, index).imm);
+    return rh_load_value(b, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS, RH_TYPES_ANY);
+}
+
 /* The caller has checked the array's shape. */
 void rh_append_element(rh_builder *b, rh_ref array, rh_ref value, rh_ref length)
 {
+    array = rh_make_real(b, array);
+    value = rh_make_real(b, value);
     rh_ref count = rh_array_count(b, array);
     rh_check_extensible(b, array);
     rh_emit(b, (rh_node){.op = RH_IR_reserve_element, .reason = RH_REASON_memory},
@@ -78,7 +119,11 @@ void rh_build_length(rh_builder *b)
 {
     uint32_t kinds = seen_kinds(b);
     rh_ref receiver = rh_operand_at(b, 0);
-    if (rh_is_only(b, receiver, RH_TYPE_BIT(STRING)) ||
+    if (rh_virtual_length(b, receiver) >= 0) {
+        rh_finish(b, rh_int(b, rh_virtual_length(b, receiver)));
+    } else if (rh_has_properties(rh_thing_of(b, receiver))) {
+        rh_build_field(b);
+    } else if (rh_is_only(b, receiver, RH_TYPE_BIT(STRING)) ||
         (kinds == 1u << RH_ELEMENTS_STRING && !rh_has_seen(b, RH_TYPE_BIT(ROPE)))) {
         rh_finish(b, rh_string_length(b, rh_expect(b, receiver, RH_TYPE_BIT(STRING))));
     } else if (kinds == 1u << RH_ELEMENTS_ARRAY) {
@@ -183,9 +228,7 @@ static void access_inside_array(rh_builder *b, rh_join *join, rh_ref array, rh_r
                        rh_operand_at(b, 0));
         rh_yield(b, join, 0);
     } else {
-        rh_yield(
-            b, join,
-            rh_load_value(b, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS, RH_TYPES_ANY));
+        rh_yield(b, join, rh_load_element(b, array, index));
     }
 }
 
@@ -196,7 +239,7 @@ static void access_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref inde
         access_inside_array(b, join, array, index);
     rh_resume(b, outside);
     const rh_shape *shape = b->block && is_store(b) && !rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)
-                                ? b->host->assume_array_shape(b->compilation)
+                                ? b->host->assume_array_shape(b->compilation, b->scope->function)
                                 : NULL;
     if (!shape) {
         access_generically(b, join);
@@ -272,11 +315,37 @@ static void access_if_flat_array(rh_builder *b, rh_join *join, rh_ref receiver, 
     rh_collect(b, &misses);
 }
 
+/* For a constant key, when enough is known of the receiver. */
+static bool try_known_element(rh_builder *b)
+{
+    rh_ref receiver = rh_operand_at(b, 1u + is_store(b));
+    rh_ref key = rh_operand_at(b, is_store(b));
+    rh_ref value = is_store(b) ? rh_operand_at(b, 0) : 0;
+    rh_ref loaded = 0;
+    if (!is_virtual_element(b, receiver, key)) {
+        uint32_t name = rh_name_of(b, key);
+        if (!name || !rh_try_data_access(b, receiver, name, value, &loaded))
+            return false;
+    } else if (!value) {
+        loaded = rh_load_element(b, receiver, key);
+    } else if (rh_thing_of(b, receiver)->kind == RH_VIRTUAL_ARRAY) {
+        rh_set_part(b, receiver, (uint32_t)rh_info(b, key).imm, value);
+    } else {
+        return false;
+    }
+    rh_finish(b, loaded);
+    return true;
+}
+
 void rh_build_element(rh_builder *b)
 {
+    if (try_known_element(b))
+        return;
     uint32_t kinds = seen_kinds(b);
     uint32_t keys = rh_seen_types(b, RH_TYPE_BIT(INT));
-    rh_ref receiver = rh_operand_at(b, 1u + is_store(b));
+    rh_ref receiver = rh_make_real(b, rh_operand_at(b, 1u + is_store(b)));
+    if (is_store(b))
+        rh_make_real(b, rh_operand_at(b, 0));
     bool has_string = kinds >> RH_ELEMENTS_STRING & 1;
     bool is_clamping_floats =
         (kinds >> RH_ELEMENTS_UINT8_CLAMPED & 1) && is_store(b) && rh_has_seen(b, RH_SEEN_NOT_INT);
@@ -302,4 +371,35 @@ void rh_build_element(rh_builder *b)
             dispatch_on_class(b, &join, kinds, rh_expect_object(b, receiver), index);
     }
     rh_finish(b, rh_collect(b, &join));
+}
+
+static bool has_seen_flat_arrays(const rh_builder *b)
+{
+    return rh_has_seen(b, 1u << (RH_SEEN_ELEMENTS_SHIFT + RH_ELEMENTS_ARRAY)) &&
+           seen_kinds(b) == 1u << RH_ELEMENTS_ARRAY;
+}
+
+void rh_build_has_element(rh_builder *b)
+{
+    if (!has_seen_flat_arrays(b)) {
+        rh_build_generic(b);
+        return;
+    }
+    rh_ref array = rh_expect_object(b, rh_operand_at(b, 0));
+    rh_ref index = rh_expect_int(b, rh_operand_at(b, 1));
+    rh_check_class(b, array, b->layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
+    rh_check(b, rh_compare(b, RH_BELOW, index, rh_array_count(b, array)), RH_REASON_bounds);
+    rh_finish(b, rh_bool(b, true));
+}
+
+void rh_build_define_element(rh_builder *b)
+{
+    if (!has_seen_flat_arrays(b)) {
+        rh_build_generic(b);
+        return;
+    }
+    rh_ref array = rh_expect_plain_array(b, rh_operand_at(b, 2));
+    rh_ref index = rh_expect_int(b, rh_operand_at(b, 1));
+    rh_check(b, rh_compare(b, RH_EQUAL, index, rh_array_count(b, array)), RH_REASON_bounds);
+    rh_append_element(b, array, rh_operand_at(b, 0), rh_array_length(b, array));
 }

@@ -2,7 +2,7 @@
  * with what was guessed of them. */
 #include <string.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 static int32_t offset_of(uint32_t slot)
 {
@@ -14,27 +14,42 @@ static bool is_shared(const rh_function *function, uint32_t slot)
     return slot < function->variable_count && (function->slot_flags[slot] & RH_SLOT_SHARED);
 }
 
-static void tell_about_frame(rh_builder *b, rh_helper helper)
+static rh_ref tell_about_frame(rh_builder *b, rh_helper helper)
 {
-    if (b->scope->function->flags & RH_FUNCTION_USES_CELLS)
-        rh_emit(b, (rh_node){.op = RH_IR_tell, .aux = helper}, RH_REFS(rh_frame(b)));
+    return rh_emit(b, (rh_node){.op = RH_IR_tell, .aux = helper}, RH_REFS(rh_frame(b)));
 }
 
-static void start_call(rh_builder *b)
+/* Returns the node that opens the frame's cells, if it has any. */
+static rh_ref start_call(rh_builder *b)
 {
     const rh_function *function = b->scope->function;
     rh_ref arguments =
         rh_emit(b, (rh_node){.op = RH_IR_arguments, .representation = RH_WORD}, NULL, 0);
     for (uint32_t slot = 0; slot < function->variable_count; slot++) {
-        rh_ref value = slot < function->argument_count
-                           ? rh_load_lasting(b, arguments, offset_of(slot), RH_VALUE, RH_TYPES_ANY)
-                           : rh_empty(b, RH_TYPE_UNDEFINED);
-        if (is_shared(function, slot))
-            rh_store_value(b, RH_IR_store, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CELLS, value);
-        else
-            b->scope->slots[slot] = value;
+        b->scope->slots[slot] =
+            slot < function->argument_count
+                ? rh_load_lasting(b, arguments, offset_of(slot), RH_VALUE, RH_TYPES_ANY)
+                : rh_empty(b, RH_TYPE_UNDEFINED);
     }
-    tell_about_frame(b, RH_HELPER_OPEN_CELLS);
+    return function->flags & RH_FUNCTION_USES_CELLS ? tell_about_frame(b, RH_HELPER_OPEN_CELLS) : 0;
+}
+
+/* Guesses that a variable which has no cell now will never be entered with one. */
+static void take_uncaptured(rh_builder *b)
+{
+    const rh_function *function = b->scope->function;
+    const void *const *cells = (const void *const *)(b->request->slots + function->slot_count);
+    for (int takes = 0; takes < 2; takes++) {
+        for (uint32_t slot = 0; slot < function->variable_count; slot++) {
+            uint32_t cell = function->cell_of_slot[slot];
+            if (cell == RH_NO_CELL || cells[cell])
+                continue;
+            if (takes)
+                rh_take_from_frame(b, slot);
+            else
+                rh_check(b, rh_not(b, rh_has_open_cell(b, cell)), RH_REASON_unusual);
+        }
+    }
 }
 
 /* Guesses that a variable will always be entered with the kind of value that it has now. */
@@ -60,18 +75,21 @@ static void start_in_frame(rh_builder *b, const rh_instruction *entry)
                         .types = RH_TYPES_BINDING,
                         .imm = offset_of(slot)};
         if (is_shared(function, slot))
-            continue;
-        if (slot >= function->variable_count || (function->slot_flags[slot] & RH_SLOT_OWNED))
+            scope->slots[slot] = rh_frame_cell(b, slot);
+        else if (slot >= function->variable_count || (function->slot_flags[slot] & RH_SLOT_OWNED))
             scope->slots[slot] = rh_emit(b, take, RH_REFS(rh_frame(b)));
         else
             scope->slots[slot] =
                 rh_load_lasting(b, rh_frame(b), offset_of(slot), RH_VALUE, RH_TYPES_ANY);
     }
-    if (!b->request->slots || !(entry->flags & RH_INSTRUCTION_LOOP_HEADER) ||
-        (entry->seen & RH_SEEN_FAILED) || rh_is_provisional(b))
+    if (!b->request->slots || (entry->seen & RH_SEEN_FAILED) || rh_is_provisional(b))
+        return;
+    if (rh_is_enabled(b->job, RH_PASS_ESCAPE_ANALYSIS))
+        take_uncaptured(b);
+    if (!(entry->flags & RH_INSTRUCTION_LOOP_HEADER))
         return;
     RH_EACH_BIT (slot, scope->live, scope->flow->words) {
-        if (scope->slots[slot])
+        if (!rh_is_cell(b, scope->slots[slot]))
             specialize_slot(b, slot);
     }
 }
@@ -85,6 +103,14 @@ static bool has_opcode(const rh_function *function, rh_opcode first, rh_opcode l
     return false;
 }
 
+static bool uses_its_closure(const rh_function *function)
+{
+    return has_opcode(function, RH_OP_GET_CELL, RH_OP_PUT_CELL) ||
+           has_opcode(function, RH_OP_PUSH_HOME_OBJECT, RH_OP_PUSH_HOME_OBJECT) ||
+           has_opcode(function, RH_OP_NEW_CLOSURE, RH_OP_NEW_CLOSURE) ||
+           has_opcode(function, RH_OP_CELL_REFERENCE, RH_OP_CELL_REFERENCE);
+}
+
 static void find_callee(rh_builder *b)
 {
     rh_scope *scope = b->scope;
@@ -92,7 +118,7 @@ static void find_callee(rh_builder *b)
     scope->callee =
         rh_load_lasting(b, rh_frame(b), b->layout->frame_callee, RH_POINTER, RH_TYPE_BIT(OBJECT));
     if (closure && rh_is_enabled(b->job, RH_PASS_CONTEXT_SPECIALIZATION) && !rh_is_provisional(b) &&
-        has_opcode(scope->function, RH_OP_GET_CELL, RH_OP_PUT_CELL) &&
+        uses_its_closure(scope->function) &&
         b->host->assume_alive(b->compilation,
                               (rh_value){{.pointer = closure}, b->layout->tags[RH_TYPE_OBJECT]}))
         rh_check_equal(b, scope->callee, rh_object_constant(b, closure), RH_REASON_target);
@@ -111,6 +137,8 @@ static void build_once(rh_builder *b, rh_scope *scope)
     b->inlined_size = 0;
     b->random = request->seed + request->function->instruction_count;
     b->guessed_wrong = false;
+    b->virtual_count = 0;
+    b->uses_frame_cells = false;
     rh_open_scope(b, scope, request->function);
     if (scope->flow->region_of[entry] == RH_NO_REGION)
         rh_arena_fail(b->arena, "the entry cannot be reached");
@@ -120,9 +148,8 @@ static void build_once(rh_builder *b, rh_scope *scope)
     rh_enter_block(b, rh_new_successor(b, 0));
     rh_place_block(b, b->block);
 
-    if (is_call)
-        start_call(b);
-    else
+    rh_ref opens_cells = is_call ? start_call(b) : 0;
+    if (!is_call)
         start_in_frame(b, scope->instruction);
     find_callee(b);
     /* Without a loop, only calls can keep a function running for long. */
@@ -130,6 +157,9 @@ static void build_once(rh_builder *b, rh_scope *scope)
                     has_opcode(scope->function, RH_OP_CALL, RH_OP_CONSTRUCT)))
         rh_poll_at(b, scope->instruction, RH_CALL_COST);
     rh_build_scope(b, entry);
+    b->job->lacks_cells = opens_cells && !b->uses_frame_cells;
+    if (b->job->lacks_cells)
+        rh_remove_node(b->graph, opens_cells);
 }
 
 void rh_build_graph(rh_job *job)
@@ -151,22 +181,36 @@ void rh_build_graph(rh_job *job)
     rh_finish_order(&b);
 }
 
+static void empty_frame(rh_builder *b)
+{
+    bool has_closed = false;
+    for (uint32_t slot = 0; slot < b->scope->function->variable_count; slot++) {
+        if (!rh_is_frame_cell(b, rh_best(b, b->scope->slots[slot])))
+            continue;
+        if (!has_closed)
+            tell_about_frame(b, RH_HELPER_CLOSE_CELLS);
+        has_closed = true;
+        rh_store_value(b, RH_IR_replace, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CONSTANT,
+                       rh_empty(b, RH_TYPE_UNDEFINED));
+    }
+}
+
 void rh_build_return(rh_builder *b)
 {
     rh_scope *scope = b->scope;
-    rh_ref undefined = rh_empty(b, RH_TYPE_UNDEFINED);
-    rh_ref result = scope->instruction->pops ? rh_operand_at(b, 0) : undefined;
+    rh_ref result = scope->instruction->pops ? rh_operand_at(b, 0) : rh_empty(b, RH_TYPE_UNDEFINED);
+    if (scope->constructs)
+        result = rh_object_or(b, result, scope->this_value);
+    /* If there is no memory for the result, the exit must find the cells still open. */
+    if (!scope->caller && rh_is_virtual(b, result))
+        rh_checkpoint(b);
+    rh_close_cells_of(b, scope);
     if (scope->caller) {
         rh_yield(b, &scope->returns, result);
         return;
     }
     result = rh_boxable(b, result);
-    tell_about_frame(b, RH_HELPER_CLOSE_CELLS);
-    for (uint32_t slot = 0; slot < scope->function->variable_count; slot++) {
-        if (is_shared(scope->function, slot))
-            rh_store_value(b, RH_IR_replace, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CONSTANT,
-                           undefined);
-    }
+    empty_frame(b);
     rh_emit(b, (rh_node){.op = RH_IR_return}, RH_REFS(result));
     rh_place_block(b, b->block);
     b->block = 0;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "reheat/feedback.h"
+
 typedef RH_VECTOR(uint32_t) index_list;
 
 /* A region before it has its final number. */
@@ -63,6 +65,9 @@ static void connect_successors(analysis *a, uint32_t id)
         if (rh_returns_to(last, &instructions[a->gosubs.items[i]]))
             connect(a, id, a->gosubs.items[i] + 1);
     }
+    const uint32_t *handlers = a->flow->function->handlers;
+    if (last->opcode == RH_OP_THROW && handlers && handlers[end - 1] != RH_NO_INSTRUCTION)
+        connect(a, id, handlers[end - 1]);
     bool stops = last->opcode == RH_OP_JUMP ||
                  (last->opcode >= RH_OP_GOSUB && last->opcode <= RH_OP_THROW) ||
                  (last->opcode == RH_OP_SUSPEND && !last->b);
@@ -129,6 +134,26 @@ static void find_loops(analysis *a)
     }
 }
 
+/* Adds the variables that an instruction may read or change through a cell. */
+static void add_captured(const rh_function *function, const rh_instruction *instruction, rh_bits *set)
+{
+    if (instruction->opcode == RH_OP_SLOT_REFERENCE)
+        rh_bits_add(set, (uint32_t)instruction->a);
+    if (instruction->opcode == RH_OP_NEW_CLOSURE) {
+        const rh_closure_plan *plan = rh_instruction_data(instruction);
+        for (uint32_t i = 0; i < plan->capture_count; i++) {
+            if (plan->captures[i] >= 0)
+                rh_bits_add(set, (uint32_t)plan->captures[i]);
+        }
+    }
+    if (!(instruction->flags & RH_INSTRUCTION_USES_SLOTS))
+        return;
+    for (uint32_t slot = 0; slot < function->variable_count; slot++) {
+        if (function->slot_flags[slot] & RH_SLOT_SHARED)
+            rh_bits_add(set, slot);
+    }
+}
+
 static void summarize_loop(analysis *a, rh_region *header, uint32_t number)
 {
     rh_flow *flow = a->flow;
@@ -146,7 +171,9 @@ static void summarize_loop(analysis *a, rh_region *header, uint32_t number)
         header->loop_size += region->end - region->first;
         for (uint32_t i = region->first; i < region->end; i++) {
             const rh_instruction *instruction = &flow->function->instructions[i];
-            if (rh_names_variable(instruction) && instruction->opcode != RH_OP_GET_SLOT)
+            add_captured(flow->function, instruction, header->assigned);
+            if ((rh_names_variable(instruction) && instruction->opcode != RH_OP_GET_SLOT) ||
+                instruction->opcode == RH_OP_CLOSE_SLOT)
                 rh_bits_add(header->assigned, (uint32_t)instruction->a);
         }
     }
@@ -196,6 +223,7 @@ static bool trace_variables(analysis *a, const draft *region, rh_bits *live)
                 (instruction->opcode == RH_OP_PUT_SLOT && instruction->b == RH_CHECK_NOTHING);
             (only_writes ? rh_bits_remove : rh_bits_add)(live, (uint32_t)instruction->a);
         }
+        add_captured(flow->function, instruction, live);
         if (handlers && handlers[i] != RH_NO_INSTRUCTION &&
             flow->region_of[handlers[i]] != RH_NO_REGION)
             rh_bits_unite(live, flow->regions[flow->region_of[handlers[i]]].live_in, flow->words);

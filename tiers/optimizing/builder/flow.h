@@ -16,7 +16,7 @@ typedef struct rh_region {
     uint32_t loop;      /* header of the innermost loop around it; for a header, around its loop */
     uint32_t loop_end;  /* for a header, the last region of its loop; otherwise RH_NO_REGION */
     rh_bits *live_in;   /* variables */
-    rh_bits *assigned;  /* for a header: the variables that its loop stores to */
+    rh_bits *assigned;  /* for a header: the variables that its loop stores to or captures */
     uint32_t loop_size; /* in instructions */
     bool has_inner_loop;
 } rh_region;

@@ -1,12 +1,12 @@
 /* Builds one instruction: control flow and generic forms here, the rest by subject. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 static rh_ref *operands_end(const rh_builder *b)
 {
     return &b->scope->slots[b->scope->function->variable_count + b->scope->instruction->depth];
 }
 
-static rh_ref *first_operand(const rh_builder *b)
+rh_ref *rh_first_operand(const rh_builder *b)
 {
     return operands_end(b) - b->scope->instruction->pops;
 }
@@ -20,7 +20,7 @@ void rh_finish(rh_builder *b, rh_ref result)
 {
     uint32_t pushes = b->scope->instruction->pushes;
     if (pushes && b->block)
-        first_operand(b)[pushes - 1] = result;
+        rh_first_operand(b)[pushes - 1] = result;
 }
 
 bool rh_may_guess(const rh_builder *b)
@@ -52,6 +52,21 @@ static void set_strictness(rh_builder *b, const rh_function *function)
                      rh_int(b, (function->flags & RH_FUNCTION_STRICT) != 0));
 }
 
+static void prepare_frame(rh_builder *b, uint32_t helper)
+{
+    const rh_function *function = b->scope->function;
+    uint8_t flags = b->scope->instruction->flags;
+    if (b->scope->caller && (flags & RH_INSTRUCTION_USES_FRAME) && helper != RH_HELPER_UPDATE_OPERAND)
+        rh_regret_inlining(b, b->scope);
+    if (!(flags & RH_INSTRUCTION_USES_SLOTS))
+        return;
+    b->uses_frame_cells = true;
+    for (uint32_t slot = 0; slot < function->variable_count; slot++) {
+        if (function->slot_flags[slot] & RH_SLOT_SHARED)
+            rh_move_to_frame(b, slot);
+    }
+}
+
 rh_ref rh_emit_generic(rh_builder *b, uint32_t helper, const rh_ref *operands, uint32_t count,
                        bool is_quiet)
 {
@@ -60,6 +75,8 @@ rh_ref rh_emit_generic(rh_builder *b, uint32_t helper, const rh_ref *operands, u
     for (uint32_t i = 0; i < count; i++)
         inputs[i] = rh_boxable(b, operands[i]);
     is_quiet = is_quiet || (instruction->flags & RH_INSTRUCTION_RUNS_NO_SCRIPT);
+    prepare_frame(b, helper);
+    rh_ref context = rh_choose_context(b, !is_quiet);
     rh_node node = {
         .op = RH_IR_generic,
         .representation = instruction->opcode == RH_OP_GENERIC_BRANCH ? RH_INT : RH_VOID,
@@ -69,7 +86,9 @@ rh_ref rh_emit_generic(rh_builder *b, uint32_t helper, const rh_ref *operands, u
         .state = rh_capture(b, instruction, (uint32_t)instruction->depth - instruction->pops)};
     if (!is_quiet)
         set_strictness(b, b->scope->function);
+    rh_enter_context(b, context);
     rh_ref status = rh_emit(b, node, inputs, count);
+    rh_leave_context(b, context);
     if (!is_quiet)
         set_strictness(b, b->request->function);
     rh_note_effect(b, is_quiet ? 0 : UINT32_MAX);
@@ -93,7 +112,7 @@ rh_ref rh_generic_result(rh_builder *b, uint32_t index, uint32_t types)
 static rh_ref emit_own_generic(rh_builder *b, bool is_quiet)
 {
     const rh_instruction *instruction = b->scope->instruction;
-    return rh_emit_generic(b, b->host->generic_helper(instruction), first_operand(b),
+    return rh_emit_generic(b, b->host->generic_helper(instruction), rh_first_operand(b),
                            instruction->pops, is_quiet);
 }
 
@@ -111,12 +130,13 @@ static void take_results(rh_builder *b, uint32_t count)
 {
     const rh_instruction *instruction = b->scope->instruction;
     bool makes_object =
-        instruction->opcode >= RH_OP_NEW_OBJECT && instruction->opcode <= RH_OP_NEW_CLOSURE;
+        (instruction->opcode >= RH_OP_NEW_OBJECT && instruction->opcode <= RH_OP_NEW_CLOSURE) ||
+        instruction->opcode == RH_OP_NEW_ARGUMENTS || instruction->opcode == RH_OP_NEW_REST;
     uint32_t top_types = instruction->flags & RH_INSTRUCTION_PUSHES_BOOL ? RH_TYPE_BIT(BOOL)
                          : makes_object                                  ? RH_TYPE_BIT(OBJECT)
                                                                          : RH_TYPES_BINDING;
     for (uint32_t i = 0; i < count; i++)
-        first_operand(b)[i] =
+        rh_first_operand(b)[i] =
             rh_generic_result(b, i, i + 1 == count ? top_types : RH_TYPES_BINDING);
 }
 
@@ -126,7 +146,7 @@ void rh_build_generic(rh_builder *b)
     take_results(b, b->scope->instruction->pushes);
 }
 
-static void build_generic_branch(rh_builder *b)
+void rh_build_generic_branch(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
     const uint32_t targets[] = {(uint32_t)instruction->a,
@@ -179,6 +199,8 @@ static void build_jump(rh_builder *b)
 
 static void build_throw(rh_builder *b)
 {
+    if (rh_try_catch(b))
+        return;
     rh_state_id state = rh_info(b, emit_own_generic(b, true)).state;
     /* Never reached, but the block must end. */
     rh_emit(b, (rh_node){.op = RH_IR_exit, .reason = RH_REASON_transfer, .state = state}, NULL, 0);
@@ -190,9 +212,14 @@ static void build_suspend(rh_builder *b)
     rh_exit_at(b, b->scope->instruction, RH_REASON_transfer);
 }
 
+rh_ref rh_data_constant(rh_builder *b)
+{
+    return rh_constant(b, *(const rh_value *)rh_instruction_data(b->scope->instruction));
+}
+
 static void build_constant(rh_builder *b)
 {
-    rh_finish(b, rh_constant(b, *(const rh_value *)rh_instruction_data(b->scope->instruction)));
+    rh_finish(b, rh_data_constant(b));
 }
 
 static void build_shuffle(rh_builder *b)
@@ -205,7 +232,7 @@ static void build_shuffle(rh_builder *b)
     for (uint32_t i = 0; i < count; i++)
         results[i] = rh_operand_at(b, (uint32_t)instruction->a >> 4 * i & 15);
     for (uint32_t i = 0; i < count; i++)
-        first_operand(b)[i] = results[i];
+        rh_first_operand(b)[i] = results[i];
 }
 
 static void build_conversion(rh_builder *b)
@@ -238,7 +265,7 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_JUMP] = build_jump,
     [RH_OP_GOSUB] = build_jump,
     [RH_OP_BRANCH] = build_branch,
-    [RH_OP_GENERIC_BRANCH] = build_generic_branch,
+    [RH_OP_GENERIC_BRANCH] = rh_build_with,
     [RH_OP_TRY] = build_constant,
     [RH_OP_RETSUB] = build_return_from_finally,
     [RH_OP_RETURN] = rh_build_return,
@@ -258,11 +285,24 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_CALL... RH_OP_CALL_METHOD] = rh_build_call,
     [RH_OP_CONSTRUCT] = rh_build_construct,
     [RH_OP_NEW_OBJECT] = rh_build_new_object,
+    [RH_OP_NEW_ARRAY] = rh_build_new_array,
+    [RH_OP_NEW_CLOSURE] = rh_build_new_closure,
     [RH_OP_ADD... RH_OP_SHIFT_RIGHT_UNSIGNED] = rh_build_binary,
     [RH_OP_NEGATE... RH_OP_INCREMENT] = rh_build_unary,
     [RH_OP_LESS... RH_OP_TYPEOF_IS] = rh_build_test,
     [RH_OP_INSTANCEOF] = rh_build_instanceof,
     [RH_OP_TO_KEY... RH_OP_TO_OBJECT] = build_conversion,
+    [RH_OP_SET_NAME] = rh_build_set_name,
+    [RH_OP_GET_PROTOTYPE] = rh_build_prototype,
+    [RH_OP_HAS_ELEMENT] = rh_build_has_element,
+    [RH_OP_DEFINE_ELEMENT] = rh_build_define_element,
+    [RH_OP_NEW_ARGUMENTS] = rh_build_arguments,
+    [RH_OP_NEW_REST] = rh_build_rest,
+    [RH_OP_ITERATE_START] = rh_build_iterate_start,
+    [RH_OP_ITERATE_NEXT] = rh_build_iterate_next,
+    [RH_OP_ITERATE_CLOSE] = rh_build_iterate_close,
+    [RH_OP_SLOT_REFERENCE... RH_OP_CELL_REFERENCE] = rh_build_new_reference,
+    [RH_OP_GET_REFERENCE... RH_OP_PUT_REFERENCE] = rh_build_use_reference,
 };
 
 void rh_build_instruction(rh_builder *b)

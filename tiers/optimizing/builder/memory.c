@@ -1,10 +1,10 @@
 /* Loads, stores and allocations, and what the builder then knows of memory. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
-rh_memory rh_field_memory(const rh_instruction *instruction)
+rh_memory rh_field_memory(uint32_t name)
 {
     return (rh_memory)(RH_MEMORY_FIRST_FIELD +
-                       (uint32_t)instruction->a % (RH_MEMORY_COUNT - RH_MEMORY_FIRST_FIELD));
+                       name % (RH_MEMORY_COUNT - RH_MEMORY_FIRST_FIELD));
 }
 
 void rh_forget_memory(rh_builder *b, uint32_t memories)
@@ -47,7 +47,7 @@ rh_ref rh_load_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, r
 static uint32_t address_inputs(rh_builder *b, rh_node *node, rh_ref inputs[3], rh_ref base,
                                rh_ref index)
 {
-    inputs[0] = base;
+    inputs[0] = rh_make_real(b, base);
     inputs[1] = index;
     if (index && (!rh_is_constant(b, index) || (uint64_t)rh_info(b, index).imm > UINT16_MAX))
         return 2;
@@ -75,18 +75,10 @@ rh_ref rh_load_lasting(rh_builder *b, rh_ref base, int32_t offset, rh_representa
     return rh_emit(b, load, RH_REFS(base));
 }
 
-/* Whether nothing else can be this object, and no path from its allocation has split. What is known
- * of it can then be overwritten, without forgetting anything about other objects. */
-static bool is_fresh(const rh_builder *b, rh_ref object)
-{
-    const rh_node *node = rh_node_at(b->graph, object);
-    return node->op == RH_IR_allocate && node->aux == RH_HELPER_NEW_OBJECT &&
-           node->block == b->block && !b->notes.items[object].has_escaped;
-}
-
 static void store(rh_builder *b, rh_op op, rh_node load, rh_ref inputs[3], uint32_t count,
                   rh_ref value, uint32_t forgotten)
 {
+    value = rh_make_real(b, value);
     inputs[count] = load.width ? value : rh_boxable(b, value);
     rh_emit(b, (rh_node){.op = op, .width = load.width, .imm = load.imm, .aux = load.aux}, inputs,
             count + 1);
@@ -110,13 +102,16 @@ void rh_store_value(rh_builder *b, rh_op op, rh_ref base, rh_ref index, int32_t 
 void rh_store_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, rh_memory memory,
                   rh_ref value)
 {
-    rh_ref inputs[3] = {base};
+    rh_ref inputs[3] = {rh_make_real(b, base)};
     store(b, RH_IR_store, access_node(RH_INT, width, offset, memory), inputs, 1, value,
           1u << memory);
 }
 
 rh_ref rh_shape_of(rh_builder *b, rh_ref object)
 {
+    const rh_shape *shape = rh_thing_of(b, object) ? rh_known_shape(b, object) : NULL;
+    if (shape)
+        return rh_word(b, shape);
     return rh_load_word(b, object, b->layout->object_shape, RH_MEMORY_SHAPES);
 }
 
@@ -125,23 +120,26 @@ rh_ref rh_properties_of(rh_builder *b, rh_ref object)
     return rh_load_word(b, object, b->layout->object_properties, RH_MEMORY_STORAGE);
 }
 
-static void remember_shape(rh_builder *b, rh_ref object, const void *shape)
+static rh_node shape_load(const rh_builder *b)
 {
-    rh_remember_load(b, access_node(RH_WORD, RH_64, b->layout->object_shape, RH_MEMORY_SHAPES),
-                     RH_REFS(object), rh_word(b, shape));
+    return access_node(RH_WORD, RH_64, b->layout->object_shape, RH_MEMORY_SHAPES);
 }
 
-rh_ref rh_new_object(rh_builder *b, const rh_shape *shape, uint32_t room)
+void rh_remember_shape(rh_builder *b, rh_ref object, const void *shape)
 {
-    rh_node node = {.op = RH_IR_allocate,
-                    .representation = RH_POINTER,
-                    .types = RH_TYPE_BIT(OBJECT),
-                    .reason = RH_REASON_memory,
-                    .aux = RH_HELPER_NEW_OBJECT};
-    rh_ref object =
-        rh_emit(b, node, RH_REFS(rh_frame(b), rh_word(b, shape), rh_int(b, (int32_t)room)));
-    remember_shape(b, object, shape);
-    return object;
+    rh_remember_load(b, shape_load(b), RH_REFS(object), rh_word(b, shape));
+}
+
+const rh_shape *rh_known_shape(rh_builder *b, rh_ref object)
+{
+    const rh_thing *thing = rh_thing_of(b, object);
+    if (thing && thing->kind == RH_VIRTUAL_CLOSURE)
+        return ((const rh_closure_plan *)thing->descriptor)->shape;
+    if (thing)
+        return rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY ? thing->descriptor : NULL;
+    rh_ref shape = rh_recall_load(b, shape_load(b), RH_REFS(rh_best(b, object)));
+    return shape && rh_is_constant(b, shape) ? (const rh_shape *)(intptr_t)rh_info(b, shape).imm
+                                             : NULL;
 }
 
 void rh_check_extensible(rh_builder *b, rh_ref object)
@@ -153,6 +151,9 @@ void rh_check_extensible(rh_builder *b, rh_ref object)
 
 void rh_check_class(rh_builder *b, rh_ref object, int32_t class_number, rh_reason reason)
 {
+    const rh_thing *thing = rh_thing_of(b, object);
+    if (thing && thing->kind == RH_VIRTUAL_CLOSURE && class_number == b->layout->function_class)
+        return;
     rh_ref actual = rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
     rh_check_equal(b, actual, rh_int(b, class_number), reason);
 }
@@ -160,29 +161,29 @@ void rh_check_class(rh_builder *b, rh_ref object, int32_t class_number, rh_reaso
 void rh_add_property(rh_builder *b, rh_ref object, const rh_access *access, rh_memory memory,
                      rh_ref value)
 {
-    enum {
-        ROOM_INPUT = 2,
-    };
-    rh_ref new_shape = rh_word(b, access->target);
-    bool is_new = is_fresh(b, object) && access->room < UINT16_MAX;
-    if (!is_new) {
-        rh_check_extensible(b, object);
-        rh_emit(b,
-                (rh_node){.op = RH_IR_reserve_property,
-                          .reason = RH_REASON_memory,
-                          .imm = access->capacity},
-                RH_REFS(object, new_shape));
-        rh_forget_memory(b, 1u << RH_MEMORY_STORAGE);
-    } else if (access->room > rh_info(b, rh_input(b, object, ROOM_INPUT)).imm) {
-        rh_ref room = rh_int(b, access->room);
-        rh_inputs(b->graph, rh_node_at(b->graph, object))[ROOM_INPUT] = room;
+    const rh_thing *thing = rh_thing_of(b, object);
+    if (rh_has_properties(thing) && thing->count < RH_MOST_PARTS) {
+        rh_thing grown = *thing;
+        grown.descriptor = access->target;
+        grown.parts[grown.count++] = value;
+        rh_put_thing(b, &grown);
+        b->known.checkpoint = 0;
+        return;
     }
+    object = rh_make_real(b, object);
+    value = rh_make_real(b, value);
+    rh_ref new_shape = rh_word(b, access->target);
+    rh_check_extensible(b, object);
+    rh_emit(b,
+            (rh_node){.op = RH_IR_reserve_property, .reason = RH_REASON_memory, .imm = access->capacity},
+            RH_REFS(object, new_shape));
+    rh_forget_memory(b, 1u << RH_MEMORY_STORAGE);
     /* No load can have read a property that is only now made. */
     rh_ref inputs[3] = {rh_properties_of(b, object)};
     store(b, RH_IR_store, access_node(RH_VALUE, 0, (int32_t)access->offset, memory), inputs, 1,
           value, 0);
     rh_emit(b, (rh_node){.op = RH_IR_set_shape},
             RH_REFS(object, rh_word(b, access->shape), new_shape));
-    rh_note_effect(b, is_new ? 0 : 1u << RH_MEMORY_SHAPES);
-    remember_shape(b, object, access->target);
+    rh_note_effect(b, 1u << RH_MEMORY_SHAPES);
+    rh_remember_shape(b, object, access->target);
 }

@@ -2,7 +2,7 @@
  * and loads, and forwards stores; with a peeled first iteration it also hoists out of loops. */
 #include <string.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     MAX_NODES = 200000,
@@ -30,6 +30,9 @@ void rh_enter_block(rh_builder *b, rh_block_id block)
 
 rh_ref rh_best(const rh_builder *b, rh_ref ref)
 {
+    const rh_thing *thing = rh_is_virtual(b, ref) ? rh_find_thing(&b->known, ref) : NULL;
+    if (thing && thing->real)
+        ref = thing->real;
     while (b->notes.items[ref].better && dominates_here(b, b->notes.items[ref].block))
         ref = b->notes.items[ref].better;
     return ref;
@@ -37,7 +40,7 @@ rh_ref rh_best(const rh_builder *b, rh_ref ref)
 
 void rh_improve(rh_builder *b, rh_ref ref, rh_ref better)
 {
-    if (ref != better && !rh_is_constant(b, ref)) {
+    if (ref != better && !rh_is_floating(rh_node_at(b->graph, ref))) {
         b->notes.items[ref].better = better;
         b->notes.items[ref].block = b->block;
     }
@@ -135,13 +138,14 @@ rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_
     return rh_best(b, look_up(b, &key));
 }
 
-/* An object escapes when it is used as anything but the base of an access or in a test. */
-static void note_escapes(rh_builder *b, const rh_node *node, const rh_ref *inputs, uint32_t count)
+/* A model's feedback is fixed, so its guesses are those of the call that it stands for. */
+static void note_origin(const rh_builder *b, rh_node *node)
 {
-    bool only_looks = node->op == RH_IR_load || node->op == RH_IR_set_shape ||
-                      node->op == RH_IR_check || node->op == RH_IR_branch || rh_is_test(node->op);
-    for (uint32_t i = 0; i < count && !only_looks; i++)
-        b->notes.items[inputs[i]].has_escaped = true;
+    const rh_scope *scope = b->scope;
+    while (scope->function->flags & RH_FUNCTION_MODEL)
+        scope = scope->caller;
+    node->origin_function = (uint16_t)scope->function_index;
+    node->origin_instruction = (uint32_t)(scope->instruction - scope->function->instructions);
 }
 
 static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
@@ -151,9 +155,7 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
     if (rh_has_trait(&node, RH_HAS_STATE)) {
         if (!node.state)
             node.state = rh_checkpoint(b);
-        node.origin_function = (uint16_t)b->scope->function_index;
-        node.origin_instruction =
-            (uint32_t)(b->scope->instruction - b->scope->function->instructions);
+        note_origin(b, &node);
     } else {
         node.reason = RH_REASON_none;
     }
@@ -161,9 +163,8 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
         node.low = INT32_MIN;
         node.high = INT32_MAX;
     }
-    note_escapes(b, &node, inputs, count);
     rh_ref ref = rh_add_node(b->graph, &node, inputs, count);
-    RH_APPEND(b->arena, b->notes, (rh_node_notes){0});
+    RH_APPEND(b->arena, b->notes, (rh_node_notes){.is_virtual = node.op == RH_IR_virtual});
     if (!rh_is_floating(&node))
         rh_insert_node(b->graph, b->block, 0, ref);
     return ref;
@@ -173,7 +174,7 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
 static void maybe_add_stress(rh_builder *b, const rh_node *node)
 {
     if (!(b->request->flags & RH_REQUEST_STRESS_EXITS) || !rh_has_trait(node, RH_HAS_STATE) ||
-        node->op == RH_IR_count_down || node->op == RH_IR_exit || node->reason == RH_REASON_none)
+        node->op == RH_IR_count_down || node->op == RH_IR_exit || node->reason == RH_REASON_none || node->reason == RH_REASON_late_memory)
         return;
     b->random = b->random * 1664525u + 1013904223u;
     if (node->op == RH_IR_poll || b->random >> 31)
@@ -186,8 +187,23 @@ static void maybe_add_stress(rh_builder *b, const rh_node *node)
             RH_REFS(rh_runtime(b)));
 }
 
+/* Whatever is the input of a node has escaped. */
+static const rh_ref *real_inputs(rh_builder *b, const rh_ref *inputs, uint32_t count)
+{
+    rh_ref *real = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!rh_is_virtual(b, inputs[i]))
+            continue;
+        if (!real)
+            real = memcpy(RH_NEW(b->arena, rh_ref, count), inputs, count * sizeof(*inputs));
+        real[i] = rh_make_real(b, inputs[i]);
+    }
+    return real ? real : inputs;
+}
+
 rh_ref rh_emit(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
 {
+    inputs = real_inputs(b, inputs, count);
     if (node.representation == RH_INT)
         node.types = RH_TYPE_BIT(INT);
     if (node.representation == RH_BOOL)

@@ -2,7 +2,7 @@
  * that only leads to a join or an exit is set aside, after the block that branches to it. */
 #include <string.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 void rh_place_block(rh_builder *b, rh_block_id id)
 {
@@ -187,17 +187,32 @@ static void merge_paths(rh_builder *b, const rh_join *join, rh_ref *values, uint
     rh_place_block(b, block);
 }
 
-void rh_merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, const rh_bits *live,
-              uint32_t live_count)
+/* `operand_count` is as for rh_merge_things. */
+static void merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, const rh_bits *live,
+                  uint32_t live_count, int32_t operand_count)
 {
     b->block = 0;
     if (join->count == 1) {
         rh_resume(b, join->items[0]);
         memcpy(values, join->items[0].values, count * sizeof(*values));
     } else if (join->count) {
-        merge_paths(b, join, values, count, live, live_count);
+        rh_thing_merger merger = rh_merge_things(b, join, count, operand_count);
+        uint32_t extra = merger.targets.count;
+        rh_ref *all = extra ? RH_NEW(b->arena, rh_ref, count + extra) : values;
+        merge_paths(b, join, all, count + extra, live, live_count);
+        memmove(values, all, count * sizeof(*values));
+        for (uint32_t i = 0; i < extra; i++)
+            *merger.targets.items[i] = all[count + i];
+        b->known.things = merger.things.items;
+        b->known.thing_count = merger.things.count;
     }
     join->count = 0;
+}
+
+void rh_merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, const rh_bits *live,
+              uint32_t live_count)
+{
+    merge(b, join, values, count, live, live_count, -1);
 }
 
 void rh_yield(rh_builder *b, rh_join *join, rh_ref value)
@@ -205,11 +220,16 @@ void rh_yield(rh_builder *b, rh_join *join, rh_ref value)
     rh_arrive(b, join, &value, 1);
 }
 
-rh_ref rh_collect(rh_builder *b, rh_join *join)
+rh_ref rh_collect_keeping(rh_builder *b, rh_join *join, uint32_t operand_count)
 {
     rh_ref value = 0;
-    rh_merge(b, join, &value, 1, NULL, 0);
+    merge(b, join, &value, 1, NULL, 0, (int32_t)operand_count);
     return value;
+}
+
+rh_ref rh_collect(rh_builder *b, rh_join *join)
+{
+    return rh_collect_keeping(b, join, b->scope->instruction->depth);
 }
 
 void rh_finish_order(rh_builder *b)

@@ -1,5 +1,5 @@
 /* Named properties and globals, from what their caches have seen. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     MAX_CASES = 8,
@@ -19,7 +19,7 @@ static bool is_store(const rh_builder *b)
 
 static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
 {
-    rh_memory memory = rh_field_memory(b->scope->instruction);
+    rh_memory memory = rh_field_memory((uint32_t)b->scope->instruction->a);
     /* An array's length may be read as any other property is, but is not stored to as one. */
     if (b->scope->instruction->opcode == RH_OP_GET_LENGTH)
         rh_forget_memory(b, 1u << memory);
@@ -38,14 +38,37 @@ static rh_ref generic_access(rh_builder *b)
 static rh_ref call_accessor(rh_builder *b, rh_ref receiver, const rh_access *access)
 {
     rh_ref value = rh_operand_at(b, 0);
-    rh_call_site site = {
-        rh_object_constant(b, access->target), receiver, 0, &value, is_store(b), false};
-    rh_callee callee = {.size = sizeof(callee)};
-    if (!b->host->assume_callee(b->compilation, NULL, access->target, &callee) ||
-        !callee.entry_cell)
+    rh_call_site site = {.callee = rh_object_constant(b, access->target),
+                         .this_value = receiver,
+                         .arguments = &value,
+                         .argument_count = is_store(b)};
+    rh_callee callee;
+    if (!rh_describe_callee(b, site.callee, &callee))
         return generic_access(b);
     rh_ref result = rh_call_known(b, &site, &callee);
     return is_store(b) ? 0 : result;
+}
+
+/* Loads, or with `value` stores. Returns false unless the receiver is virtual. */
+static bool try_part(rh_builder *b, rh_ref receiver, const rh_access *access, rh_ref value,
+                     rh_ref *loaded)
+{
+    const rh_thing *thing = rh_thing_of(b, receiver);
+    uint32_t index = access->offset / RH_VALUE_SIZE;
+    if (!rh_has_properties(thing))
+        return false;
+    if (value)
+        rh_set_part(b, receiver, index, value);
+    *loaded = value ? 0 : rh_best(b, thing->parts[index]);
+    return true;
+}
+
+static rh_ref access_own(rh_builder *b, rh_ref receiver, const rh_access *access)
+{
+    rh_ref loaded;
+    if (try_part(b, receiver, access, is_store(b) ? rh_operand_at(b, 0) : 0, &loaded))
+        return loaded;
+    return access_at(b, rh_properties_of(b, receiver), 0, (int32_t)access->offset);
 }
 
 /* Gives what a load loads. */
@@ -56,11 +79,12 @@ static rh_ref perform(rh_builder *b, rh_ref receiver, const access_case *found)
         return rh_constant(b, found->constant);
     switch (access->kind) {
     case RH_ACCESS_OWN:
-        return access_at(b, rh_properties_of(b, receiver), 0, (int32_t)access->offset);
+        return access_own(b, receiver, access);
     case RH_ACCESS_ADDRESS:
+    case RH_ACCESS_BINDING:
         return access_at(b, rh_word(b, access->target), 0, 0);
     case RH_ACCESS_ADD:
-        rh_add_property(b, receiver, access, rh_field_memory(b->scope->instruction),
+        rh_add_property(b, receiver, access, rh_field_memory((uint32_t)b->scope->instruction->a),
                         rh_operand_at(b, 0));
         return 0;
     default:
@@ -68,14 +92,85 @@ static rh_ref perform(rh_builder *b, rh_ref receiver, const access_case *found)
     }
 }
 
+static bool look_up(rh_builder *b, rh_lookup_key key, access_case *found)
+{
+    return !rh_is_provisional(b) && b->host->assume_lookup(b->compilation, b->scope->function, &key,
+                                                           &found->access, &found->constant);
+}
+
+static bool vouches_for(rh_builder *b, access_case *found)
+{
+    return found->access.kind <= RH_ACCESS_SETTER &&
+           b->host->assume_access(b->compilation, b->scope->function, b->scope->instruction,
+                                  &found->access, &found->constant);
+}
+
+/* Finds an access that needs no check, since the receiver or its shape is known. */
+static bool look_up_known(rh_builder *b, rh_ref receiver, rh_opcode opcode, uint32_t name,
+                          access_case *found)
+{
+    rh_object *known = rh_known_object(b, receiver);
+    if (known && look_up(b, (rh_lookup_key){opcode, name, known, NULL}, found))
+        return true;
+    const rh_shape *shape = rh_known_shape(b, receiver);
+    if (!shape || rh_is_provisional(b))
+        return false;
+    /* Equal shapes need not be the same, and other sites know the one that the cache leads to. */
+    if (b->scope->instruction->opcode == opcode) {
+        const rh_property_cache *cache = rh_instruction_data(b->scope->instruction);
+        for (uint32_t i = 0; i < cache->access_count; i++) {
+            found->access = cache->accesses[i];
+            if (found->access.shape == shape)
+                return vouches_for(b, found);
+        }
+    }
+    return look_up(b, (rh_lookup_key){opcode, name, NULL, shape}, found);
+}
+
 void rh_build_global(rh_builder *b)
 {
+    const rh_instruction *instruction = b->scope->instruction;
     access_case found;
-    if (!rh_is_provisional(b) && b->host->assume_access_to(b->compilation, b->scope->instruction,
-                                                           NULL, &found.access, &found.constant))
-        rh_finish(b, perform(b, 0, &found));
-    else
+    if (!look_up(b, (rh_lookup_key){instruction->opcode, (uint32_t)instruction->a, NULL, NULL}, &found)) {
         rh_build_generic(b);
+        return;
+    }
+    if (found.access.kind == RH_ACCESS_BINDING && !rh_folds_binding(b, found.constant))
+        found.constant.tag = b->layout->tags[RH_TYPE_EXCEPTION];
+    rh_finish(b, perform(b, 0, &found));
+}
+
+uint32_t rh_name_of(rh_builder *b, rh_ref key)
+{
+    rh_node node = rh_info(b, key);
+    if (node.op != RH_IR_constant || node.types != RH_TYPE_BIT(STRING))
+        return 0;
+    return b->host->name_of(b->compilation, (rh_value){{.bits = (uint64_t)node.imm}, node.aux});
+}
+
+bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref value, rh_ref *loaded)
+{
+    access_case found;
+    if (!look_up_known(b, receiver, value ? RH_OP_PUT_FIELD : RH_OP_GET_FIELD, name, &found))
+        return false;
+    if (found.constant.tag != b->layout->tags[RH_TYPE_EXCEPTION]) {
+        *loaded = rh_constant(b, found.constant);
+        return true;
+    }
+    if (found.access.kind != RH_ACCESS_OWN)
+        return false;
+    if (try_part(b, receiver, &found.access, value, loaded))
+        return true;
+    rh_memory memory = rh_field_memory(name);
+    rh_ref properties = rh_properties_of(b, receiver);
+    int32_t offset = (int32_t)found.access.offset;
+    /* It may be an array's length, which changes in other ways too. */
+    rh_forget_memory(b, 1u << memory);
+    if (value)
+        rh_store_value(b, RH_IR_replace, properties, 0, offset, memory, value);
+    else
+        *loaded = rh_load_value(b, properties, 0, offset, memory, RH_TYPES_ANY);
+    return true;
 }
 
 /* `string` gets the case for a string receiver, if there is one. */
@@ -87,8 +182,7 @@ static uint32_t gather_cases(rh_builder *b, access_case cases[MAX_CASES], access
     uint32_t count = 0;
     for (uint32_t i = 0; i < cache->access_count && count < MAX_CASES; i++) {
         access_case found = {cache->accesses[i], {{0}, 0}};
-        if (found.access.kind > RH_ACCESS_SETTER ||
-            !b->host->assume_access(b->compilation, instruction, &found.access, &found.constant))
+        if (!vouches_for(b, &found))
             *is_complete = false;
         else if (found.access.shape)
             cases[count++] = found;
@@ -189,23 +283,21 @@ void rh_build_field(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
     rh_ref receiver = rh_operand_at(b, instruction->pops - 1u);
-    rh_object *known = rh_is_provisional(b) ? NULL : rh_known_object(b, receiver);
     access_case found;
-    rh_ref result = known && b->host->assume_access_to(b->compilation, instruction, known,
-                                                       &found.access, &found.constant)
-                        ? perform(b, receiver, &found)
-                        : access_by_feedback(b, receiver);
+    rh_ref result =
+        look_up_known(b, receiver, (rh_opcode)instruction->opcode, (uint32_t)instruction->a, &found)
+            ? perform(b, receiver, &found)
+            : access_by_feedback(b, rh_make_real(b, receiver));
     if (!is_store(b))
         rh_finish(b, result);
 }
 
-void rh_build_new_object(rh_builder *b)
+void rh_build_prototype(rh_builder *b)
 {
-    uint32_t room = (uint32_t)b->scope->instruction->a;
-    const rh_shape *shape =
-        rh_may_guess(b) ? b->host->assume_instance_shape(b->compilation, NULL, &room) : NULL;
-    if (shape)
-        rh_finish(b, rh_new_object(b, shape, room));
-    else
+    rh_object *object = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 0));
+    rh_object *prototype;
+    if (!object || !b->host->assume_prototype(b->compilation, object, &prototype))
         rh_build_generic(b);
+    else
+        rh_finish(b, prototype ? rh_object_constant(b, prototype) : rh_empty(b, RH_TYPE_NULL));
 }

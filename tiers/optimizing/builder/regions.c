@@ -2,10 +2,13 @@
  *
  * A loop may first be walked with no header, its back edges leading on to a second walk. That peels
  * an iteration. It is also how an entry in the middle of a loop reaches the header, which keeps the
- * graph reducible wherever it is entered. */
+ * graph reducible wherever it is entered.
+ *
+ * The exits of both walks meet after the loop, where only values that differ get a phi. A context is
+ * the same on all of them, so no exit renames it, and what folds before a loop folds after it. */
 #include <string.h>
 
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     MAX_PEELED_SIZE = 400,
@@ -55,61 +58,6 @@ static uint32_t slots_at(const rh_builder *b, uint32_t number)
     return b->scope->function->variable_count + start_of(b, number)->depth;
 }
 
-static bool is_live_at(const rh_builder *b, uint32_t number, uint32_t slot)
-{
-    return slot >= b->scope->function->variable_count ||
-           rh_bits_has(region_at(b, number)->live_in, slot);
-}
-
-/* The types that a slot brings to a loop header: none if it need not be carried round. */
-static uint32_t types_brought(const rh_builder *b, uint32_t header, uint32_t slot)
-{
-    rh_ref value = rh_best(b, b->scope->slots[slot]);
-    if (is_live_at(b, header, slot))
-        return value ? rh_types(b, value) : RH_TYPE_BIT(UNDEFINED);
-    return rh_must_be_kept(b, value) ? rh_types(b, value) : 0;
-}
-
-static bool may_change_in(const rh_builder *b, uint32_t header, uint32_t slot)
-{
-    const rh_function *function = b->scope->function;
-    if (slot >= function->variable_count)
-        return true;
-    return rh_bits_has(region_at(b, header)->assigned, slot) &&
-           !(function->slot_flags[slot] & RH_SLOT_SHARED);
-}
-
-/* What a slot gives to its phi. One that is not carried round on this path gives undefined. */
-static rh_ref value_brought(rh_builder *b, uint32_t header, uint32_t slot, uint32_t types)
-{
-    return rh_convert(b, types_brought(b, header, slot) ? b->scope->slots[slot] : 0, types);
-}
-
-static void close_loop(rh_builder *b, rh_loop *loop)
-{
-    rh_graph *graph = b->graph;
-    for (uint32_t slot = 0; slot < slots_at(b, loop->region); slot++) {
-        if (!may_change_in(b, loop->region, slot))
-            continue;
-        rh_ref phi = loop->phis[slot];
-        uint32_t types = types_brought(b, loop->region, slot);
-        if (!types && phi)
-            types = RH_TYPE_BIT(UNDEFINED);
-        if (types & ~rh_types(b, phi)) {
-            loop->guess->types[slot] |= (uint16_t)types;
-            b->guessed_wrong = true;
-        } else if (phi) {
-            rh_ref input = value_brought(b, loop->region, slot, rh_types(b, phi));
-            rh_node *node = rh_node_at(graph, phi);
-            node->inputs = rh_add_refs(graph, rh_inputs(graph, node), node->inputs.count);
-            node->inputs.count += rh_add_refs(graph, &input, 1).count;
-        }
-    }
-    if (rh_block_at(graph, b->block)->first)
-        rh_place_block(b, b->block);
-    rh_jump_to_block(b, loop->header);
-}
-
 static rh_loop *active_loop(const rh_builder *b, uint32_t header)
 {
     rh_loop *loop = b->loop;
@@ -138,6 +86,25 @@ static rh_reason reason_for_unreached(const rh_builder *b, uint32_t target)
     return target > region_at(b, loop)->loop_end ? RH_REASON_transfer : RH_REASON_unreached;
 }
 
+/* Other edges of the same instruction still need the slots as they are. */
+static void follow_edge(rh_builder *b, uint32_t number, rh_loop *loop)
+{
+    rh_scope *scope = b->scope;
+    rh_ref *slots = scope->slots;
+    const rh_instruction *instruction = scope->instruction;
+    uint32_t count = slots_at(b, number);
+    if (b->virtual_count || loop)
+        scope->slots = memcpy(RH_NEW(b->arena, rh_ref, count + 1), slots, count * sizeof(*slots));
+    scope->instruction = start_of(b, number);
+    rh_settle_slots(b, count, region_at(b, number)->live_in);
+    if (loop && loop->header)
+        rh_close_loop(b, loop);
+    else
+        rh_arrive(b, &scope->pending[number], scope->slots, count);
+    scope->slots = slots;
+    scope->instruction = instruction;
+}
+
 void rh_go_to(rh_builder *b, uint32_t index)
 {
     if (!b->block)
@@ -151,10 +118,8 @@ void rh_go_to(rh_builder *b, uint32_t index)
         rh_exit_at(b, target, RH_REASON_transfer);
     else if (!has_run && !(b->request->flags & RH_REQUEST_COMPLETE) && !loop)
         rh_exit_at(b, target, reason_for_unreached(b, number));
-    else if (loop && loop->header)
-        close_loop(b, loop);
     else
-        rh_arrive(b, &scope->pending[number], scope->slots, slots_at(b, number));
+        follow_edge(b, number, loop);
 }
 
 static void merge_pending(rh_builder *b, uint32_t number)
@@ -185,62 +150,6 @@ static void build_instructions(rh_builder *b, uint32_t number)
         b->needs_validity_check = false;
     }
     rh_go_to(b, region->end);
-}
-
-static rh_loop_guess *guess_for(rh_builder *b, uint32_t header)
-{
-    rh_loop_guess wanted = {start_of(b, header), b->scope->call, NULL, 0};
-    for (uint32_t i = 0; i < b->guesses.count; i++) {
-        if (b->guesses.items[i]->header == wanted.header &&
-            b->guesses.items[i]->call == wanted.call)
-            return b->guesses.items[i];
-    }
-    rh_loop_guess *guess = RH_NEW(b->arena, rh_loop_guess, 1);
-    *guess = wanted;
-    guess->types = RH_NEW(b->arena, uint16_t, slots_at(b, header));
-    RH_APPEND(b->arena, b->guesses, guess);
-    return guess;
-}
-
-static uint16_t guess_types(const rh_builder *b, const rh_loop *loop, uint32_t slot)
-{
-    uint32_t brought = types_brought(b, loop->region, slot);
-    uint32_t types = brought | loop->guess->types[slot];
-    /* A variable that is only kept is often not, so it is not worth a narrow guess. */
-    bool is_only_kept =
-        types && !is_live_at(b, loop->region, slot) && (!brought || types != RH_TYPE_BIT(OBJECT));
-    return b->guesses_widely || is_only_kept ? RH_TYPES_BINDING : (uint16_t)types;
-}
-
-static void open_loop(rh_builder *b, rh_loop *loop)
-{
-    rh_scope *scope = b->scope;
-    uint32_t count = slots_at(b, loop->region);
-    uint16_t *types = RH_NEW(b->arena, uint16_t, count);
-    loop->phis = RH_NEW(b->arena, rh_ref, count);
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (!may_change_in(b, loop->region, slot))
-            continue;
-        types[slot] = guess_types(b, loop, slot);
-        scope->slots[slot] = types[slot] ? value_brought(b, loop->region, slot, types[slot]) : 0;
-    }
-    rh_emit(b, (rh_node){.op = RH_IR_jump}, NULL, 0);
-    loop->header = rh_new_successor(b, b->block);
-    rh_block_at(b->graph, loop->header)->is_loop_header = true;
-    rh_enter_block(b, loop->header);
-    rh_place_block(b, loop->header);
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (!types[slot])
-            continue;
-        rh_node phi = {.op = RH_IR_phi,
-                       .representation = rh_representation_for(types[slot]),
-                       .types = types[slot]};
-        loop->phis[slot] = scope->slots[slot] = rh_emit(b, phi, RH_REFS(scope->slots[slot]));
-    }
-    if (b->guesses_widely)
-        loop->guess->written = UINT32_MAX;
-    rh_note_effect(b, loop->guess->written);
-    rh_poll_at(b, start_of(b, loop->region), RH_LOOP_COST);
 }
 
 static void build_loop(rh_builder *b, uint32_t header, uint32_t entry);
@@ -285,7 +194,7 @@ static void build_loop(rh_builder *b, uint32_t header, uint32_t entry)
     if (!arrivals->count && !is_entered_inside)
         return;
     rh_loop loop = {
-        .outer = b->loop, .scope = b->scope, .region = header, .guess = guess_for(b, header)};
+        .outer = b->loop, .scope = b->scope, .region = header, .guess = rh_guess_for_loop(b, header)};
     if (is_entered_inside)
         walk_loop(b, &loop, false, entry);
     if (arrivals->count && is_worth_peeling(b, &loop)) {
@@ -300,7 +209,7 @@ static void build_loop(rh_builder *b, uint32_t header, uint32_t entry)
         return;
     loop.guess->written |= loop.written;
     merge_pending(b, header);
-    open_loop(b, &loop);
+    rh_open_loop(b, &loop);
     walk_loop(b, &loop, true, 0);
     rh_block *block = rh_block_at(b->graph, loop.header);
     block->is_loop_header = block->predecessors.count > 1;

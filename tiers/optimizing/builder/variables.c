@@ -1,77 +1,95 @@
 /* Slots, cells, and what a frame knows of its own call. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
-/* A variable: in SSA form, in memory, or a constant. */
-typedef struct variable {
-    rh_ref *slot;
-    rh_ref base;
-    int32_t offset;
-    rh_ref constant;
-} variable;
-
-static variable find_cell(rh_builder *b, uint32_t index)
-{
-    rh_ref callee = rh_best(b, b->scope->callee);
-    rh_object *closure = rh_known_object(b, callee);
-    rh_value constant;
-    rh_value *address = closure && rh_is_enabled(b->job, RH_PASS_CONTEXT_SPECIALIZATION)
-                            ? b->host->assume_cell(b->compilation, closure, index, &constant)
-                            : NULL;
-    if (!address) {
-        rh_ref cells = rh_load_word(b, callee, b->layout->function_cells, RH_MEMORY_CONSTANT);
-        rh_ref cell = rh_load_word(b, cells, 8 * (int32_t)index, RH_MEMORY_CONSTANT);
-        return (variable){.base =
-                              rh_load_word(b, cell, b->layout->cell_location, RH_MEMORY_LOCATIONS)};
-    }
-    bool folds = constant.tag != b->layout->tags[RH_TYPE_EXCEPTION] &&
-                 b->scope->instruction->opcode == RH_OP_GET_CELL;
-    b->job->counters[folds ? RH_COUNTER_context_loads_folded
-                           : RH_COUNTER_context_accesses_shortened]++;
-    return (variable){.base = rh_word(b, address),
-                      .constant = folds ? rh_constant(b, constant) : 0};
-}
-
-static variable find_variable(rh_builder *b)
+static rh_variable find_variable(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
     uint32_t index = (uint32_t)instruction->a;
     if (!rh_names_variable(instruction))
-        return find_cell(b, index);
-    if (b->scope->function->slot_flags[index] & RH_SLOT_SHARED)
-        return (variable){.base = rh_frame(b), .offset = (int32_t)index * RH_VALUE_SIZE};
-    return (variable){.slot = &b->scope->slots[index]};
+        return rh_closure_variable(b, index, instruction->opcode == RH_OP_GET_CELL);
+    rh_ref *slot = &b->scope->slots[index];
+    return rh_is_cell(b, *slot) ? rh_variable_in(b, *slot, false) : (rh_variable){.slot = slot};
 }
 
-static rh_ref read_variable(rh_builder *b, const variable *v)
+rh_ref rh_read_variable(rh_builder *b, const rh_variable *v)
 {
     if (v->slot)
         return *v->slot ? rh_best(b, *v->slot) : rh_empty(b, RH_TYPE_UNDEFINED);
+    if (v->cell)
+        return rh_best(b, rh_thing_of(b, v->cell)->parts[0]);
     return v->constant ? v->constant
                        : rh_load_value(b, v->base, 0, v->offset, RH_MEMORY_CELLS, RH_TYPES_BINDING);
 }
 
-static void write_variable(rh_builder *b, const variable *v, rh_ref value)
+void rh_write_variable(rh_builder *b, const rh_variable *v, rh_ref value)
 {
     if (v->slot)
         *v->slot = value;
+    else if (v->cell)
+        rh_set_part(b, v->cell, 0, value);
     else
         rh_store_value(b, RH_IR_replace, v->base, 0, v->offset, RH_MEMORY_CELLS, value);
 }
 
-static void build_close_slot(rh_builder *b)
+rh_ref rh_has_open_cell(rh_builder *b, uint32_t index)
 {
-    const rh_function *function = b->scope->function;
-    int32_t offset = (int32_t)function->slot_count * RH_VALUE_SIZE + 8 * b->scope->instruction->b;
+    uint32_t offset = b->scope->function->slot_count * RH_VALUE_SIZE + index * sizeof(void *);
+    rh_ref cell = rh_load_word(b, rh_frame(b), (int32_t)offset, RH_MEMORY_LOCATIONS);
+    return rh_compare(b, RH_NOT_EQUAL, cell, rh_word(b, NULL));
+}
+
+void rh_take_from_frame(rh_builder *b, uint32_t slot)
+{
+    rh_node take = {.op = RH_IR_take,
+                    .representation = RH_VALUE,
+                    .types = RH_TYPES_BINDING,
+                    .imm = (int64_t)slot * RH_VALUE_SIZE};
+    b->scope->slots[slot] = rh_emit(b, take, RH_REFS(rh_frame(b)));
+    rh_note_effect(b, 1u << RH_MEMORY_CELLS);
+}
+
+static void close_in_frame(rh_builder *b, uint32_t slot)
+{
+    rh_scope *scope = b->scope;
+    rh_settle_slots(b, scope->function->variable_count + scope->instruction->depth, scope->live);
+    rh_make_holders_real(b, rh_frame_cell(b, slot));
     /* Any release may clear the pointer, and any closure set it, so it is always read afresh. */
     rh_forget_memory(b, 1u << RH_MEMORY_LOCATIONS);
-    rh_ref cell = rh_load_word(b, rh_frame(b), offset, RH_MEMORY_LOCATIONS);
     rh_join join = {0};
-    rh_path no_cell = rh_fork(b, rh_compare(b, RH_NOT_EQUAL, cell, rh_word(b, NULL)));
+    rh_path no_cell = rh_fork(b, rh_has_open_cell(b, (uint32_t)scope->instruction->b));
     rh_call_generic(b, 0, true);
     rh_yield(b, &join, 0);
     rh_resume(b, no_cell);
     rh_yield(b, &join, 0);
     rh_collect(b, &join);
+    rh_take_from_frame(b, slot);
+}
+
+static void build_close_slot(rh_builder *b)
+{
+    uint32_t slot = (uint32_t)b->scope->instruction->a;
+    rh_ref value = rh_best(b, b->scope->slots[slot]);
+    const rh_thing *cell = rh_is_cell(b, value) ? rh_thing_of(b, value) : NULL;
+    if (cell) {
+        rh_close_cell(b, cell);
+        b->scope->slots[slot] = cell->parts[0];
+        b->known.checkpoint = 0;
+    } else if (rh_is_frame_cell(b, value) && b->scope->function->cell_of_slot[slot] != RH_NO_CELL) {
+        close_in_frame(b, slot);
+    }
+}
+
+/* So that statistics can tell it from other objects. */
+static void note_extension(rh_builder *b, rh_ref value)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    const rh_thing *thing = rh_thing_of(b, value);
+    if (!thing || thing->kind != RH_VIRTUAL_OBJECT || instruction->opcode != RH_OP_PUT_SLOT ||
+        !(b->scope->function->slot_flags[instruction->a] & RH_SLOT_EXTENSION))
+        return;
+    rh_thing extension = *thing;
+    extension.kind = RH_VIRTUAL_CONTEXT_EXTENSION;
+    rh_put_thing(b, &extension);
 }
 
 void rh_build_variable(rh_builder *b)
@@ -81,35 +99,40 @@ void rh_build_variable(rh_builder *b)
         build_close_slot(b);
         return;
     }
-    variable v = find_variable(b);
+    rh_variable v = find_variable(b);
     if (instruction->b != RH_CHECK_NOTHING) {
-        rh_ref is_uninitialized = rh_has_type(b, read_variable(b, &v), RH_TYPE_BIT(UNINITIALIZED));
+        rh_ref is_uninitialized = rh_has_type(b, rh_read_variable(b, &v), RH_TYPE_BIT(UNINITIALIZED));
         rh_check(b,
                  instruction->b == RH_CHECK_INITIALIZED ? rh_not(b, is_uninitialized)
                                                         : is_uninitialized,
                  RH_REASON_uninitialized);
     }
+    if (instruction->pops)
+        note_extension(b, rh_operand_at(b, 0));
     if (instruction->opcode == RH_OP_CLEAR_SLOT)
-        write_variable(b, &v, rh_empty(b, RH_TYPE_UNINITIALIZED));
+        rh_write_variable(b, &v, rh_empty(b, RH_TYPE_UNINITIALIZED));
     else if (instruction->pops)
-        write_variable(b, &v, rh_operand_at(b, 0));
+        rh_write_variable(b, &v, rh_operand_at(b, 0));
     else
-        rh_finish(b, read_variable(b, &v));
+        rh_finish(b, rh_read_variable(b, &v));
 }
 
 void rh_build_update_slot(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
-    variable v = find_variable(b);
-    rh_ref old = read_variable(b, &v);
+    rh_variable v = find_variable(b);
+    rh_ref old = rh_read_variable(b, &v);
     rh_ref amount = instruction->pops ? rh_operand_at(b, 0) : rh_int(b, instruction->b);
     rh_ref result = rh_try_binary(b, RH_OP_ADD, old, amount);
     if (result) {
-        write_variable(b, &v, result);
-    } else if (v.slot) {
+        rh_write_variable(b, &v, result);
+    } else if (!v.base) {
         rh_emit_generic(b, RH_HELPER_UPDATE_OPERAND, (rh_ref[]){old, amount},
                         instruction->pops ? 2 : 1, false);
-        *v.slot = rh_generic_result(b, 0, RH_TYPES_ANY);
+        result = rh_generic_result(b, 0, RH_TYPES_ANY);
+        /* An operand that has escaped may have taken the variable's cell with it. */
+        v = find_variable(b);
+        rh_write_variable(b, &v, result);
     } else {
         rh_build_generic(b);
     }
@@ -131,6 +154,15 @@ static rh_ref object_or_undefined(rh_builder *b, rh_ref base, int32_t offset)
     rh_resume(b, is_null);
     rh_yield(b, &join, rh_empty(b, RH_TYPE_UNDEFINED));
     return rh_collect(b, &join);
+}
+
+static rh_ref home_object(rh_builder *b)
+{
+    rh_ref closure = rh_best(b, b->scope->callee);
+    rh_callee callee;
+    if (rh_known_object(b, closure) && rh_describe_callee(b, closure, &callee) && callee.home_object)
+        return rh_object_constant(b, callee.home_object);
+    return object_or_undefined(b, rh_make_real(b, closure), b->layout->function_home_object);
 }
 
 static rh_ref new_target_of(rh_builder *b)
@@ -176,8 +208,7 @@ void rh_build_frame_value(rh_builder *b)
         rh_finish(b, new_target_of(b));
         break;
     case RH_OP_PUSH_HOME_OBJECT:
-        rh_finish(b, object_or_undefined(b, rh_best(b, b->scope->callee),
-                                         b->layout->function_home_object));
+        rh_finish(b, home_object(b));
         break;
     default:
         rh_check(b, is_constructing(b), RH_REASON_unusual);

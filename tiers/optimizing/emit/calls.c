@@ -41,7 +41,7 @@ void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand
     }
     pass_words(e, arguments, count, helper == RH_HELPER_TO_INT32);
     rh_call_helper(e->m, helper);
-    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS;
+    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS || helper == RH_HELPER_CREATE;
     rh_move(e->m, gives_pointer ? RH_64 : RH_32, rh_reg(result), rh_reg(RH_REG_RESULT_0));
     for (rh_register_set rest = kept; rest; rest &= rest - 1)
         rh_move_bits(e->m, rh_reg(rh_first_register(rest)), words[rh_first_register(rest)]);
@@ -85,15 +85,27 @@ void rh_emit_helper_call(rh_emitter *e)
     take_result(e);
 }
 
-/* A backtrace looks for the callees of inlined frames on the stack. */
+static void save_value(void *context, rh_ref *use)
+{
+    rh_emitter *e = context;
+    for (rh_half half = rh_payload_half(*use); half <= rh_tag_half(*use); half++) {
+        if (e->register_of[half] != RH_NO_REGISTER)
+            rh_save(e, e->register_of[half]);
+    }
+}
+
+/* A backtrace looks for the callees of inlined frames on the stack. If one is virtual, it may have
+ * to be made, and so may all else. */
 static void save_inlined_callees(rh_emitter *e)
 {
     for (const rh_state *state = &e->graph->states.items[e->node->state]; state->caller;
          state = &e->graph->states.items[state->caller]) {
-        rh_register reg =
-            e->register_of[rh_payload_half(e->graph->entries.items[state->first_entry].value)];
-        if (reg != RH_NO_REGISTER)
-            rh_save(e, reg);
+        if (state->thing)
+            continue;
+        rh_ref *callee = &e->graph->entries.items[state->first_entry].value;
+        if (rh_node_at(e->graph, *callee)->op == RH_IR_virtual)
+            rh_visit_state(e->graph, e->node->state, save_value, e);
+        save_value(e, callee);
     }
 }
 

@@ -190,6 +190,8 @@ void rh_emit_typed_access(rh_emitter *e);
 void rh_emit_character(rh_emitter *e);
 void rh_emit_set_shape(rh_emitter *e);
 void rh_emit_reserve(rh_emitter *e);
+void rh_emit_create(rh_emitter *e);
+void rh_emit_hold(rh_emitter *e);
 void rh_emit_count(rh_emitter *e);
 
 #endif

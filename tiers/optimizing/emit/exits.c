@@ -38,38 +38,71 @@ static void write_half(rh_emitter *e, rh_half half)
     rh_write_location(&e->records, location);
 }
 
-static void write_value(rh_emitter *e, rh_ref ref)
+static const rh_state *state_at(const rh_emitter *e, rh_state_id id)
 {
-    write_half(e, rh_payload_half(ref));
-    write_half(e, rh_tag_half(ref));
+    return &e->graph->states.items[id];
 }
 
-static void write_frames(rh_emitter *e, rh_state_id id)
+static void write_value(rh_emitter *e, rh_ref ref)
 {
-    const rh_state *state = &e->graph->states.items[id];
-    if (state->caller)
-        write_frames(e, state->caller);
-    rh_write_frame(&e->records,
-                   &(rh_frame_header){state->function, state->instruction, state->flags,
-                                      state->operand_count, state->entry_count});
+    if (rh_node_at(e->graph, ref)->op != RH_IR_virtual) {
+        write_half(e, rh_payload_half(ref));
+        write_half(e, rh_tag_half(ref));
+        return;
+    }
+    rh_location location = {RH_LOCATION_VIRTUAL, 0};
+    for (const rh_state *state = state_at(e, e->node->state); state->thing != ref;
+         state = state_at(e, state->caller)) {
+        if (!state->thing)
+            rh_arena_fail(e->arena, "a virtual thing is not described");
+        location.index++;
+    }
+    rh_write_location(&e->records, location);
+}
+
+static void write_entries(rh_emitter *e, const rh_state *state)
+{
     for (uint32_t i = 0; i < state->entry_count; i++) {
         const rh_state_entry *entry = &e->graph->entries.items[state->first_entry + i];
-        rh_write_number(&e->records, entry->slot);
+        if (!state->thing)
+            rh_write_number(&e->records, entry->slot);
         write_value(e, entry->value);
     }
+}
+
+static void write_frames(rh_emitter *e, const rh_state *state)
+{
+    uint32_t flags = state->flags;
+    if (state->caller)
+        write_frames(e, state_at(e, state->caller));
+    else if (e->job->lacks_cells)
+        flags |= RH_RECORD_LACKS_CELLS;
+    rh_write_frame(&e->records, &(rh_frame_header){state->function, state->instruction, flags,
+                                                   state->operand_count, state->entry_count});
+    write_entries(e, state);
 }
 
 static uint32_t write_record(rh_emitter *e)
 {
     const rh_node *node = e->node;
     uint32_t frames = 0;
+    uint32_t things = 0;
     uint32_t values = 0;
-    for (rh_state_id id = node->state; id; id = e->graph->states.items[id].caller) {
-        frames++;
-        values += e->graph->states.items[id].entry_count;
+    for (rh_state_id id = node->state; id; id = state_at(e, id)->caller) {
+        bool is_thing = state_at(e, id)->thing;
+        things += is_thing;
+        frames += !is_thing;
+        values += is_thing ? 0 : state_at(e, id)->entry_count;
     }
-    rh_begin_record(&e->records, frames, 0, values);
-    write_frames(e, node->state);
+    rh_begin_record(&e->records, frames, things, values);
+    const rh_state *state = state_at(e, node->state);
+    for (; state->thing; state = state_at(e, state->caller)) {
+        rh_write_virtual(&e->records,
+                         &(rh_virtual_header){(rh_virtual_kind)state->flags, state->thing,
+                                              state->descriptor, state->entry_count});
+        write_entries(e, state);
+    }
+    write_frames(e, state);
     rh_write_number(&e->records, node->owned.count);
     for (uint32_t i = 0; i < node->owned.count; i++)
         write_value(e, e->graph->refs.items[node->owned.first + i]);

@@ -110,6 +110,8 @@ static int32_t known_tag(const rh_emitter *e, const rh_node *node)
 {
     if (node->op == RH_IR_constant)
         return node->aux;
+    if (node->representation == RH_WORD || node->types == RH_TYPES_CELL)
+        return e->layout->cell_tag;
     return rh_tag_of(e, node->representation == RH_FLOAT ? RH_TYPE_FLOAT
                                                          : (rh_type)__builtin_ctz(node->types));
 }

@@ -19,7 +19,7 @@ typedef enum rh_representation {
     RH_INT,     /* 32 bits, zero-extended in a register */
     RH_BOOL,    /* likewise, 0 or 1 */
     RH_FLOAT,   /* a double */
-    RH_POINTER, /* to an object or a flat string, as the node's types say */
+    RH_POINTER, /* to an object, a flat string or a cell, as the node's types say */
     RH_VALUE,   /* a payload and a tag */
     RH_WORD,    /* an address that is no value; it keeps alive what it was reached from */
 } rh_representation;
@@ -41,6 +41,7 @@ enum {
         RH_TYPE_BIT(OBJECT) | RH_TYPES_TEXT | RH_TYPE_BIT(SYMBOL) | RH_TYPE_BIT(OTHER),
     RH_TYPES_ANY = RH_TYPES_COUNTED | RH_TYPES_PLAIN | RH_TYPE_BIT(FLOAT),
     RH_TYPES_BINDING = RH_TYPES_ANY | RH_TYPE_BIT(UNINITIALIZED),
+    RH_TYPES_CELL = 1 << RH_TYPE_COUNT, /* no value, but counted as one is */
 };
 
 /* Kinds of memory. Accesses of different kinds never overlap. */
@@ -53,6 +54,7 @@ typedef enum rh_memory {
     RH_MEMORY_TYPED,
     RH_MEMORY_CELLS,       /* and the shared slots that they point to */
     RH_MEMORY_LOCATIONS,   /* where cells point, and which of the frame's are open */
+    RH_MEMORY_ITERATORS,
     RH_MEMORY_OTHER,       /* what only the host changes */
     RH_MEMORY_FIRST_FIELD, /* properties, spread over the rest by name */
     RH_MEMORY_COUNT = 32,
@@ -73,7 +75,8 @@ enum {
 /*    name              inputs        traits               what `imm` and `aux` mean */
 #define RH_IR_OPS(X) \
     X(constant,         0,            RH_PURE)          /* payload, tag; is in no block */ \
-    X(frame,            0,            RH_PURE)          /* these two are in none either */ \
+    X(virtual,          0,            RH_PURE)          /* number, kind; only states may use it */ \
+    X(frame,            0,            RH_PURE)          /* like those two, these are in none */ \
     X(runtime,          0,            RH_PURE) \
     X(arguments,        0,            RH_IS_REMOVABLE)  /* at least as many as are declared */ \
     X(phi,              RH_ANY_COUNT, RH_IS_REMOVABLE) \
@@ -127,6 +130,8 @@ enum {
     X(set_shape,        3,            0)                /* object, old shape, new shape */ \
     X(reserve_property, 2,            RH_HAS_STATE)     /* capacity; object and new shape */ \
     X(reserve_element,  2,            RH_HAS_STATE)     /* array and its count */ \
+    X(create,           1,            RH_IS_REMOVABLE | RH_HAS_STATE) /* descriptor, kind; room */ \
+    X(hold,             1,            0)                /* counts a cell for its new owner */ \
     X(allocate,         RH_ANY_COUNT, RH_IS_REMOVABLE | RH_HAS_STATE) /* -, helper */ \
     X(compute,          RH_ANY_COUNT, RH_PURE)          /* which inputs are values, helper */ \
     X(ask,              RH_ANY_COUNT, RH_IS_REMOVABLE)  /* the same, for one that reads memory */ \
@@ -153,6 +158,7 @@ enum {
     X(uninitialized, CHECK,     "binding in its dead zone") \
     X(unusual,       CHECK,     "needs the generic form") \
     X(memory,        CHECK,     "out of memory") \
+    X(late_memory,   NO_MEMORY, "out of memory") \
     X(unreached,     UNREACHED, "code had never run") \
     X(invalid,       INVALID,   "code was discarded") \
     X(stress,        STRESS,    "stress") \
@@ -226,9 +232,12 @@ typedef struct rh_state_entry {
     rh_ref value;
 } rh_state_entry;
 
-/* One frame, as a lower tier would have it. */
+/* One frame, as a lower tier would have it. Before a node's frames come the virtual things in them,
+ * in the same form: with a kind for flags, and an entry for each part. */
 typedef struct rh_state {
     rh_state_id caller;
+    rh_ref thing;
+    const void *descriptor;
     uint32_t function;
     uint32_t instruction;
     uint32_t flags;
@@ -284,7 +293,7 @@ static inline bool rh_is_test(unsigned op)
 static inline bool rh_may_be_counted(const rh_node *node)
 {
     return (node->representation == RH_POINTER || node->representation == RH_VALUE) &&
-           (node->types & RH_TYPES_COUNTED);
+           (node->types & (RH_TYPES_COUNTED | RH_TYPES_CELL));
 }
 
 /* Whether it may release something, or run script that does. */

@@ -240,6 +240,10 @@ static void read_state(parser *p)
     while (has_more(p)) {
         if (accept(p, "caller=")) {
             state.caller = read_id(p, 's');
+        } else if (accept(p, "thing=")) {
+            state.thing = read_id(p, 'v');
+        } else if (accept(p, "descriptor=")) {
+            state.descriptor = (const void *)(intptr_t)read_number(p);
         } else if (accept(p, "function=")) {
             state.function = (uint32_t)read_number(p);
         } else if (accept(p, "instruction=")) {

@@ -29,7 +29,7 @@ static void print_types(rh_text *text, unsigned types)
         types &= ~RH_TYPES_ANY;
         separator = "|";
     }
-    for (unsigned type = 0; type < RH_TYPE_COUNT; type++) {
+    for (unsigned type = 0; rh_type_names[type]; type++) {
         if (types >> type & 1) {
             rh_text_append(text, "%s%s", separator, rh_type_names[type]);
             separator = "|";
@@ -86,6 +86,9 @@ static void print_state(rh_text *text, const rh_graph *graph, rh_state_id id)
     rh_text_append(text, "s%u:", id);
     if (state->caller)
         rh_text_append(text, " caller=s%u", state->caller);
+    if (state->thing)
+        rh_text_append(text, " thing=v%u", state->thing);
+    print_number(text, "descriptor", (intptr_t)state->descriptor);
     print_number(text, "function", state->function);
     print_number(text, "instruction", state->instruction);
     print_number(text, "flags", state->flags);

@@ -1,6 +1,6 @@
 /* Builds a callee's body in place of a call. Its frame then exists only in frame states, from which
  * backtraces read it and exits rebuild it. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 /* In instructions that have run. */
 enum {
@@ -8,7 +8,7 @@ enum {
     MAX_SIZE = 160,
     MAX_TOTAL = 600,
     MAX_TOTAL_WITH_TINY = 1100,
-    MAX_NESTING = 6,
+    MAX_NESTING = 8,
     MAX_LENGTH = 1000, /* with those that have not */
 };
 
@@ -21,16 +21,17 @@ static bool needs_own_frame(const rh_function *function, const rh_instruction *i
     /* Only a frame of its own can go on in optimized code after a catch. */
     if (instruction->opcode == RH_OP_TRY)
         return function->instructions[instruction->a].executed;
+    if (instruction->opcode == RH_OP_NEW_CLOSURE)
+        return !((const rh_closure_plan *)rh_instruction_data(instruction))->shape;
     return (instruction->flags & RH_INSTRUCTION_USES_FRAME) &&
-           (instruction->opcode == RH_OP_GENERIC || instruction->opcode == RH_OP_NEW_CLOSURE ||
-            instruction->opcode == RH_OP_CLOSE_SLOT || instruction->opcode >= RH_OP_COUNT);
+           (instruction->opcode == RH_OP_GENERIC || instruction->opcode >= RH_OP_COUNT);
 }
 
 /* UINT32_MAX if it cannot be inlined. */
-static uint32_t inlined_size(const rh_function *function)
+static uint32_t inlined_size(const rh_builder *b, const rh_function *function)
 {
-    const uint32_t obstacles =
-        RH_FUNCTION_COROUTINE | RH_FUNCTION_USES_CELLS | RH_FUNCTION_USES_ARGUMENTS;
+    bool keeps_cells_virtual = rh_is_enabled(b->job, RH_PASS_ESCAPE_ANALYSIS) && !b->guesses_widely;
+    uint32_t obstacles = RH_FUNCTION_COROUTINE | (keeps_cells_virtual ? 0 : RH_FUNCTION_USES_CELLS);
     if ((function->flags & obstacles) || function->instruction_count > MAX_LENGTH ||
         !function->instructions[0].executed)
         return UINT32_MAX;
@@ -40,7 +41,7 @@ static uint32_t inlined_size(const rh_function *function)
         const rh_instruction *instruction = &function->instructions[i];
         if (instruction->flags & RH_INSTRUCTION_STARTS_BLOCK)
             has_run = instruction->executed;
-        if (needs_own_frame(function, instruction))
+        if (has_run && needs_own_frame(function, instruction))
             return UINT32_MAX;
         size += has_run;
     }
@@ -58,43 +59,73 @@ static bool is_worth_inlining(const rh_builder *b, const rh_function *function, 
     return b->inlined_size + size <= (size <= TINY ? MAX_TOTAL_WITH_TINY : MAX_TOTAL);
 }
 
-bool rh_try_inline(rh_builder *b, const rh_call_site *site, const rh_callee *callee, rh_ref *result)
+static bool was_regretted(const rh_builder *b, const rh_instruction *call,
+                          const rh_function *function)
+{
+    for (uint32_t i = 0; i < b->refusals.count; i++) {
+        if (b->refusals.items[i].call == call && b->refusals.items[i].function == function)
+            return true;
+    }
+    return false;
+}
+
+void rh_regret_inlining(rh_builder *b, const rh_scope *scope)
+{
+    if (!was_regretted(b, scope->call, scope->function))
+        RH_APPEND(b->arena, b->refusals, (rh_refusal){scope->call, scope->function});
+    b->guessed_wrong = true;
+}
+
+bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
     const rh_function *function = callee->function;
     if (!function || !rh_is_enabled(b->job, RH_PASS_INLINING) || rh_is_provisional(b))
         return false;
-    uint32_t size = inlined_size(function);
-    if (!is_worth_inlining(b, function, size))
+    /* A rebuilt frame could not tell the realm of the builtin beneath it. */
+    if (site->forwarder && function->realm != b->scope->function->realm)
         return false;
-    b->inlined_size += size;
+    return is_worth_inlining(b, function, inlined_size(b, function)) &&
+           !was_regretted(b, b->scope->instruction, function);
+}
+
+rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    const rh_function *function = callee->function;
+    b->inlined_size += inlined_size(b, function);
     b->job->counters[RH_COUNTER_calls_inlined]++;
 
     rh_scope *caller = b->scope;
     uint32_t passed = site->argument_count < function->argument_count ? site->argument_count
                                                                       : function->argument_count;
-    rh_scope scope = {.nesting = caller->nesting + 1,
-                      .call = caller->instruction,
-                      .caller_state =
-                          rh_capture(b, caller->instruction, rh_operands_during_call(b)),
-                      .constructs = site->makes_this,
-                      .callee = site->callee,
-                      .this_value = site->this_value,
-                      .new_target = site->new_target,
-                      .surplus = site->arguments + passed,
-                      .surplus_count = site->argument_count - passed};
+    rh_scope *scope = RH_NEW(b->arena, rh_scope, 1);
+    *scope = (rh_scope){.nesting = caller->nesting + 1,
+                        .call = caller->instruction,
+                        .caller_state = rh_capture_call(b, site),
+                        .constructs = site->makes_this,
+                        .callee = site->callee,
+                        .this_value = site->this_value,
+                        .new_target = site->new_target,
+                        .arguments = site->arguments,
+                        .argument_count = site->argument_count,
+                        .first_surplus = function->flags & RH_FUNCTION_USES_ARGUMENTS ? 0 : passed};
     /* Another arm of the same instruction may still owe its check. */
     bool needed_check = b->needs_validity_check;
     rh_state_id checkpoint = b->known.checkpoint;
     b->needs_validity_check = false;
-    rh_open_scope(b, &scope, function);
+    rh_open_scope(b, scope, function);
     for (uint32_t slot = 0; slot < function->variable_count; slot++)
-        scope.slots[slot] = slot < passed ? site->arguments[slot] : rh_empty(b, RH_TYPE_UNDEFINED);
+        scope->slots[slot] = slot < passed ? site->arguments[slot] : rh_empty(b, RH_TYPE_UNDEFINED);
     rh_build_scope(b, 0);
     b->scope = caller;
+    b->needs_validity_check = false;
+    rh_ref result = rh_collect_keeping(b, &scope->returns, rh_operands_during_call(b));
     b->needs_validity_check = needed_check;
-    *result = rh_collect(b, &scope.returns);
+    if (b->block && b->known.thing_count) {
+        rh_take_census(b, caller->function->variable_count + rh_operands_during_call(b), result);
+        rh_prune_things(b);
+    }
     /* A checkpoint inside the callee would keep its frame alive for nothing. */
     if (b->known.checkpoint != checkpoint)
         b->known.checkpoint = 0;
-    return true;
+    return result;
 }

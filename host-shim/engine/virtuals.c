@@ -1,0 +1,184 @@
+/* Makes the things of reheat/allocation.h, for exits and for code: first blank, then part by part.
+ * Nothing is thrown if memory runs out. */
+
+static JSObject *rh_blank_object(JSRuntime *rt, JSShape *shape, uint32_t room)
+{
+    JSObject *object = rh_new_object(rt, shape, room);
+    for (int i = 0; object && i < shape->prop_count; i++)
+        object->prop[i].u.value = JS_UNDEFINED;
+    return object;
+}
+
+static JSObject *rh_blank_array(JSRuntime *rt, JSShape *shape, uint32_t count)
+{
+    JSObject *array = rh_new_unfilled_array(rt, shape, count);
+    while (array && array->u.array.count < count)
+        array->u.array.u.values[array->u.array.count++] = JS_UNDEFINED;
+    return array;
+}
+
+static JSObject *rh_blank_closure(JSRuntime *rt, const rh_closure_plan *plan)
+{
+    JSObject *closure = rh_new_blank_closure(plan);
+    if (!closure || !plan->capture_count)
+        return closure;
+    closure->u.func.var_refs = js_mallocz_rt(rt, plan->capture_count * sizeof(JSVarRef *));
+    if (closure->u.func.var_refs)
+        return closure;
+    rh_release(rt, rh_object_value(closure));
+    return NULL;
+}
+
+static JSVarRef *rh_blank_cell(JSContext *ctx)
+{
+    JSVarRef *cell = js_create_var_ref(ctx, true);
+    if (cell) {
+        cell->is_lexical = false;
+        cell->is_const = false;
+    }
+    return cell;
+}
+
+static JSVarRef *rh_cell_of_slot(JSValue *slots, int slot)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    int argument_count = rh_bytecode_of(frame)->arg_count;
+    bool is_argument = slot < argument_count;
+    return get_var_ref(rh_realm_of(slots), frame, is_argument ? slot : slot - argument_count,
+                       is_argument);
+}
+
+static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instruction)
+{
+    JSAtom name = get_u32((const uint8_t *)instruction->host_data + 1);
+    JSObject *base = rh_object_or_null(JS_NewObjectProto(ctx, JS_NULL));
+    JSProperty *property =
+        base ? add_property(ctx, base, name, JS_PROP_WRITABLE | JS_PROP_VARREF) : NULL;
+    if (property) {
+        property->u.var_ref = NULL;
+        return base;
+    }
+    if (base)
+        rh_release(ctx->rt, rh_object_value(base));
+    return NULL;
+}
+
+static JSObject *rh_blank_iterator(JSContext *ctx)
+{
+    JSArrayIteratorData *state = js_malloc_rt(ctx->rt, sizeof(*state));
+    JSObject *iterator =
+        state ? rh_object_or_null(JS_NewObjectClass(ctx, JS_CLASS_ARRAY_ITERATOR)) : NULL;
+    if (!iterator) {
+        js_free_rt(ctx->rt, state);
+        return NULL;
+    }
+    *state = (JSArrayIteratorData){.obj = JS_UNDEFINED, .kind = JS_ITERATOR_KIND_VALUE};
+    iterator->u.array_iterator_data = state;
+    return iterator;
+}
+
+static JSObject *rh_blank_arguments(JSContext *ctx, uint32_t part_count, bool is_mapped)
+{
+    int count = (int)part_count - is_mapped;
+    JSValue *blanks = alloca((part_count + 1) * sizeof(JSValue));
+    for (int i = 0; i < count; i++)
+        blanks[i] = JS_UNDEFINED;
+    return rh_object_or_null(is_mapped ? js_build_mapped_arguments(ctx, count, vc(blanks), NULL, 0)
+                                       : js_build_arguments(ctx, count, vc(blanks)));
+}
+
+/* These go through functions of the engine that would throw. */
+static void *rh_create_loudly(JSValue *slots, rh_virtual_kind kind, const void *descriptor,
+                              uint32_t count)
+{
+    switch (kind) {
+    case RH_VIRTUAL_CONTEXT:
+    case RH_VIRTUAL_CATCH_CONTEXT:
+        return rh_blank_cell(rh_realm_of(slots));
+    case RH_VIRTUAL_FRAME_CELL:
+        return rh_cell_of_slot(slots, (int)(intptr_t)descriptor);
+    case RH_VIRTUAL_REFERENCE:
+        return rh_blank_reference(rh_realm_of(slots), descriptor);
+    case RH_VIRTUAL_ITERATOR:
+        return rh_blank_iterator(rh_realm_of_function(descriptor));
+    case RH_VIRTUAL_ARGUMENTS:
+    case RH_VIRTUAL_MAPPED_ARGUMENTS:
+        return rh_blank_arguments(rh_realm_of_function(descriptor), count,
+                                  kind == RH_VIRTUAL_MAPPED_ARGUMENTS);
+    default:
+        return NULL;
+    }
+}
+
+static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    switch (kind) {
+    case RH_VIRTUAL_OBJECT:
+    case RH_VIRTUAL_CONTEXT_EXTENSION:
+        return rh_blank_object(rt, (JSShape *)descriptor, count);
+    case RH_VIRTUAL_ARRAY:
+        return rh_blank_array(rt, (JSShape *)descriptor, count);
+    case RH_VIRTUAL_CLOSURE:
+        return rh_blank_closure(rt, descriptor);
+    default:
+        return RH_QUIETLY(rt, rh_create_loudly(slots, kind, descriptor, count));
+    }
+}
+
+static bool rh_is_cell_kind(rh_virtual_kind kind)
+{
+    return kind == RH_VIRTUAL_CONTEXT || kind == RH_VIRTUAL_CATCH_CONTEXT ||
+           kind == RH_VIRTUAL_FRAME_CELL;
+}
+
+/* The engine has given it a cell for each element, and the running function for its callee. */
+static void rh_set_mapped_part(JSObject *arguments, uint32_t index, JSValue part)
+{
+    JSRuntime *rt = JS_VALUE_GET_OBJ(arguments->prop[1].u.value)->u.cfunc.realm->rt;
+    if (index == arguments->u.array.count) {
+        rh_release(rt, arguments->prop[2].u.value);
+        arguments->prop[2].u.value = part;
+    } else if (JS_VALUE_GET_TAG(part) == RH_TAG_CELL) {
+        free_var_ref(rt, arguments->u.array.u.var_refs[index]);
+        arguments->u.array.u.var_refs[index] = JS_VALUE_GET_PTR(part);
+    } else {
+        arguments->u.array.u.var_refs[index]->value = part;
+    }
+}
+
+static void rh_set_part(rh_virtual_kind kind, void *thing, uint32_t index, JSValue borrowed)
+{
+    JSObject *object = thing;
+    JSValue part = js_dup(borrowed);
+    switch (kind) {
+    case RH_VIRTUAL_ARRAY:
+    case RH_VIRTUAL_ARGUMENTS:
+        object->u.array.u.values[index] = part;
+        break;
+    case RH_VIRTUAL_CLOSURE:
+        if (index)
+            object->u.func.var_refs[index - 1] = JS_VALUE_GET_PTR(part);
+        else
+            object->prop[1].u.value = part;
+        break;
+    case RH_VIRTUAL_CONTEXT:
+    case RH_VIRTUAL_CATCH_CONTEXT:
+        ((JSVarRef *)thing)->value = part;
+        break;
+    case RH_VIRTUAL_REFERENCE:
+        object->prop[0].u.var_ref = JS_VALUE_GET_PTR(part);
+        break;
+    case RH_VIRTUAL_ITERATOR:
+        if (index)
+            object->u.array_iterator_data->idx = (uint32_t)JS_VALUE_GET_INT(part);
+        else
+            object->u.array_iterator_data->obj = part;
+        break;
+    case RH_VIRTUAL_MAPPED_ARGUMENTS:
+        rh_set_mapped_part(object, index, part);
+        break;
+    default:
+        object->prop[index].u.value = part;
+    }
+}

@@ -1,0 +1,183 @@
+/* for-of and destructuring over plain arrays. The iterator is virtual if the iteration starts in the
+ * graph, and real if the graph is entered in the middle of it. */
+#include "tiers/optimizing/reducers/reducers.h"
+
+enum {
+    ITERATOR,
+    NEXT,
+    MARKER,
+};
+
+enum {
+    SOURCE_PART,
+    INDEX_PART,
+};
+
+/* The builtin `next`, or zero if only the generic form will do. */
+static rh_ref assume_arrays(rh_builder *b)
+{
+    if (!rh_may_guess(b) || !b->scope->has_feedback || rh_has_seen(b, RH_SEEN_SLOW) ||
+        !rh_is_enabled(b->job, RH_PASS_BUILTINS) || !rh_is_enabled(b->job, RH_PASS_INLINING))
+        return 0;
+    rh_object *next = b->host->assume_builtin(b->compilation, b->scope->function, RH_BUILTIN_ARRAY_NEXT);
+    return next ? rh_object_constant(b, next) : 0;
+}
+
+void rh_build_iterate_start(rh_builder *b)
+{
+    rh_ref next = assume_arrays(b);
+    if (!next) {
+        rh_build_generic(b);
+        return;
+    }
+    rh_thing thing = {.kind = RH_VIRTUAL_ITERATOR,
+                      .descriptor = b->scope->function,
+                      .site = b->scope->instruction,
+                      .count = 2,
+                      .parts = {rh_expect_plain_array(b, rh_operand_at(b, 0)), rh_int(b, 0)}};
+    rh_ref iterator = rh_new_thing(b, thing);
+    rh_ref *record = rh_first_operand(b);
+    record[ITERATOR] = iterator;
+    record[NEXT] = next;
+    record[MARKER] = rh_data_constant(b);
+    b->job->counters[RH_COUNTER_builtins_inlined]++;
+}
+
+typedef struct cursor {
+    rh_ref iterator;
+    rh_ref state; /* of a real one */
+    rh_ref array;
+    rh_ref index;
+} cursor;
+
+static void open_real(rh_builder *b, cursor *at, rh_ref next)
+{
+    const rh_layout *layout = b->layout;
+    at->iterator = rh_expect_object(b, at->iterator);
+    rh_check_equal(b, rh_expect_object(b, rh_first_operand(b)[NEXT]), next, RH_REASON_target);
+    rh_check_class(b, at->iterator, layout->iterator_class, RH_REASON_elements);
+    at->state = rh_load_word(b, at->iterator, layout->iterator_state, RH_MEMORY_CONSTANT);
+    rh_check_equal(b, rh_load_int(b, RH_32, at->state, layout->iterator_kind, RH_MEMORY_CONSTANT),
+                   rh_int(b, layout->iterator_value_kind), RH_REASON_elements);
+    at->array = rh_expect_object(
+        b, rh_load_value(b, at->state, 0, layout->iterator_source, RH_MEMORY_ITERATORS, RH_TYPES_ANY));
+    rh_check_class(b, at->array, layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
+    at->index = rh_load_int(b, RH_32, at->state, layout->iterator_index, RH_MEMORY_ITERATORS);
+}
+
+/* Returns false, with nothing built, if only the generic form will do. */
+static bool open_cursor(rh_builder *b, cursor *at)
+{
+    const rh_thing *thing = rh_thing_of(b, at->iterator);
+    if (thing && thing->kind == RH_VIRTUAL_ITERATOR && rh_may_guess(b)) {
+        at->index = rh_best(b, thing->parts[INDEX_PART]);
+        at->array = rh_best(b, thing->parts[SOURCE_PART]);
+        if (!rh_is_constant(b, at->index))
+            at->array = rh_make_real(b, at->array);
+        return true;
+    }
+    rh_ref next = assume_arrays(b);
+    if (next)
+        open_real(b, at, next);
+    return next;
+}
+
+static rh_ref has_more(rh_builder *b, const cursor *at)
+{
+    int32_t length = rh_virtual_length(b, at->array);
+    if (length >= 0)
+        return rh_bool(b, rh_info(b, at->index).imm < length);
+    return rh_compare(b, RH_BELOW, at->index, rh_array_count(b, at->array));
+}
+
+static void put_results(rh_builder *b, rh_ref value, bool is_done)
+{
+    rh_first_operand(b)[b->scope->instruction->pops] = value;
+    rh_finish(b, rh_bool(b, is_done));
+}
+
+static void advance(rh_builder *b, const cursor *at)
+{
+    rh_ref value = rh_load_element(b, at->array, at->index);
+    rh_ref following = rh_is_constant(b, at->index)
+                           ? rh_int(b, (int32_t)rh_info(b, at->index).imm + 1)
+                           : rh_int_op(b, RH_IR_add, at->index, rh_int(b, 1));
+    if (at->state)
+        rh_store_int(b, RH_32, at->state, b->layout->iterator_index, RH_MEMORY_ITERATORS, following);
+    else
+        rh_set_part(b, at->iterator, INDEX_PART, following);
+    put_results(b, value, false);
+}
+
+/* A finished iterator is replaced by undefined. That would not agree with a `break`, and nothing can
+ * tell the difference if the close comes at once. */
+static bool closes_at(const rh_instruction *start)
+{
+    return start[0].opcode == RH_OP_SHUFFLE && start[0].pops == 1 && !start[0].pushes &&
+           start[1].opcode == RH_OP_ITERATE_CLOSE;
+}
+
+static void finish(rh_builder *b, const cursor *at, const rh_instruction *then)
+{
+    rh_ref undefined = rh_empty(b, RH_TYPE_UNDEFINED);
+    if (!rh_is_virtual(b, at->array))
+        rh_check(b, rh_compare(b, RH_ABOVE_EQUAL, at->index, rh_array_length(b, at->array)),
+                 RH_REASON_bounds);
+    if (at->state)
+        rh_store_value(b, RH_IR_replace, at->state, 0, b->layout->iterator_source,
+                       RH_MEMORY_ITERATORS, undefined);
+    if (at->state || !then || !closes_at(then))
+        rh_first_operand(b)[ITERATOR] = undefined;
+    put_results(b, undefined, true);
+}
+
+/* Builds the branch that follows too, since each outcome decides it. */
+static void step_and_branch(rh_builder *b, const cursor *at)
+{
+    const rh_instruction *instructions = b->scope->function->instructions;
+    const rh_instruction *branch = b->scope->instruction + 1;
+    uint32_t after = (uint32_t)(branch - instructions) + 1;
+    uint32_t when_done = branch->b ? (uint32_t)branch->a : after;
+    rh_path done = rh_fork(b, has_more(b, at));
+    if (b->block)
+        advance(b, at);
+    rh_go_to(b, branch->b ? after : (uint32_t)branch->a);
+    rh_resume(b, done);
+    if (b->block)
+        finish(b, at, &instructions[when_done]);
+    rh_go_to(b, when_done);
+}
+
+void rh_build_iterate_next(rh_builder *b)
+{
+    const rh_instruction *following = b->scope->instruction + 1;
+    bool branches =
+        following->opcode == RH_OP_BRANCH && !(following->flags & RH_INSTRUCTION_STARTS_BLOCK);
+    cursor at = {.iterator = rh_best(b, rh_first_operand(b)[ITERATOR])};
+    const rh_thing *thing = rh_thing_of(b, at.iterator);
+    bool is_static = thing && thing->kind == RH_VIRTUAL_ITERATOR &&
+                     rh_thing_of(b, thing->parts[SOURCE_PART]) &&
+                     rh_is_constant(b, thing->parts[INDEX_PART]);
+    if (rh_is_only(b, at.iterator, RH_TYPE_BIT(UNDEFINED))) {
+        put_results(b, at.iterator, true);
+    } else if ((!branches && !is_static && rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)) ||
+               rh_has_seen(b, RH_SEEN_SLOW) || !open_cursor(b, &at)) {
+        rh_build_generic(b);
+    } else if (branches) {
+        step_and_branch(b, &at);
+    } else if (is_static && !rh_info(b, has_more(b, &at)).imm) {
+        finish(b, &at, NULL);
+    } else {
+        rh_check(b, has_more(b, &at), RH_REASON_bounds);
+        advance(b, &at);
+    }
+}
+
+void rh_build_iterate_close(rh_builder *b)
+{
+    rh_ref iterator = rh_best(b, rh_first_operand(b)[ITERATOR]);
+    const rh_thing *thing = rh_thing_of(b, iterator);
+    if (!(thing && thing->kind == RH_VIRTUAL_ITERATOR) &&
+        !rh_is_only(b, iterator, RH_TYPE_BIT(UNDEFINED)))
+        rh_build_generic(b);
+}
