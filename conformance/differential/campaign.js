@@ -37,6 +37,9 @@ export class Tally {
     "compiled optimized code": { programs: 0, total: 0 },
     "entered optimized code in a loop": { programs: 0, total: 0 },
     deoptimized: { programs: 0, total: 0 },
+    "removed an allocation": { programs: 0, total: 0 },
+    "materialized something": { programs: 0, total: 0 },
+    "had a function declined": { programs: 0, total: 0 },
   };
 
   /** @param {import("./engines.js").Statistics} statistics */
@@ -45,6 +48,10 @@ export class Tally {
     this.#addEvent("compiled optimized code", tiers?.optimizing?.compiled);
     this.#addEvent("entered optimized code in a loop", tiers?.optimizing?.osr_entries);
     this.#addEvent("deoptimized", deopt?.exits);
+    const materialized = Object.values(deopt?.materialized ?? {}).reduce((a, b) => a + b, 0);
+    this.#addEvent("removed an allocation", tiers?.optimizing?.counters?.allocations_removed);
+    this.#addEvent("materialized something", materialized);
+    this.#addEvent("had a function declined", tiers?.optimizing?.declined);
   }
 
   /**

@@ -18,6 +18,21 @@ const STRESS_MODES = [
   { stress: "eager,deopt,osr", weight: 1 },
 ];
 
+const PASSES = [
+  "osr",
+  "inlining",
+  "builtins",
+  "context-specialization",
+  "context-relaxation",
+  "escape-analysis",
+  "create-lowering",
+  "value-numbering",
+  "loop-peeling",
+  "switch-tables",
+  "truncation",
+  "borrowing",
+];
+
 const HEADER = "// reheat flags:";
 
 /**
@@ -38,6 +53,9 @@ export function chooseFlags(seed) {
   }
   if (stress !== "") {
     flags.push(`--stress=${stress}`, "--jit", `seed=${seed}`);
+  }
+  if (tiers.includes("optimizing") && random.chance(0.25)) {
+    flags.push("--jit", `optimizing.${random.pick(PASSES)}=off`);
   }
   return flags;
 }

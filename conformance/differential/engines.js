@@ -19,9 +19,16 @@ import { join } from "node:path";
  * The parts of `--stats-json` that are read here.
  * @typedef {object} Statistics
  * @property {Record<string, TierStatistics | undefined>} [tiers]
- * @property {{ exits?: number }} [deopt]
+ * @property {{ exits?: number, materialized?: Record<string, number> }} [deopt]
  */
-/** @typedef {{ compiled?: number, osr_entries?: number, passes?: object }} TierStatistics */
+/**
+ * @typedef {object} TierStatistics
+ * @property {number} [compiled]
+ * @property {number} [declined]
+ * @property {number} [osr_entries]
+ * @property {object} [passes]
+ * @property {Record<string, number>} [counters]
+ */
 /** @typedef {Outcome & { statistics?: Statistics }} ReheatOutcome */
 /** @typedef {{ kind: "time-out" | "crash" | "status" | "output", detail: string }} Difference */
 /** @typedef {{ stock: string, reheat: string, timeoutMs: number }} EngineSettings */

@@ -87,7 +87,7 @@ static void rh_fill_slots(JSValue *slots, const rh_rebuilt_frame *frame, const r
     }
 }
 
-/* A model's feedback must stay as it is, so it never gets as far as the driver's steps. */
+/* All callers share a model's feedback, so it goes on where it gathers none. */
 static const rh_destination *rh_go_on(JSValue *slots, uint32_t index, rh_start start)
 {
     const rh_function *function = &rh_unit_of(slots)->function;
@@ -96,7 +96,9 @@ static const rh_destination *rh_go_on(JSValue *slots, uint32_t index, rh_start s
     if (start == RH_START_POLLING && __js_poll_interrupts(rh_realm_of(slots)))
         return rh_drive_throwing(slots, index,
                                  rh_operands_of(slots) + function->instructions[index].depth);
-    return rh_finish_in_interpreter(slots, index);
+    rh_leave_to_interpreter(rh_unit_of(slots)->bytecode);
+    const rh_destination *destination = rh_lend_to_interpreter(slots, &index);
+    return destination ? destination : rh_drive(slots, index, RH_START_SEEKING);
 }
 
 static const rh_destination *rh_resume_frame(JSValue *slots, rh_resumption *resumption)

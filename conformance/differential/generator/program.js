@@ -4,6 +4,7 @@ import { joinLines, splitLines } from "../layout.js";
 import { Random } from "../random.js";
 import { PRELUDE } from "./prelude.js";
 import { writeScenario } from "./scenario.js";
+import { writeTemporaries } from "./temporaries.js";
 
 const SCENARIOS = 3;
 
@@ -14,5 +15,5 @@ const SCENARIOS = 3;
 export function generateProgram(seed, rulesUsed = new Set()) {
   const program = { random: new Random(seed), nameCount: 0, rulesUsed };
   const scenarios = Array.from({ length: SCENARIOS }, () => writeScenario(program));
-  return joinLines(splitLines([PRELUDE, ...scenarios].join("\n")));
+  return joinLines(splitLines([PRELUDE, writeTemporaries(program.random), ...scenarios].join("\n")));
 }

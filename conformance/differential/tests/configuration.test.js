@@ -18,6 +18,7 @@ test("seeds reach every tier list and stress mode", () => {
   for (const stress of ["eager", "deopt", "osr"]) {
     assert.ok(flags.has(`--stress=${stress}`), stress);
   }
+  assert.ok(flags.has("optimizing.escape-analysis=off"));
 });
 
 test("an override replaces only the flag that sets the same thing", () => {

@@ -44,6 +44,13 @@ static bool apply_guess(rh_builder *b, const rh_loop *loop, const rh_thing *thin
     return b->known.things != before;
 }
 
+/* All that the loop can do to any other slot is to take it apart. */
+static bool may_assign(const rh_builder *b, const rh_loop *loop, uint32_t slot)
+{
+    return slot >= b->scope->function->variable_count ||
+           rh_bits_has(b->scope->flow->regions[loop->region].assigned, slot);
+}
+
 void rh_prepare_things_for_loop(rh_builder *b, rh_loop *loop, uint32_t count)
 {
     const rh_function *function = b->scope->function;
@@ -74,7 +81,7 @@ void rh_prepare_things_for_loop(rh_builder *b, rh_loop *loop, uint32_t count)
     rh_prune_things(b);
     for (uint32_t slot = 0; slot < count; slot++) {
         const rh_thing *thing = rh_thing_of(b, slots[slot]);
-        loop->may_be_replaced[slot] = thing && rh_uses_of(b, slots[slot]) == 1 &&
+        loop->may_be_replaced[slot] = thing && may_assign(b, loop, slot) && rh_uses_of(b, slots[slot]) == 1 &&
                                       (rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY);
     }
 }
@@ -204,14 +211,8 @@ static bool is_carried(const rh_builder *b, const rh_loop *loop, uint32_t slot)
 
 void rh_carry_things(rh_builder *b, rh_loop *loop, uint32_t count)
 {
-    const rh_region *header = &b->scope->flow->regions[loop->region];
-    rh_ref *slots = b->scope->slots;
     for (uint32_t slot = 0; slot < count; slot++) {
-        /* All that can have become of such a variable is that it was taken apart. */
-        if (slot < b->scope->function->variable_count && !rh_bits_has(header->assigned, slot) &&
-            !rh_is_cell(b, loop->values[slot]))
-            slots[slot] = loop->values[slot];
-        else
+        if (may_assign(b, loop, slot))
             match_slot(b, loop, slot);
     }
     if (!loop->known.thing_count)
@@ -220,7 +221,7 @@ void rh_carry_things(rh_builder *b, rh_loop *loop, uint32_t count)
         has_changed = make_changed_parts_real(b, loop, count);
     rh_take_census(b, count, 0);
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (rh_is_virtual(b, loop->values[slot]) && !is_carried(b, loop, slot))
+        if (rh_is_virtual(b, loop->values[slot]) && (may_assign(b, loop, slot) || rh_is_cell(b, loop->values[slot])) && !is_carried(b, loop, slot))
             regret(b, &loop->guess->slots[slot].is_real);
     }
     for (uint32_t i = 0; i < loop->known.thing_count; i++) {
