@@ -56,8 +56,9 @@ bool rh_materialize(const uint8_t *record, const rh_machine_state *machine,
 bool rh_unpack_exit(const uint8_t *record, const rh_machine_state *machine,
                     const rh_deopt_host *host, const rh_exit_state *state);
 
-/* Fills a frame's slots, all but the shared ones that are not listed. The frame takes over the values of the slots that
- * it owns; the others, which it borrows, stay in `frame` until rh_release_borrowed. */
+/* Fills a frame's slots, all but the shared ones that are not listed. The frame takes over the
+ * values of the slots that it owns; the others, which it borrows, stay in `frame` until
+ * rh_release_borrowed. */
 void rh_fill_frame(const rh_rebuilt_frame *frame, const rh_function *function,
                    const rh_layout *layout, rh_value *slots);
 void rh_release_borrowed(const rh_rebuilt_frame *frame, const rh_function *function,

@@ -13,7 +13,8 @@
  * `values` is the number of slots that all frames list. Listed values are borrowed; `owned` names
  * the references that the code itself held. A slot that is not listed is dead, or else shared, in
  * which case it already lives in the frame. A slot whose value is a cell gets the cell's value, and
- * the cell is opened on it. A virtual thing has the same identity in all records of a piece of code.
+ * the cell is opened on it. A virtual thing has the same identity in all records of a piece of
+ * code.
  */
 #ifndef RH_DEOPT_RECORD_H
 #define RH_DEOPT_RECORD_H
@@ -44,9 +45,9 @@ enum {
 };
 
 enum {
-    RH_RECORD_CONSTRUCTS = 1 << 0, /* the caller takes `this` unless an object is returned */
-    RH_RECORD_BUILTIN = 1 << 1,    /* stands for a function that is not script */
-    RH_RECORD_FORWARDS = 1 << 2,   /* a builtin that only calls; has no slots, and no function */
+    RH_RECORD_CONSTRUCTS = 1 << 0,  /* the caller takes `this` unless an object is returned */
+    RH_RECORD_BUILTIN = 1 << 1,     /* stands for a function that is not script */
+    RH_RECORD_FORWARDS = 1 << 2,    /* a builtin that only calls; has no slots, and no function */
     RH_RECORD_LACKS_CELLS = 1 << 3, /* the code has left out RH_HELPER_OPEN_CELLS */
 };
 

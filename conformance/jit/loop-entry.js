@@ -46,4 +46,19 @@ for (const [label, loop] of Object.entries(loops)) {
 showEntered("in a script", (count) =>
     std.evalScript(`${prologue} for (var i = 0; i < ${count}; i++) { ${step} } ${state}`),
 );
-assertNothingDeclined();
+const loop = `${prologue} for (let i = 0; i < count; i++) { ${step} } return ${state};`;
+const Generator = function* () {}.constructor;
+const Async = (async () => {}).constructor;
+showEntered("in a generator", (count) => new Generator("count", loop)(count).next().value);
+
+runAsync(async () => {
+    const outcomes = {
+        "in an async function": await new Async("count", `await 0; ${loop}`)(HOT_ITERATIONS),
+        "in a module": (await import("./support/module-loop.mjs")).default,
+    };
+    for (const [label, [, last, ...results]] of Object.entries(outcomes)) {
+        show(label, ...results);
+        assertEqual(last, topTier, `the last tier of "${label}"`);
+    }
+    assertNothingDeclined();
+});

@@ -203,7 +203,9 @@ static JSObject *rh_assume_prototype_property(rh_compilation *compilation, JSObj
     return prototype;
 }
 
-static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation, const rh_function *asker, rh_object *new_target, uint32_t *room)
+static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation,
+                                                const rh_function *asker, rh_object *new_target,
+                                                uint32_t *room)
 {
     JSContext *ctx = rh_realm_of_function(asker);
     JSObject *prototype = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_OBJECT]);
@@ -254,10 +256,12 @@ static rh_value *rh_assume_cell(rh_compilation *compilation, rh_object *closure,
     JSObject *object = (JSObject *)closure;
     JSVarRef *cell = object->u.func.var_refs[index];
     /* A stashed cell is closed only until its frame is rebuilt. */
-    if (!cell->is_detached || rh_compiled_realm(compilation)->rt->jit.stashes || !rh_hold(compilation, rh_object_value(object)))
+    if (!cell->is_detached || rh_compiled_realm(compilation)->rt->jit.stashes ||
+        !rh_hold(compilation, rh_object_value(object)))
         return NULL;
     /* It may have been captured before its initializer ran. */
-    bool is_settled = !JS_IsUninitialized(cell->value) && !JS_IsUndefined(cell->value) && rh_is_final(object, index);
+    bool is_settled = !JS_IsUninitialized(cell->value) && !JS_IsUndefined(cell->value) &&
+                      rh_is_final(object, index);
     *constant = rh_offer_constant(compilation, is_settled ? cell->value : JS_EXCEPTION);
     return (rh_value *)&cell->value;
 }

@@ -39,7 +39,8 @@ static void rh_show_function(rh_visible_frame *visible, JSValueConst function, u
     visible->frame.is_constructor = is_constructor;
 }
 
-static void rh_show_stand_in(rh_visible_frame *visible, const rh_frame_summary *summary, uint8_t *pc)
+static void rh_show_stand_in(rh_visible_frame *visible, const rh_frame_summary *summary,
+                             uint8_t *pc)
 {
     const rh_closure_plan *plan = summary->virtual_callee.descriptor;
     visible->stand_in = (JSObject){.class_id = JS_CLASS_BYTECODE_FUNCTION,

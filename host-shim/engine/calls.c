@@ -105,8 +105,8 @@ static no_inline void rh_learn_callee(JSRuntime *rt, rh_callee_cache *cache, JSO
     uint32_t forwarder = cache->shared.forwarder;
     if (callee && cache->shared.state == RH_CALLS_NOTHING && rh_entry_cell(callee)) {
         JS_REF_COUNT(callee)++;
-        cache->shared =
-            (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee), RH_CALLS_ONE_OBJECT, forwarder};
+        cache->shared = (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee),
+                                        RH_CALLS_ONE_OBJECT, forwarder};
     } else if (code && known && code == rh_code_of_closure(known)) {
         JS_REF_COUNT(code)++;
         rh_forget_callee(rt, cache, RH_CALLS_ONE_FUNCTION);

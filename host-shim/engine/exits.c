@@ -7,7 +7,7 @@ typedef struct rh_resumption {
     const rh_rebuilt_frame *frames;
     rh_unit **units; /* of each frame */
     uint32_t frame_count;
-    uint32_t level; /* the frame that is being started */
+    uint32_t level;     /* the frame that is being started */
     rh_invocation call; /* of that frame */
     rh_start start;
     bool lacks_memory; /* which is yet to be thrown */

@@ -6,7 +6,8 @@
 
 /* A module's body runs once. If it stores to a variable in one place, and that is in no loop, the
  * variable goes from uninitialized or undefined to its one value. */
-static void rh_note_cell_store(JSFunctionBytecode *b, const uint8_t *pc, bool is_module, bool *is_stored)
+static void rh_note_cell_store(JSFunctionBytecode *b, const uint8_t *pc, bool is_module,
+                               bool *is_stored)
 {
     int32_t index = rh_read_operand(b, pc);
     if (!is_module || *pc == OP_make_var_ref_ref || is_stored[index])
@@ -26,8 +27,9 @@ static void rh_note_repeated_stores(JSFunctionBytecode *b, const uint8_t *pc, co
  * by eval, by a reference or through `arguments`. */
 static bool rh_scan_stores(JSFunctionBytecode *b, bool *is_stored)
 {
-    bool is_module = b->closure_var_count && (b->closure_var[0].closure_type == JS_CLOSURE_MODULE_DECL ||
-                                              b->closure_var[0].closure_type == JS_CLOSURE_MODULE_IMPORT);
+    bool is_module =
+        b->closure_var_count && (b->closure_var[0].closure_type == JS_CLOSURE_MODULE_DECL ||
+                                 b->closure_var[0].closure_type == JS_CLOSURE_MODULE_IMPORT);
     bool leaks_cells = false;
     bool has_eval = false;
     const uint8_t *end = b->byte_code_buf + b->byte_code_len;
@@ -118,7 +120,8 @@ static void rh_find_final_variables(JSRuntime *rt, JSFunctionBytecode *outermost
      * module's own constant is stored to once, while it is still uninitialized. */
     for (int i = 0; i < outermost->closure_var_count; i++) {
         JSClosureVar *variable = &outermost->closure_var[i];
-        variable->is_final = variable->closure_type == JS_CLOSURE_MODULE_DECL && (variable->is_const || variable->is_final);
+        variable->is_final = variable->closure_type == JS_CLOSURE_MODULE_DECL &&
+                             (variable->is_const || variable->is_final);
     }
     rh_spread_stores_down(outermost);
 }

@@ -24,8 +24,8 @@ static inline JSFunctionBytecode *rh_bytecode_of(const JSStackFrame *frame)
  * can name the closure of an inlined call. */
 static inline JSContext *rh_realm_of_frame(const JSStackFrame *frame)
 {
-    const JSObject *context =
-        unlikely(frame->has_context) ? (JSObject *)frame->cur_sp : JS_VALUE_GET_OBJ(frame->cur_func);
+    const JSObject *context = unlikely(frame->has_context) ? (JSObject *)frame->cur_sp
+                                                           : JS_VALUE_GET_OBJ(frame->cur_func);
     return context->u.func.function_bytecode->realm;
 }
 

@@ -102,8 +102,8 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
     JSObject *array = state ? JS_VALUE_GET_OBJ(state->obj) : NULL;
     if (!array || state->idx >= array->u.array.count) {
         JSValue length = array ? array->prop[0].u.value : JS_UNDEFINED;
-        bool is_at_end =
-            JS_VALUE_GET_TAG(length) == JS_TAG_INT && state->idx >= (uint32_t)JS_VALUE_GET_INT(length);
+        bool is_at_end = JS_VALUE_GET_TAG(length) == JS_TAG_INT &&
+                         state->idx >= (uint32_t)JS_VALUE_GET_INT(length);
         instruction->seen |=
             is_at_end || JS_IsUndefined(record[0]) ? RH_SEEN_OUT_OF_BOUNDS : RH_SEEN_SLOW;
         return rh_opcode_for_of_next(slots, sp, instruction);

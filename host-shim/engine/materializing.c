@@ -1,7 +1,8 @@
 /* The host's side of deopt/: makes the things that code left virtual.
  *
- * Error.prepareStackTrace hands the callees of all frames to script. If it is first set while one of
- * those is virtual, that frame's things are made at once, and stashed for the exit that follows. */
+ * Error.prepareStackTrace hands the callees of all frames to script. If it is first set while one
+ * of those is virtual, that frame's things are made at once, and stashed for the exit that follows.
+ */
 
 typedef struct rh_stashed {
     uint32_t identity;
@@ -88,7 +89,8 @@ static bool rh_deopt_create(void *context, const rh_virtual_header *header, rh_v
     *created = (rh_value){{.pointer = thing},
                           rh_is_cell_kind(header->kind) ? (int)RH_TAG_CELL : (int)JS_TAG_OBJECT};
     if (m->stash && !m->stash->is_complete)
-        m->stash->things[m->stash->count++] = (rh_stashed){header->identity, rh_to_engine(*created)};
+        m->stash->things[m->stash->count++] =
+            (rh_stashed){header->identity, rh_to_engine(*created)};
     return true;
 }
 
@@ -105,8 +107,12 @@ static void rh_deopt_initialize(void *context, rh_virtual_kind kind, rh_value cr
 
 static rh_deopt_host rh_make_deopt_host(rh_materializer *m)
 {
-    return (rh_deopt_host){m, &m->rt->jit.state->layout, rh_deopt_retain, rh_deopt_release,
-                           rh_deopt_create, rh_deopt_initialize};
+    return (rh_deopt_host){m,
+                           &m->rt->jit.state->layout,
+                           rh_deopt_retain,
+                           rh_deopt_release,
+                           rh_deopt_create,
+                           rh_deopt_initialize};
 }
 
 /* NULL if there is no memory. */

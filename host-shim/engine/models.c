@@ -1,6 +1,6 @@
-/* Models: the loops of the array methods that take a callback, as bytecode. A tier inlines one as it
- * would any function, and after an exit the interpreter finishes it. So it has to do all that the
- * builtin would, whatever the callback does to the array. */
+/* Models: the loops of the array methods that take a callback, as bytecode. A tier inlines one as
+ * it would any function, and after an exit the interpreter finishes it. So it has to do all that
+ * the builtin would, whatever the callback does to the array. */
 
 enum {
     RH_MODEL_VALUE = RH_MODEL_ARGUMENT_COUNT, /* one more argument, for a variable */
@@ -54,9 +54,11 @@ static void rh_land_jump(JSFunctionBytecode *b, int end)
 
 static void rh_assemble_model(JSFunctionBytecode *b, unsigned index)
 {
-    rh_append_piece(b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(LENGTH), OP_lt, OP_if_false8, 0)});
+    rh_append_piece(
+        b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(LENGTH), OP_lt, OP_if_false8, 0)});
     int when_done = b->byte_code_len;
-    rh_append_piece(b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(ARRAY), OP_in, OP_if_false8, 0)});
+    rh_append_piece(b,
+                    (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(ARRAY), OP_in, OP_if_false8, 0)});
     int when_absent = b->byte_code_len;
     rh_append_piece(
         b, (rh_code_piece){RH_CODE(RH_GET(ARRAY), RH_GET(INDEX), OP_get_array_el, RH_PUT(VALUE))});

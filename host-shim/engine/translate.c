@@ -223,7 +223,8 @@ static bool rh_has_constant(const rh_instruction *instruction)
     return instruction->opcode == RH_OP_PUSH_CONSTANT || instruction->opcode == RH_OP_TRY ||
            instruction->opcode == RH_OP_TYPEOF_IS || instruction->opcode == RH_OP_SET_NAME ||
            instruction->opcode == RH_OP_ITERATE_START ||
-           instruction->opcode == RH_OP_SLOT_REFERENCE || instruction->opcode == RH_OP_CELL_REFERENCE;
+           instruction->opcode == RH_OP_SLOT_REFERENCE ||
+           instruction->opcode == RH_OP_CELL_REFERENCE;
 }
 
 /* The variable, constant, count, atom or byte offset that an opcode names. */
@@ -373,7 +374,8 @@ static rh_instruction rh_translate(const JSFunctionBytecode *b, const uint8_t *p
                                   .host_data = pc};
     if (info->fmt == OP_FMT_npop || info->fmt == OP_FMT_npop_u16 || info->fmt == OP_FMT_npopx)
         instruction.pops += instruction.a;
-    if (info->fmt == OP_FMT_loc || info->fmt == OP_FMT_loc8 || info->fmt == OP_FMT_none_loc || *pc == OP_make_loc_ref)
+    if (info->fmt == OP_FMT_loc || info->fmt == OP_FMT_loc8 || info->fmt == OP_FMT_none_loc ||
+        *pc == OP_make_loc_ref)
         instruction.a += b->arg_count;
 
     /* Some opcodes reach further down than their table entries say. */

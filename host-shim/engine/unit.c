@@ -153,7 +153,8 @@ static void rh_list_captures(const JSFunctionBytecode *b, const JSFunctionByteco
 static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *instruction)
 {
     if (instruction->opcode == RH_OP_NEW_CLOSURE)
-        rh_list_captures(b, rh_nested_function(b, instruction->a), rh_instruction_data(instruction));
+        rh_list_captures(b, rh_nested_function(b, instruction->a),
+                         rh_instruction_data(instruction));
     if (instruction->opcode == RH_OP_GENERIC_BRANCH && instruction->b != RH_WITH_OTHER)
         ((rh_with_cache *)rh_instruction_data(instruction))->name =
             rh_from_engine(rh_constant_of(b, instruction));
@@ -304,9 +305,10 @@ static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_flo
             handler_count = flow->count;
     }
     rh_function function = rh_describe_function(b);
-    rh_unit *unit = rh_allocate(
-        jit, sizeof(*unit) + flow->count * sizeof(rh_instruction) + data_size +
-                 (handler_count + cache_count) * sizeof(uint32_t) + function.variable_count * (sizeof(uint16_t) + 1));
+    rh_unit *unit =
+        rh_allocate(jit, sizeof(*unit) + flow->count * sizeof(rh_instruction) + data_size +
+                             (handler_count + cache_count) * sizeof(uint32_t) +
+                             function.variable_count * (sizeof(uint16_t) + 1));
     if (!unit)
         return NULL;
     rh_instruction *instructions = (rh_instruction *)(unit + 1);

@@ -10,9 +10,9 @@
     X(INLINING, "inlining")                             \
     X(BUILTINS, "builtins")                             \
     X(CONTEXT_SPECIALIZATION, "context-specialization") \
-    X(CONTEXT_RELAXATION, "context-relaxation") \
-    X(ESCAPE_ANALYSIS, "escape-analysis") \
-    X(CREATE_LOWERING, "create-lowering") \
+    X(CONTEXT_RELAXATION, "context-relaxation")         \
+    X(ESCAPE_ANALYSIS, "escape-analysis")               \
+    X(CREATE_LOWERING, "create-lowering")               \
     X(VALUE_NUMBERING, "value-numbering")               \
     X(LOOP_PEELING, "loop-peeling")                     \
     X(SWITCH_TABLES, "switch-tables")                   \
@@ -25,10 +25,10 @@
     X(builtins_inlined)           \
     X(context_loads_folded)       \
     X(context_accesses_shortened) \
-    X(contexts_relaxed) \
-    X(allocations_removed) \
-    X(allocations_inlined) \
-    X(throws_caught) \
+    X(contexts_relaxed)           \
+    X(allocations_removed)        \
+    X(allocations_inlined)        \
+    X(throws_caught)              \
     X(checks_removed)             \
     X(loads_removed)              \
     X(loops_peeled)               \

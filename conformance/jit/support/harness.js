@@ -91,6 +91,16 @@ function topTierCount(name) {
     return hasJit ? jit.stats().tiers[topTier][name] : 0;
 }
 
+// Whether claims about what the optimizer removes can be made.
+const isOptimizerUndisturbed = hasOptimizer && !isStressed;
+
+function assertAllocatesNothing(fn, subject) {
+    if (isOptimizerUndisturbed) {
+        const allocations = jit.ir(fn).match(/= (create|allocate|generic|call) .*/g);
+        assertEqual(allocations, null, `what ${subject} allocates or calls`);
+    }
+}
+
 // A function with the same text, and no feedback or code yet. It sees only globals.
 function copyOf(fn) {
     return (0, eval)(`(${fn})`);

@@ -19,6 +19,19 @@ globalThis.makers = {
     conversion: (value) => (value ? 1 : Symbol()) * 2,
     builtin: (value) => "x".repeat(value ? 1 : -1),
     overflow: (value) => value ?? recurse(),
+    conversionInClosure(value) {
+        const convert = () => (value ?? Symbol()) * 2;
+        return [convert()];
+    },
+    callInClosure: (value) => [(() => value())()],
+    callsBack: (value) => globalThis.back(value),
+    regexp: () => /x/,
+    mapped: (value) => [value].map((item) => item),
+    rest: (...values) => values,
+    arguments() {
+        return arguments;
+    },
+    global: () => Math,
     array: () => [],
     object: () => ({}),
     closure: () => () => {},
@@ -56,6 +69,12 @@ function describeCalls(label, expression, callee) {
     if (jit.tierOf(call) !== globalThis.topTier) {
         throw new Error(`${label} is not in the top tier`);
     }
+    // Relaxation stops at the call that changes realm, but the call is inlined all the same.
+    if (label === "conversionInClosure" && jit.tierOf(call) === "optimizing") {
+        if (!/caller=/.test(jit.ir(call))) {
+            throw new Error(`${label} is not inlined`);
+        }
+    }
     const origins = new Set();
     for (let i = 0; i < (label === "overflow" ? 3 : 600); i++) {
         origins.add(originOf(call, callee, null));
@@ -63,8 +82,10 @@ function describeCalls(label, expression, callee) {
     return `${label}: ${[...origins]}`;
 }
 
-globalThis.describeOrigins = ({ makers, ReturnsPrimitive, ForgetsSuper, Math }) =>
-    [
+globalThis.describeOrigins = (other) => {
+    const { makers, ReturnsPrimitive, ForgetsSuper, Math } = other;
+    other.back = (value) => [value.x];
+    return [
         ...Object.keys(makers).map((name) => describeCalls(name, "callee(argument)", makers[name])),
         describeCalls("boxed receiver", "callee.call(1)", makers.sloppyReceiver),
         describeCalls("returns a primitive", "new callee(argument)", ReturnsPrimitive),
@@ -72,3 +93,4 @@ globalThis.describeOrigins = ({ makers, ReturnsPrimitive, ForgetsSuper, Math }) 
         describeCalls("class without new", "callee()", ForgetsSuper),
         describeCalls("foreign builtin", "callee(argument ? 1 : 1n)", Math.abs),
     ].join("\n");
+};

@@ -37,8 +37,8 @@ typedef struct rh_initial_field {
 } rh_initial_field;
 
 /* How code makes a blank thing without a call. If the heap's size stays within its threshold and no
- * list is empty, it takes one block from each list, adds them to the heap's count and size, fills in
- * the fields, raises the counts, and puts the first block, which is the thing, last among the
+ * list is empty, it takes one block from each list, adds them to the heap's count and size, fills
+ * in the fields, raises the counts, and puts the first block, which is the thing, last among the
  * collectable ones. Otherwise it calls RH_HELPER_CREATE.
  *
  * A free list is a pointer to its first block, then its length in 64 bits. The first word of a

@@ -59,8 +59,8 @@ typedef enum rh_opcode {
     RH_OP_CALL_METHOD, /* this, callee, arguments */
     RH_OP_CONSTRUCT,   /* callee, new.target, arguments */
 
-    RH_OP_NEW_OBJECT, /* a literal that is about to get `a` properties */
-    RH_OP_NEW_ARRAY,  /* of its operands */
+    RH_OP_NEW_OBJECT,  /* a literal that is about to get `a` properties */
+    RH_OP_NEW_ARRAY,   /* of its operands */
     RH_OP_NEW_CLOSURE, /* `data` is an rh_closure_plan */
 
     RH_OP_ADD,
@@ -96,7 +96,7 @@ typedef enum rh_opcode {
     RH_OP_TO_KEY,     /* does nothing to an int, flat string or symbol, over a non-nullish value */
     RH_OP_TO_OBJECT,  /* does nothing to an object */
 
-    RH_OP_SET_NAME,       /* names a function that has no name by the string at `data` */
+    RH_OP_SET_NAME, /* names a function that has no name by the string at `data` */
     RH_OP_GET_PROTOTYPE,
     RH_OP_HAS_ELEMENT,    /* key, object */
     RH_OP_DEFINE_ELEMENT, /* object, key, value -> object, key */
@@ -207,8 +207,8 @@ typedef struct rh_function {
     uint32_t argument_count;
     uint32_t variable_count; /* arguments and locals: the first operand's slot */
     uint32_t slot_count;
-    uint32_t cell_count;  /* pointers to open cells, which follow the slots */
-    uint32_t frame_bytes; /* slots and cell pointers, rounded up to 16 */
+    uint32_t cell_count;          /* pointers to open cells, which follow the slots */
+    uint32_t frame_bytes;         /* slots and cell pointers, rounded up to 16 */
     const uint16_t *cell_of_slot; /* for arguments and locals: a cell pointer, or RH_NO_CELL */
     const void *realm;
     const rh_shape *array_shape; /* of the realm's array literals */

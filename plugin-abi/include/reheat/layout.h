@@ -67,8 +67,8 @@ typedef struct rh_layout {
     int32_t string_kind_mask;
     int32_t string_characters;
 
-    /* From the runtime register, for rh_recipe. The first three have 64 bits. The collectable things
-     * and the list's head start with pointers to the previous one and the next. */
+    /* From the runtime register, for rh_recipe. The first three have 64 bits. The collectable
+     * things and the list's head start with pointers to the previous one and the next. */
     int32_t runtime_block_count;
     int32_t runtime_heap_size;
     int32_t runtime_heap_threshold;
@@ -84,8 +84,8 @@ typedef struct rh_layout {
     int32_t function_name; /* a value, from the properties of a new closure */
 
     int32_t map_class;
-    int32_t iterator_class; /* of arrays' iterators */
-    int32_t iterator_state; /* points to the following three */
+    int32_t iterator_class;      /* of arrays' iterators */
+    int32_t iterator_state;      /* points to the following three */
     int32_t iterator_source;     /* a value, which is undefined once it is done */
     int32_t iterator_index;      /* 32 bits */
     int32_t iterator_kind;       /* 32 bits */

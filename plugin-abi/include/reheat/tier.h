@@ -101,7 +101,8 @@ typedef struct rh_callee {
     const rh_value *bound_arguments;
     uint32_t bound_count;
     /* A function that may be inlined, but not called, in place of a builtin whose receiver is an
-     * array of the realm's shape. It does the builtin's loop, and shows as the builtin in traces. */
+     * array of the realm's shape. It does the builtin's loop, and shows as the builtin in traces.
+     */
     rh_object *model;
 } rh_callee;
 

@@ -42,15 +42,15 @@ typedef struct rh_loop_guess {
     const rh_instruction *call; /* that its function is inlined at */
     rh_slot_guess *slots;
     RH_VECTOR(struct rh_thing_guess *) things;
-    uint32_t written;           /* rh_memory bits */
+    uint32_t written; /* rh_memory bits */
 } rh_loop_guess;
 
 typedef struct rh_loop {
     struct rh_loop *outer;
     struct rh_scope *scope;
     uint32_t region;
-    rh_block_id header; /* zero while the first iteration is being peeled */
-    rh_ref *values;     /* of the slots at the header */
+    rh_block_id header;    /* zero while the first iteration is being peeled */
+    rh_ref *values;        /* of the slots at the header */
     bool *may_be_replaced; /* nothing else refers to the slot's virtual thing */
     rh_knowledge known;    /* at the header */
     rh_loop_guess *guess;
@@ -323,7 +323,8 @@ void rh_write_variable(rh_builder *b, const rh_variable *variable, rh_ref value)
 
 /* properties.c. A load, or with `value` a store, of plain data in an object that is known, or whose
  * shape is. Returns false if it has built nothing. */
-bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref value, rh_ref *loaded);
+bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref value,
+                        rh_ref *loaded);
 /* Zero unless it is a constant that names a property. */
 uint32_t rh_name_of(rh_builder *b, rh_ref key);
 
@@ -417,7 +418,7 @@ typedef struct rh_call_site {
     rh_ref new_target; /* zero unless it constructs */
     const rh_ref *arguments;
     uint32_t argument_count;
-    bool makes_this; /* `this` is the result, unless the callee returns an object */
+    bool makes_this;  /* `this` is the result, unless the callee returns an object */
     rh_ref forwarder; /* the builtin, `call` or `apply`, that makes the call */
 } rh_call_site;
 
@@ -439,7 +440,8 @@ rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *
 /* How many operands stay on the stack during an instruction's call. */
 static inline uint32_t rh_operands_beneath(const rh_instruction *instruction)
 {
-    return (uint32_t)instruction->depth - instruction->pops + (instruction->pushes == 2 && instruction->pops);
+    return (uint32_t)instruction->depth - instruction->pops +
+           (instruction->pushes == 2 && instruction->pops);
 }
 
 static inline uint32_t rh_operands_during_call(const rh_builder *b)

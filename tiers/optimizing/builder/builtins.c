@@ -93,7 +93,8 @@ static rh_ref read_character(rh_builder *b, const rh_call_site *site, bool wants
 
 static rh_ref push_or_pop(rh_builder *b, const rh_call_site *site)
 {
-    const rh_shape *shape = has_failed(b) ? NULL : b->host->assume_array_shape(b->compilation, b->scope->function);
+    const rh_shape *shape =
+        has_failed(b) ? NULL : b->host->assume_array_shape(b->compilation, b->scope->function);
     if (!shape)
         return 0;
     rh_ref array = rh_expect_plain_array(b, rh_make_real(b, site->this_value));
@@ -135,8 +136,10 @@ static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_val
     rh_ref map = rh_expect_object(b, rh_make_real(b, site->this_value));
     rh_ref key = rh_boxable(b, argument(b, site, 0));
     rh_check_class(b, map, b->layout->map_class, RH_REASON_unusual);
-    rh_node ask = {
-        .op = RH_IR_ask, .representation = RH_WORD, .imm = THIRD_IS_VALUE, .aux = RH_HELPER_MAP_GET};
+    rh_node ask = {.op = RH_IR_ask,
+                   .representation = RH_WORD,
+                   .imm = THIRD_IS_VALUE,
+                   .aux = RH_HELPER_MAP_GET};
     rh_ref address = rh_emit(b, ask, RH_REFS(rh_frame(b), map, key));
     rh_ref is_found = rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL));
     if (!wants_value)

@@ -218,7 +218,8 @@ void rh_build_construct(rh_builder *b)
 {
     rh_call_site site = site_of(b);
     rh_callee callee;
-    bool is_script = pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) && callee.code && callee.is_constructor;
+    bool is_script = pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) && callee.code &&
+                     callee.is_constructor;
     site.new_target = rh_best(b, site.new_target);
     if (is_script && callee.is_derived_constructor &&
         rh_is_only(b, site.new_target, RH_TYPE_BIT(OBJECT))) {
@@ -227,9 +228,10 @@ void rh_build_construct(rh_builder *b)
     }
     uint32_t room = 0;
     rh_object *new_target = rh_known_object(b, site.new_target);
-    const rh_shape *shape = is_script && new_target && rh_may_guess(b)
-                                ? b->host->assume_instance_shape(b->compilation, b->scope->function, new_target, &room)
-                                : NULL;
+    const rh_shape *shape =
+        is_script && new_target && rh_may_guess(b)
+            ? b->host->assume_instance_shape(b->compilation, b->scope->function, new_target, &room)
+            : NULL;
     if (!shape) {
         rh_finish(b, emit_call(b, &site, RH_HELPER_CONSTRUCT,
                                rh_instruction_data(b->scope->instruction)));

@@ -1,5 +1,5 @@
-/* Turns a throw into a jump, when its handler is in the graph: in the same function, or in one that it
- * is inlined into. Other exceptions leave through exits. */
+/* Turns a throw into a jump, when its handler is in the graph: in the same function, or in one that
+ * it is inlined into. Other exceptions leave through exits. */
 #include <string.h>
 
 #include "tiers/optimizing/reducers/reducers.h"
@@ -32,7 +32,8 @@ static void check_catchable(rh_builder *b, rh_ref thrown)
     rh_node tell = {
         .op = RH_IR_tell, .representation = RH_INT, .imm = SECOND_IS_VALUE, .aux = RH_HELPER_CATCH};
     /* No virtual thing is an error. */
-    rh_ref shown = rh_is_virtual(b, thrown) ? rh_empty(b, RH_TYPE_UNDEFINED) : rh_boxable(b, thrown);
+    rh_ref shown =
+        rh_is_virtual(b, thrown) ? rh_empty(b, RH_TYPE_UNDEFINED) : rh_boxable(b, thrown);
     rh_ref answer = rh_emit(b, tell, RH_REFS(rh_word(b, b->scope->function->realm), shown));
     rh_check(b, rh_truth(b, answer), RH_REASON_unusual);
 }

@@ -59,7 +59,8 @@ rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref rig
 static rh_ref test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects)
 {
     value = rh_best(b, value);
-    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT)) && !rh_is_virtual(b, value);
+    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT)) &&
+                           !rh_is_virtual(b, value);
     if (rh_is_only(b, value, types))
         return rh_bool(b, true);
     if (!(rh_types(b, value) & types) && !counts_falsy_objects)
@@ -203,7 +204,8 @@ static rh_ref type_name(rh_builder *b, rh_ref value)
 {
     const rh_thing *thing = rh_thing_of(b, value);
     if (thing)
-        return rh_constant(b, b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE));
+        return rh_constant(b,
+                           b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE));
     rh_node node = {.op = RH_IR_compute,
                     .representation = RH_POINTER,
                     .types = RH_TYPE_BIT(STRING),

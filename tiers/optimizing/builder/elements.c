@@ -124,7 +124,7 @@ void rh_build_length(rh_builder *b)
     } else if (rh_has_properties(rh_thing_of(b, receiver))) {
         rh_build_field(b);
     } else if (rh_is_only(b, receiver, RH_TYPE_BIT(STRING)) ||
-        (kinds == 1u << RH_ELEMENTS_STRING && !rh_has_seen(b, RH_TYPE_BIT(ROPE)))) {
+               (kinds == 1u << RH_ELEMENTS_STRING && !rh_has_seen(b, RH_TYPE_BIT(ROPE)))) {
         rh_finish(b, rh_string_length(b, rh_expect(b, receiver, RH_TYPE_BIT(STRING))));
     } else if (kinds == 1u << RH_ELEMENTS_ARRAY) {
         rh_ref array = rh_expect_object(b, receiver);

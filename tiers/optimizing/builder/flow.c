@@ -135,7 +135,8 @@ static void find_loops(analysis *a)
 }
 
 /* Adds the variables that an instruction may read or change through a cell. */
-static void add_captured(const rh_function *function, const rh_instruction *instruction, rh_bits *set)
+static void add_captured(const rh_function *function, const rh_instruction *instruction,
+                         rh_bits *set)
 {
     if (instruction->opcode == RH_OP_SLOT_REFERENCE)
         rh_bits_add(set, (uint32_t)instruction->a);

@@ -56,7 +56,8 @@ static void prepare_frame(rh_builder *b, uint32_t helper)
 {
     const rh_function *function = b->scope->function;
     uint8_t flags = b->scope->instruction->flags;
-    if (b->scope->caller && (flags & RH_INSTRUCTION_USES_FRAME) && helper != RH_HELPER_UPDATE_OPERAND)
+    if (b->scope->caller && (flags & RH_INSTRUCTION_USES_FRAME) &&
+        helper != RH_HELPER_UPDATE_OPERAND)
         rh_regret_inlining(b, b->scope);
     if (!(flags & RH_INSTRUCTION_USES_SLOTS))
         return;

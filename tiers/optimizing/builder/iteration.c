@@ -1,5 +1,5 @@
-/* for-of and destructuring over plain arrays. The iterator is virtual if the iteration starts in the
- * graph, and real if the graph is entered in the middle of it. */
+/* for-of and destructuring over plain arrays. The iterator is virtual if the iteration starts in
+ * the graph, and real if the graph is entered in the middle of it. */
 #include "tiers/optimizing/reducers/reducers.h"
 
 enum {
@@ -19,7 +19,8 @@ static rh_ref assume_arrays(rh_builder *b)
     if (!rh_may_guess(b) || !b->scope->has_feedback || rh_has_seen(b, RH_SEEN_SLOW) ||
         !rh_is_enabled(b->job, RH_PASS_BUILTINS) || !rh_is_enabled(b->job, RH_PASS_INLINING))
         return 0;
-    rh_object *next = b->host->assume_builtin(b->compilation, b->scope->function, RH_BUILTIN_ARRAY_NEXT);
+    rh_object *next =
+        b->host->assume_builtin(b->compilation, b->scope->function, RH_BUILTIN_ARRAY_NEXT);
     return next ? rh_object_constant(b, next) : 0;
 }
 
@@ -59,8 +60,8 @@ static void open_real(rh_builder *b, cursor *at, rh_ref next)
     at->state = rh_load_word(b, at->iterator, layout->iterator_state, RH_MEMORY_CONSTANT);
     rh_check_equal(b, rh_load_int(b, RH_32, at->state, layout->iterator_kind, RH_MEMORY_CONSTANT),
                    rh_int(b, layout->iterator_value_kind), RH_REASON_elements);
-    at->array = rh_expect_object(
-        b, rh_load_value(b, at->state, 0, layout->iterator_source, RH_MEMORY_ITERATORS, RH_TYPES_ANY));
+    at->array = rh_expect_object(b, rh_load_value(b, at->state, 0, layout->iterator_source,
+                                                  RH_MEMORY_ITERATORS, RH_TYPES_ANY));
     rh_check_class(b, at->array, layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
     at->index = rh_load_int(b, RH_32, at->state, layout->iterator_index, RH_MEMORY_ITERATORS);
 }
@@ -103,14 +104,15 @@ static void advance(rh_builder *b, const cursor *at)
                            ? rh_int(b, (int32_t)rh_info(b, at->index).imm + 1)
                            : rh_int_op(b, RH_IR_add, at->index, rh_int(b, 1));
     if (at->state)
-        rh_store_int(b, RH_32, at->state, b->layout->iterator_index, RH_MEMORY_ITERATORS, following);
+        rh_store_int(b, RH_32, at->state, b->layout->iterator_index, RH_MEMORY_ITERATORS,
+                     following);
     else
         rh_set_part(b, at->iterator, INDEX_PART, following);
     put_results(b, value, false);
 }
 
-/* A finished iterator is replaced by undefined. That would not agree with a `break`, and nothing can
- * tell the difference if the close comes at once. */
+/* A finished iterator is replaced by undefined. That would not agree with a `break`, and nothing
+ * can tell the difference if the close comes at once. */
 static bool closes_at(const rh_instruction *start)
 {
     return start[0].opcode == RH_OP_SHUFFLE && start[0].pops == 1 && !start[0].pushes &&

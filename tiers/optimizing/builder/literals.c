@@ -11,8 +11,9 @@ void rh_build_new_object(rh_builder *b)
 {
     uint32_t room = (uint32_t)b->scope->instruction->a;
     const rh_shape *shape =
-        rh_may_guess(b) ? b->host->assume_instance_shape(b->compilation, b->scope->function, NULL, &room)
-                        : NULL;
+        rh_may_guess(b)
+            ? b->host->assume_instance_shape(b->compilation, b->scope->function, NULL, &room)
+            : NULL;
     if (shape)
         finish_with(b, (rh_thing){.kind = RH_VIRTUAL_OBJECT, .descriptor = shape, .room = room});
     else

@@ -23,7 +23,8 @@ rh_loop_guess *rh_guess_for_loop(rh_builder *b, uint32_t number)
     rh_loop_guess wanted = {.header = &b->scope->function->instructions[header->first],
                             .call = b->scope->call};
     for (uint32_t i = 0; i < b->guesses.count; i++) {
-        if (b->guesses.items[i]->header == wanted.header && b->guesses.items[i]->call == wanted.call)
+        if (b->guesses.items[i]->header == wanted.header &&
+            b->guesses.items[i]->call == wanted.call)
             return b->guesses.items[i];
     }
     rh_loop_guess *guess = RH_NEW(b->arena, rh_loop_guess, 1);
@@ -124,7 +125,8 @@ static void carry_slot(rh_builder *b, rh_loop *loop, uint32_t slot)
 {
     const rh_region *header = header_of(b, loop);
     rh_ref at_header = loop->values[slot];
-    bool has_phi = rh_info(b, at_header).op == RH_IR_phi && rh_info(b, at_header).block == loop->header;
+    bool has_phi =
+        rh_info(b, at_header).op == RH_IR_phi && rh_info(b, at_header).block == loop->header;
     bool is_operand = slot >= b->scope->function->variable_count;
     if (!has_phi && (is_operand ? rh_best(b, b->scope->slots[slot]) == rh_best(b, at_header)
                                 : !rh_bits_has(header->assigned, slot)))

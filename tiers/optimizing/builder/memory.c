@@ -3,8 +3,7 @@
 
 rh_memory rh_field_memory(uint32_t name)
 {
-    return (rh_memory)(RH_MEMORY_FIRST_FIELD +
-                       name % (RH_MEMORY_COUNT - RH_MEMORY_FIRST_FIELD));
+    return (rh_memory)(RH_MEMORY_FIRST_FIELD + name % (RH_MEMORY_COUNT - RH_MEMORY_FIRST_FIELD));
 }
 
 void rh_forget_memory(rh_builder *b, uint32_t memories)
@@ -136,7 +135,8 @@ const rh_shape *rh_known_shape(rh_builder *b, rh_ref object)
     if (thing && thing->kind == RH_VIRTUAL_CLOSURE)
         return ((const rh_closure_plan *)thing->descriptor)->shape;
     if (thing)
-        return rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY ? thing->descriptor : NULL;
+        return rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY ? thing->descriptor
+                                                                           : NULL;
     rh_ref shape = rh_recall_load(b, shape_load(b), RH_REFS(rh_best(b, object)));
     return shape && rh_is_constant(b, shape) ? (const rh_shape *)(intptr_t)rh_info(b, shape).imm
                                              : NULL;
@@ -175,7 +175,8 @@ void rh_add_property(rh_builder *b, rh_ref object, const rh_access *access, rh_m
     rh_ref new_shape = rh_word(b, access->target);
     rh_check_extensible(b, object);
     rh_emit(b,
-            (rh_node){.op = RH_IR_reserve_property, .reason = RH_REASON_memory, .imm = access->capacity},
+            (rh_node){
+                .op = RH_IR_reserve_property, .reason = RH_REASON_memory, .imm = access->capacity},
             RH_REFS(object, new_shape));
     rh_forget_memory(b, 1u << RH_MEMORY_STORAGE);
     /* No load can have read a property that is only now made. */

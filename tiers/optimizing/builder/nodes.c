@@ -174,7 +174,8 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
 static void maybe_add_stress(rh_builder *b, const rh_node *node)
 {
     if (!(b->request->flags & RH_REQUEST_STRESS_EXITS) || !rh_has_trait(node, RH_HAS_STATE) ||
-        node->op == RH_IR_count_down || node->op == RH_IR_exit || node->reason == RH_REASON_none || node->reason == RH_REASON_late_memory)
+        node->op == RH_IR_count_down || node->op == RH_IR_exit || node->reason == RH_REASON_none ||
+        node->reason == RH_REASON_late_memory)
         return;
     b->random = b->random * 1664525u + 1013904223u;
     if (node->op == RH_IR_poll || b->random >> 31)

@@ -131,7 +131,8 @@ void rh_build_global(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
     access_case found;
-    if (!look_up(b, (rh_lookup_key){instruction->opcode, (uint32_t)instruction->a, NULL, NULL}, &found)) {
+    if (!look_up(b, (rh_lookup_key){instruction->opcode, (uint32_t)instruction->a, NULL, NULL},
+                 &found)) {
         rh_build_generic(b);
         return;
     }

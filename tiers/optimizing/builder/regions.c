@@ -4,8 +4,9 @@
  * an iteration. It is also how an entry in the middle of a loop reaches the header, which keeps the
  * graph reducible wherever it is entered.
  *
- * The exits of both walks meet after the loop, where only values that differ get a phi. A context is
- * the same on all of them, so no exit renames it, and what folds before a loop folds after it. */
+ * The exits of both walks meet after the loop, where only values that differ get a phi. A context
+ * is the same on all of them, so no exit renames it, and what folds before a loop folds after it.
+ */
 #include <string.h>
 
 #include "tiers/optimizing/reducers/reducers.h"
@@ -193,8 +194,10 @@ static void build_loop(rh_builder *b, uint32_t header, uint32_t entry)
     bool is_entered_inside = entry > header && entry <= region_at(b, header)->loop_end;
     if (!arrivals->count && !is_entered_inside)
         return;
-    rh_loop loop = {
-        .outer = b->loop, .scope = b->scope, .region = header, .guess = rh_guess_for_loop(b, header)};
+    rh_loop loop = {.outer = b->loop,
+                    .scope = b->scope,
+                    .region = header,
+                    .guess = rh_guess_for_loop(b, header)};
     if (is_entered_inside)
         walk_loop(b, &loop, false, entry);
     if (arrivals->count && is_worth_peeling(b, &loop)) {

@@ -101,7 +101,8 @@ void rh_build_variable(rh_builder *b)
     }
     rh_variable v = find_variable(b);
     if (instruction->b != RH_CHECK_NOTHING) {
-        rh_ref is_uninitialized = rh_has_type(b, rh_read_variable(b, &v), RH_TYPE_BIT(UNINITIALIZED));
+        rh_ref is_uninitialized =
+            rh_has_type(b, rh_read_variable(b, &v), RH_TYPE_BIT(UNINITIALIZED));
         rh_check(b,
                  instruction->b == RH_CHECK_INITIALIZED ? rh_not(b, is_uninitialized)
                                                         : is_uninitialized,
@@ -160,7 +161,8 @@ static rh_ref home_object(rh_builder *b)
 {
     rh_ref closure = rh_best(b, b->scope->callee);
     rh_callee callee;
-    if (rh_known_object(b, closure) && rh_describe_callee(b, closure, &callee) && callee.home_object)
+    if (rh_known_object(b, closure) && rh_describe_callee(b, closure, &callee) &&
+        callee.home_object)
         return rh_object_constant(b, callee.home_object);
     return object_or_undefined(b, rh_make_real(b, closure), b->layout->function_home_object);
 }

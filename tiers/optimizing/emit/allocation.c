@@ -17,7 +17,8 @@ static void take_blocks(rh_emitter *e, const rh_recipe *recipe, const rh_registe
     const rh_layout *layout = e->layout;
     rh_move(e->m, RH_64, rh_reg(spare), in_runtime(layout->runtime_heap_size));
     rh_compute(e->m, RH_ADD, RH_64, spare, rh_reg(spare), rh_imm(recipe->bytes));
-    rh_branch(e->m, RH_ABOVE, RH_64, rh_reg(spare), in_runtime(layout->runtime_heap_threshold), slow);
+    rh_branch(e->m, RH_ABOVE, RH_64, rh_reg(spare), in_runtime(layout->runtime_heap_threshold),
+              slow);
     for (uint32_t i = 0; i < recipe->block_count; i++) {
         rh_operand first = in_runtime(recipe->free_lists[i]);
         for (uint32_t earlier = 0; earlier < i; earlier++) {

@@ -41,7 +41,8 @@ void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand
     }
     pass_words(e, arguments, count, helper == RH_HELPER_TO_INT32);
     rh_call_helper(e->m, helper);
-    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS || helper == RH_HELPER_CREATE;
+    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS ||
+                         helper == RH_HELPER_CREATE;
     rh_move(e->m, gives_pointer ? RH_64 : RH_32, rh_reg(result), rh_reg(RH_REG_RESULT_0));
     for (rh_register_set rest = kept; rest; rest &= rest - 1)
         rh_move_bits(e->m, rh_reg(rh_first_register(rest)), words[rh_first_register(rest)]);

@@ -52,8 +52,8 @@ typedef enum rh_memory {
     RH_MEMORY_ARRAYS,  /* an array's length, count and where its elements are */
     RH_MEMORY_ELEMENTS,
     RH_MEMORY_TYPED,
-    RH_MEMORY_CELLS,       /* and the shared slots that they point to */
-    RH_MEMORY_LOCATIONS,   /* where cells point, and which of the frame's are open */
+    RH_MEMORY_CELLS,     /* and the shared slots that they point to */
+    RH_MEMORY_LOCATIONS, /* where cells point, and which of the frame's are open */
     RH_MEMORY_ITERATORS,
     RH_MEMORY_OTHER,       /* what only the host changes */
     RH_MEMORY_FIRST_FIELD, /* properties, spread over the rest by name */

@@ -13,8 +13,8 @@ static const char *const rh_ownership_names[] = {"uncounted", "pinned", "borrowe
 static const char *const rh_flag_names[] = {"negated", "quiet", "lasting", "moves", "flag4",
                                             "flag5",   "flag6", "flag7",   NULL};
 static const char *const rh_type_names[] = {
-    "int",  "bool",   "null",  "undefined", "float", "uninitialized", "object", "string",
-    "rope", "symbol", "other", "exception", "cell", NULL};
+    "int",    "bool", "null",   "undefined", "float",     "uninitialized", "object",
+    "string", "rope", "symbol", "other",     "exception", "cell",          NULL};
 static const char *const rh_reason_names[] = {RH_EXIT_REASONS(RH_AS_REASON_NAME) NULL};
 
 _Static_assert(RH_COUNT_OF(rh_type_names) == RH_TYPE_COUNT + 2, "each type has a name");

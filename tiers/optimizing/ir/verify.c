@@ -205,7 +205,8 @@ static void check_inputs(verifier *v, const rh_block *block, const rh_node *node
         unsigned representation =
             is_phi ? check_use(v, input, block->predecessors.items[i], UINT32_MAX)
                    : check_use(v, input, v->block, v->positions[v->ref]);
-        require(v, v->fault || rh_node_at(v->graph, input)->op != RH_IR_virtual, "an input is virtual");
+        require(v, v->fault || rh_node_at(v->graph, input)->op != RH_IR_virtual,
+                "an input is virtual");
         require(v, accepted_representations(node) >> representation & 1,
                 "an input has the wrong representation");
     }
@@ -227,7 +228,9 @@ static void check_state(verifier *v, const rh_node *node)
         const rh_state *state = &graph->states.items[id];
         for (uint32_t i = 0; i < state->entry_count; i++) {
             rh_ref value = graph->entries.items[state->first_entry + i].value;
-            require(v, (state->thing ? ANYTHING : VALUES) >> check_use(v, value, v->block, position) & 1,
+            require(v,
+                    (state->thing ? ANYTHING : VALUES) >> check_use(v, value, v->block, position) &
+                        1,
                     "its state has something that is no value");
         }
     }

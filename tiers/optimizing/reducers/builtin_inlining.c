@@ -8,7 +8,8 @@ static rh_ref argument_or_undefined(rh_builder *b, const rh_call_site *site, uin
 }
 
 /* What the bound function holds, it keeps alive. It has no frame. */
-static bool try_bound(rh_builder *b, const rh_call_site *site, const rh_callee *bound, rh_ref *result)
+static bool try_bound(rh_builder *b, const rh_call_site *site, const rh_callee *bound,
+                      rh_ref *result)
 {
     rh_call_site inner = {.callee = rh_constant(b, bound->bound_target),
                           .this_value = rh_constant(b, bound->bound_this),

@@ -1,9 +1,10 @@
 /* Context relaxation. A call or a generic form runs in a context: the innermost scope's cells and
- * `with` objects, and beyond those its function's closure. Naming that context makes all of it real.
+ * `with` objects, and beyond those its function's closure. Naming that context makes all of it
+ * real.
  *
  * But the node wants only the realm. So it gets the outermost context that has the same one: out
- * through inlined frames, as far as a call that changed realm, and past every block, catch and with.
- * The compiled function's own context is in its frame, and need not be named at all. */
+ * through inlined frames, as far as a call that changed realm, and past every block, catch and
+ * with. The compiled function's own context is in its frame, and need not be named at all. */
 #include "tiers/optimizing/reducers/reducers.h"
 
 static const rh_scope *outermost_of_realm(const rh_scope *scope)
@@ -45,7 +46,8 @@ rh_ref rh_choose_context(rh_builder *b, bool runs_script)
     if (runs_script) {
         bool has_inner = b->known.thing_count && visit_inner_contexts(b, !relaxes);
         reveal_callees(b, relaxes);
-        b->job->counters[RH_COUNTER_contexts_relaxed] += relaxes && (has_inner || chosen != b->scope);
+        b->job->counters[RH_COUNTER_contexts_relaxed] +=
+            relaxes && (has_inner || chosen != b->scope);
     }
     return chosen->caller ? rh_make_real(b, chosen->callee) : 0;
 }

@@ -1,7 +1,8 @@
 /* Create lowering: makes a virtual thing real, with its final shape and all its parts at once.
  *
  * Whatever it refers to is made with it. Every allocation has the same exit, and the stores that
- * close a cycle or fill the frame come after the last of them, so that exit finds nothing changed. */
+ * close a cycle or fill the frame come after the last of them, so that exit finds nothing changed.
+ */
 #include "tiers/optimizing/reducers/reducers.h"
 
 typedef struct late_store {
@@ -53,7 +54,8 @@ static void emit_store(rh_builder *b, rh_width width, rh_ref base, uint32_t offs
 }
 
 /* No load can have read what is only now made, so nothing is forgotten. */
-static void store_part(rh_builder *b, const rh_thing *thing, rh_ref real, uint32_t index, rh_ref part)
+static void store_part(rh_builder *b, const rh_thing *thing, rh_ref real, uint32_t index,
+                       rh_ref part)
 {
     enum {
         FOURTH_IS_VALUE = 1 << 3,

@@ -1,5 +1,5 @@
-/* Escape analysis: keeps each path's table of the things whose allocation has been put off. One that
- * is never made real has been removed. */
+/* Escape analysis: keeps each path's table of the things whose allocation has been put off. One
+ * that is never made real has been removed. */
 #include <string.h>
 
 #include "tiers/optimizing/reducers/reducers.h"

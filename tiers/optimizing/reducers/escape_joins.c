@@ -1,5 +1,5 @@
-/* Escape analysis where paths meet. A thing stays virtual if it is alike on all of them, with phis for
- * the parts that differ. So do different things that are alike and meet in one value. */
+/* Escape analysis where paths meet. A thing stays virtual if it is alike on all of them, with phis
+ * for the parts that differ. So do different things that are alike and meet in one value. */
 #include <string.h>
 
 #include "tiers/optimizing/reducers/reducers.h"
@@ -92,7 +92,8 @@ static void bundle_if_any_is(const meeting *m, uint32_t index)
 {
     bool has_bundle = false;
     for (uint32_t path = 0; path < m->path_count; path++)
-        has_bundle = has_bundle || (value_on(m, path, index) && value_on(m, path, index)->is_bundle);
+        has_bundle =
+            has_bundle || (value_on(m, path, index) && value_on(m, path, index)->is_bundle);
     for (uint32_t path = 0; has_bundle && path < m->path_count; path++) {
         enter(m, path);
         rh_bundle_slot(m->b, index);

@@ -1,6 +1,6 @@
-/* Escape analysis round a loop. The guess is that a thing from before the loop stays virtual and that
- * its parts stay as they are. A part that changes gets a phi when the graph is built again, and a
- * thing that escapes is then made before the loop.
+/* Escape analysis round a loop. The guess is that a thing from before the loop stays virtual and
+ * that its parts stay as they are. A part that changes gets a phi when the graph is built again,
+ * and a thing that escapes is then made before the loop.
  *
  * If only one variable refers to a thing, a back edge may bring another that is alike. */
 #include <string.h>
@@ -81,7 +81,8 @@ void rh_prepare_things_for_loop(rh_builder *b, rh_loop *loop, uint32_t count)
     rh_prune_things(b);
     for (uint32_t slot = 0; slot < count; slot++) {
         const rh_thing *thing = rh_thing_of(b, slots[slot]);
-        loop->may_be_replaced[slot] = thing && may_assign(b, loop, slot) && rh_uses_of(b, slots[slot]) == 1 &&
+        loop->may_be_replaced[slot] = thing && may_assign(b, loop, slot) &&
+                                      rh_uses_of(b, slots[slot]) == 1 &&
                                       (rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY);
     }
 }
@@ -115,7 +116,8 @@ void rh_add_part_phis(rh_builder *b, const rh_loop *loop, rh_thing **things)
         const rh_thing_guess *guess = things[i]->real ? NULL : guess_for(b, loop, things[i]);
         for (uint32_t part = 0; guess && part < things[i]->count; part++) {
             if (guess->types[part])
-                things[i]->parts[part] = rh_new_loop_phi(b, things[i]->parts[part], guess->types[part]);
+                things[i]->parts[part] =
+                    rh_new_loop_phi(b, things[i]->parts[part], guess->types[part]);
         }
     }
     b->known.things = (const rh_thing *const *)things;
@@ -150,7 +152,8 @@ static void match_slot(rh_builder *b, rh_loop *loop, uint32_t slot)
 }
 
 /* What is to be a thing of the header in the next iteration. */
-static rh_ref successor_of(const rh_builder *b, const rh_loop *loop, uint32_t count, rh_ref identity)
+static rh_ref successor_of(const rh_builder *b, const rh_loop *loop, uint32_t count,
+                           rh_ref identity)
 {
     for (uint32_t slot = 0; slot < count; slot++) {
         if (loop->values[slot] == identity && loop->may_be_replaced[slot])
@@ -221,7 +224,9 @@ void rh_carry_things(rh_builder *b, rh_loop *loop, uint32_t count)
         has_changed = make_changed_parts_real(b, loop, count);
     rh_take_census(b, count, 0);
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (rh_is_virtual(b, loop->values[slot]) && (may_assign(b, loop, slot) || rh_is_cell(b, loop->values[slot])) && !is_carried(b, loop, slot))
+        if (rh_is_virtual(b, loop->values[slot]) &&
+            (may_assign(b, loop, slot) || rh_is_cell(b, loop->values[slot])) &&
+            !is_carried(b, loop, slot))
             regret(b, &loop->guess->slots[slot].is_real);
     }
     for (uint32_t i = 0; i < loop->known.thing_count; i++) {

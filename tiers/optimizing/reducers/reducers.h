@@ -1,13 +1,13 @@
 /* The reducers. The builder calls on them as it goes, so that what one removes is gone before the
  * next node is typed.
  *
- * Every allocation starts as a virtual thing: a node that only gives it an identity, and on each path
- * a list of its parts. It is made real where something needs it so. Until then, states describe it,
- * and an exit makes it.
+ * Every allocation starts as a virtual thing: a node that only gives it an identity, and on each
+ * path a list of its parts. It is made real where something needs it so. Until then, states
+ * describe it, and an exit makes it.
  *
- * A captured variable is an SSA value until something captures it, and then its slot holds a virtual
- * cell. Making an open cell real moves the variable into the frame. An inlined function has no frame,
- * so if that befalls one of its cells, the graph is built again with a call instead. */
+ * A captured variable is an SSA value until something captures it, and then its slot holds a
+ * virtual cell. Making an open cell real moves the variable into the frame. An inlined function has
+ * no frame, so if that befalls one of its cells, the graph is built again with a call instead. */
 #ifndef RH_OPTIMIZING_REDUCERS_H
 #define RH_OPTIMIZING_REDUCERS_H
 
@@ -33,7 +33,8 @@ typedef struct rh_thing {
 
 static inline bool rh_has_properties(const rh_thing *thing)
 {
-    return thing && (thing->kind == RH_VIRTUAL_OBJECT || thing->kind == RH_VIRTUAL_CONTEXT_EXTENSION);
+    return thing &&
+           (thing->kind == RH_VIRTUAL_OBJECT || thing->kind == RH_VIRTUAL_CONTEXT_EXTENSION);
 }
 
 static inline bool rh_are_alike(const rh_thing *one, const rh_thing *other)
@@ -106,7 +107,8 @@ typedef struct rh_thing_merger {
 
 /* Makes the paths agree on what is virtual. They bring `count` values, which are the slots unless
  * `operand_count` says how many operands the slots have. */
-rh_thing_merger rh_merge_things(rh_builder *b, rh_join *join, uint32_t count, int32_t operand_count);
+rh_thing_merger rh_merge_things(rh_builder *b, rh_join *join, uint32_t count,
+                                int32_t operand_count);
 
 /* escape_loops.c. These go before and after a header's other phis, and before those of a back edge.
  */
