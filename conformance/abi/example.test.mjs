@@ -57,3 +57,9 @@ test("from the installed headers and pkg-config", () => {
     const { stdout } = reheat([...flags, "--expose-jit", "-e", script]);
     assert.equal(stdout, "numeric,baseline\noptimizing,optimizing undefined\n");
 });
+
+test("from the frozen headers of 1.0", () => {
+    const frozenDir = path.join(scratchDir, "frozen-headers");
+    fs.cpSync(path.join(sourceDir, "conformance/abi/frozen-1.0"), frozenDir, { recursive: true });
+    checkResults(build("frozen", ["REHEAT_CFLAGS=-I../frozen-headers"]));
+});
