@@ -43,6 +43,19 @@ test("a deopt has its reason, file and line", () => {
     assert.match(stderr, /\ndeopts:\n(.*\n)* +1 +optimizing +add slow\.js:3:\d+ +.*shape/);
 });
 
+test("a deopt in an inlined builtin has the place of its call", () => {
+    const script = `function total(list) {
+        let sum = 0;
+        list.forEach((x) => { sum += x; });
+        return sum;
+    }
+    for (let i = 0; i < 3000; i++) Reflect.apply(total, null, [[1, 2, 3]]);
+    total(Object.assign([1], { length: 3 }));`;
+    const { sites } = run([save("builtin.js", script)]).stats.deopt;
+    assert.equal(about(sites, "total").line, 3);
+    assert.ok(sites.every((/** @type {Finding} */ site) => site.file === "builtin.js"));
+});
+
 test("a function that is refused is on top of the hot ones, with the reason", () => {
     const { stats, stderr } = run(["--jit=optimizing.osr=off", program]);
     const { work, ...top } = stats.hot_functions[0];

@@ -150,6 +150,17 @@ function innerCallee(action, list, point) {
     return point.x * point.y;
 }
 
+// The rest of the builtin's loop has to run somewhere, and so has that of a later exit.
+function checkInlinedBuiltin(to) {
+    use(BOTH);
+    const doubleAll = copyOf((list, action, tiers) => list.map((x) => (action(tiers), 2 * x)));
+    heat(doubleAll, (i) => [[1, 2, i], i % 2 ? Array.isArray : Boolean, to]);
+    const long = Array.from({ length: 2 * HOT_CALLS }, (_, i) => i);
+    let calls = 0;
+    const swapTwice = () => (++calls === 2 && use(to), calls === 50 && use(BOTH));
+    show("builtin", doubleAll(long, swapTwice, to).slice(-3));
+}
+
 function checkFeedbackSurvives() {
     use(BOTH);
     const area = copyOf((shape) => shape.width * shape.height);
@@ -188,6 +199,7 @@ runAsync(async () => {
             await checkCoroutines(from, to);
         }
         checkInlinedCallee(from);
+        checkInlinedBuiltin(from);
     }
     checkFeedbackSurvives();
     checkStackStaysLevel();

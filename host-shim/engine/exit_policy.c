@@ -20,6 +20,14 @@ static void rh_count_exit(const rh_code *code, const rh_exit *exit, const rh_reb
     const rh_tally *reason = code->reasons[exit->reason];
     const rh_unit *origin = code->units[exit->origin_function];
     const rh_instruction *instruction = &origin->function.instructions[exit->origin_instruction];
+    /* A model has no place in the script, but the call to its builtin has. */
+    for (uint32_t i = frame_count; i > 0 && rh_is_model(origin); i--) {
+        const rh_frame_header *header = &frames[i - 1].header;
+        if (header->flags & RH_RECORD_BUILTIN)
+            continue;
+        origin = code->units[header->function];
+        instruction = &origin->function.instructions[header->instruction];
+    }
     jit->stats.exits++;
     if (reason) {
         code->reasons[exit->reason]->count++;
@@ -40,7 +48,8 @@ static void rh_count_exit(const rh_code *code, const rh_exit *exit, const rh_reb
         char name[3 * RH_NAME_SIZE];
         rh_write_line(stderr, "[reheat] exit from %s: %s in %s, instruction %u",
                       rh_describe_place(code->unit, NULL, name), reason ? reason->name : "?",
-                      rh_describe_place(origin, instruction, place), exit->origin_instruction);
+                      rh_describe_place(origin, instruction, place),
+                      (unsigned)(instruction - origin->function.instructions));
     }
 }
 

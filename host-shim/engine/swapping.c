@@ -50,6 +50,8 @@ static void rh_welcome_tier(rh_jit *jit, const rh_loaded_tier *tier)
 /* Forgets what the old tiers declined. A function keeps the heat that it has gathered. */
 static void rh_reconsider_unit(rh_unit *unit, int64_t old_hot_budget)
 {
+    if (rh_is_model(unit))
+        return;
     unit->baseline_declined = false;
     for (rh_gate *gate = &unit->call_gate; gate; gate = gate->next) {
         gate->is_closed = false;

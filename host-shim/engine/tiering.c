@@ -54,6 +54,12 @@ static bool rh_can_be_optimized(const rh_unit *unit)
     return rh_first_tier(&unit->jit->tiers, RH_ROLE_OPTIMIZING) != NULL;
 }
 
+/* It stands for a builtin, and is only ever inlined or interpreted. */
+static bool rh_is_model(const rh_unit *unit)
+{
+    return unit && (unit->function.flags & RH_FUNCTION_MODEL);
+}
+
 /* Whether there is no point in the driver's gathering feedback for calls. */
 static bool rh_is_hopeless(const rh_unit *unit)
 {
@@ -189,7 +195,8 @@ static rh_unit *rh_unit_to_run(JSObject *closure)
         if (countdown > 0 && !b->jit.unit)
             return NULL;
     }
-    if (!jit || (!b->jit.unit && !(rh_passes_filter(jit, closure) && !rh_warm_up(jit, closure)))) {
+    if (!jit || rh_is_model(b->jit.unit) ||
+        (!b->jit.unit && !(rh_passes_filter(jit, closure) && !rh_warm_up(jit, closure)))) {
         rh_leave_to_interpreter(b);
         return NULL;
     }
