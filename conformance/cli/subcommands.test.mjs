@@ -19,7 +19,7 @@ test("tiers lists each module with options that --jit accepts", () => {
 
 test("--help names each subcommand, and each has its own", () => {
     const { stdout } = reheat(["--help"]);
-    for (const name of ["bench", "conform", "tiers"]) {
+    for (const name of ["bench", "conform", "run", "tiers"]) {
         assert.ok(stdout.includes(`reheat ${name} `), name);
         const outcome = reheat([name, "--help"]);
         assertSucceeded(outcome);

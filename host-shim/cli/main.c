@@ -14,6 +14,7 @@
 #include "host-shim/cli/stats_report.h"
 #include "host-shim/cli/tier_list.h"
 #include "host-shim/ffi/module.h"
+#include "host-shim/node/run.h"
 #include "quickjs-libc.h"
 
 /* The engine's worker hooks take no argument, and workers can outlive main, so this is global
@@ -89,6 +90,10 @@ static bool run_sources(JSContext *ctx)
 
 static bool run_program(JSContext *ctx)
 {
+    if (options.as_node) {
+        rh_run_node_program(ctx, &options);
+        return false;
+    }
     js_std_add_helpers(ctx, options.script_argc, options.script_argv);
     if (options.std_globals && !rh_define_std_globals(ctx))
         return false;

@@ -108,18 +108,32 @@ static void print_flag_help(const struct flag *flag)
         printf("      %-20s %s\n", spelling, flag->help);
 }
 
-static void print_help(void)
+static bool applies_to_run(flag_id id)
 {
-    puts("usage: reheat [options] [file [args]]\n"
-         "       reheat bench [options] FILE...      time scripts under several configurations\n"
-         "       reheat conform [options] PATH...    run test262 or programs with known output\n"
-         "       reheat tiers                        list the tier modules and their options\n\n"
-         "Runs JavaScript on QuickJS-ng, compiling hot code to machine code.\n\n"
-         "Engine options:");
+    return id == FLAG_HELP || id == FLAG_VERSION || id == FLAG_MEMORY_LIMIT ||
+           id == FLAG_STACK_SIZE || id >= FLAG_TIERS;
+}
+
+static const char run_usage[] =
+    "usage: reheat run [options] FILE [args]\n\n"
+    "Runs a CommonJS or ES module as Node.js would. docs/node.md lists what is supported.\n";
+
+static const char general_usage[] =
+    "usage: reheat [options] [file [args]]\n"
+    "       reheat run [options] FILE [args]    run a program as Node.js would\n"
+    "       reheat bench [options] FILE...      time scripts under several configurations\n"
+    "       reheat conform [options] PATH...    run test262 or programs with known output\n"
+    "       reheat tiers                        list the tier modules and their options\n\n"
+    "Runs JavaScript on QuickJS-ng, compiling hot code to machine code.\n";
+
+static void print_help(bool as_node)
+{
+    puts(as_node ? run_usage : general_usage);
+    puts("Engine options:");
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
         if (id == FLAG_TIERS)
             puts("\nJIT options:");
-        if (flags[id].help)
+        if (flags[id].help && (!as_node || applies_to_run(id)))
             print_flag_help(&flags[id]);
     }
     puts("\nREHEAT_TIERS acts as --tiers, and REHEAT_OPTIONS as space-separated --jit settings.\n"
@@ -174,9 +188,11 @@ static void set_tiers(reheat_config *config, const char *list)
 
 static void apply_flag(rh_options *options, flag_id id, const char *value)
 {
+    if (options->as_node && !applies_to_run(id))
+        reject_flag(id, "does not apply to 'reheat run'");
     switch (id) {
     case FLAG_HELP:
-        print_help();
+        print_help(options->as_node);
         exit(EXIT_SUCCESS);
     case FLAG_VERSION:
         printf("reheat %s (QuickJS-ng %s)\n", REHEAT_VERSION, JS_GetVersion());
@@ -306,6 +322,7 @@ void rh_parse_options(rh_options *options, int argc, char **argv)
     *options = (rh_options){
         .argc = argc,
         .argv = argv,
+        .as_node = argc > 1 && strcmp(argv[1], "run") == 0,
         .includes = calloc(argc, sizeof *options->includes),
         .memory_limit = -1,
         .stack_size = -1,
@@ -318,7 +335,7 @@ void rh_parse_options(rh_options *options, int argc, char **argv)
     if (!reheat_config_read_environment(options->jit_config, &error))
         rh_fail_setup("%s", error.message);
 
-    parser p = {options, 1};
+    parser p = {options, options->as_node ? 2 : 1};
     while (p.next < argc && argv[p.next][0] == '-' && argv[p.next][1]) {
         const char *argument = argv[p.next++];
         if (strcmp(argument, "--") == 0)
@@ -330,4 +347,6 @@ void rh_parse_options(rh_options *options, int argc, char **argv)
     }
     options->script_argc = argc - p.next;
     options->script_argv = argv + p.next;
+    if (options->as_node && options->script_argc == 0)
+        rh_fail_setup("'run' needs a file: reheat run [options] FILE [args]");
 }

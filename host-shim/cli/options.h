@@ -22,6 +22,7 @@ typedef struct rh_options {
     int script_argc; /* the file to run and what follows it */
     char **script_argv;
 
+    bool as_node; /* the `run` subcommand */
     const char *expression;
     const char **includes;
     int include_count;

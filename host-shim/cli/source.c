@@ -24,6 +24,36 @@ static JSValue evaluate_module(JSContext *ctx, const char *name, const char *tex
     return js_std_await(ctx, JS_EvalFunction(ctx, module));
 }
 
+static bool says_require_is_missing(JSContext *ctx, JSValueConst error)
+{
+    if (!JS_IsError(error))
+        return false;
+    /* Reading the property could run a getter, which qjs would not do. */
+    JSAtom key = JS_NewAtom(ctx, "message");
+    JSPropertyDescriptor message;
+    bool is_own = key != JS_ATOM_NULL && JS_GetOwnProperty(ctx, &message, error, key) > 0;
+    JS_FreeAtom(ctx, key);
+    if (!is_own)
+        return false;
+    const char *text = JS_IsString(message.value) ? JS_ToCString(ctx, message.value) : NULL;
+    bool matches = text && strcmp(text, "require is not defined") == 0;
+    JS_FreeCString(ctx, text);
+    JS_FreeValue(ctx, message.value);
+    JS_FreeValue(ctx, message.getter);
+    JS_FreeValue(ctx, message.setter);
+    return matches;
+}
+
+static void print_uncaught_error(JSContext *ctx)
+{
+    JSValue error = JS_GetException(ctx);
+    bool wants_node = says_require_is_missing(ctx, error);
+    JS_Throw(ctx, error);
+    js_std_dump_error(ctx);
+    if (wants_node)
+        fputs("reheat: to run a program written for Node.js, use 'reheat run FILE'\n", stderr);
+}
+
 static bool run(JSContext *ctx, const char *name, rh_source_kind kind, const char *text,
                 size_t length)
 {
@@ -31,7 +61,7 @@ static bool run(JSContext *ctx, const char *name, rh_source_kind kind, const cha
                          ? JS_Eval(ctx, text, length, name, JS_EVAL_TYPE_GLOBAL)
                          : evaluate_module(ctx, name, text, length);
     if (JS_IsException(result)) {
-        js_std_dump_error(ctx);
+        print_uncaught_error(ctx);
         return false;
     }
     JS_FreeValue(ctx, result);
@@ -70,6 +100,6 @@ bool rh_run_event_loop(JSContext *ctx)
 {
     if (js_std_loop(ctx) == 0)
         return true;
-    js_std_dump_error(ctx);
+    print_uncaught_error(ctx);
     return false;
 }

@@ -1,0 +1,76 @@
+// util.format.
+const { inspect } = require("./inspect.js");
+
+/** Whether a class of the program's own says how it reads as a string. @param {any} value */
+function hasOwnToString(value) {
+    for (let owner = value; owner !== null; owner = Object.getPrototypeOf(owner)) {
+        if (Object.hasOwn(owner, "toString") || Object.hasOwn(owner, Symbol.toPrimitive)) {
+            const maker = Object.getOwnPropertyDescriptor(owner, "constructor")?.value;
+            const isStandard =
+                maker && Object.getOwnPropertyDescriptor(globalThis, maker.name)?.value === maker;
+            return !isStandard || maker.name === "Buffer" || maker.name === "URL";
+        }
+    }
+    return false;
+}
+
+/** @param {any} value @param {(value: any) => number} convert */
+function showNumber(value, convert) {
+    return inspect(
+        typeof value === "bigint" ? value : typeof value === "symbol" ? NaN : convert(value),
+    );
+}
+
+/** @type {Record<string, (value: any, options: object) => string>} */
+const SPECIFIERS = {
+    s(value, options) {
+        if (typeof value === "number" || typeof value === "bigint") {
+            return inspect(value);
+        }
+        const isInspected = typeof value === "object" && value !== null && !hasOwnToString(value);
+        return isInspected
+            ? inspect(value, { ...options, depth: 0, colors: false })
+            : String(value);
+    },
+    d: (value) => showNumber(value, Number),
+    i: (value) => showNumber(value, parseInt),
+    f: (value) => showNumber(typeof value === "bigint" ? Number(value) : value, parseFloat),
+    j(value) {
+        try {
+            return String(JSON.stringify(value));
+        } catch (error) {
+            if (error instanceof TypeError && /circular/i.test(error.message)) {
+                return "[Circular]";
+            }
+            throw error;
+        }
+    },
+    o: (value, options) => inspect(value, { ...options, showHidden: true, depth: 4 }),
+    O: (value, options) => inspect(value, options),
+    c: () => "",
+};
+
+/** @param {object} options @param {unknown[]} args */
+function formatWithOptions(options, ...args) {
+    let next = 0;
+    const parts = [];
+    if (typeof args[0] === "string" && args.length > 1) {
+        next = 1;
+        const filled = args[0].replace(/%([sdifjoOc%])/g, (whole, letter) => {
+            if (letter === "%") {
+                return letter;
+            }
+            return next < args.length ? SPECIFIERS[letter](args[next++], options) : whole;
+        });
+        parts.push(filled);
+    }
+    for (const value of args.slice(next)) {
+        parts.push(typeof value === "string" ? value : inspect(value, options));
+    }
+    return parts.join(" ");
+}
+
+/** @param {unknown[]} args */
+const format = (...args) => formatWithOptions({}, ...args);
+
+module.exports = { format, formatWithOptions };
