@@ -138,6 +138,11 @@ test("a module imports CommonJS, JSON and built-in modules in order", () =>
         "forward.cjs": 'module.exports = require("./assigned.cjs");',
     }));
 
+test("generated code imports from beside the main module", () =>
+    compare({
+        "folder/generated.js": `new Function('return import("./index.js")')().then((m) => console.log(m.default));`,
+    }));
+
 test("CommonJS loads ES modules", () =>
     compare({
         "loads.js": `console.log(require("./detected.js").kind, Object.keys(require("typed")));

@@ -88,6 +88,7 @@ show(
     () => assert.throws(fails, RangeError),
     () => assert.throws(fails, /right/),
     () => assert.throws(fails, { code: "F" }, "mine"),
+    () => assert.throws(fails, { code: "F" }),
     () => assert.doesNotThrow(fails),
 );
 try {

@@ -81,6 +81,7 @@ show(
             `${new URLSearchParams({ a: 1 })}`,
         ];
     },
+    () => new URLSearchParams("a=1&a=%C3%A9"),
     () => new URL("relative"),
     () => url.fileURLToPath("http://example.test/"),
 );

@@ -96,6 +96,9 @@ function matching(operator) {
     };
 }
 
+/** The name that a message shows for the compared parts of two errors. */
+class Comparison {}
+
 /** Returns why the error is not the expected one, or null. @param {any} error @param {any} expected */
 function findMismatch(error, expected) {
     if (expected instanceof RegExp) {
@@ -136,7 +139,11 @@ function findMismatch(error, expected) {
         return null;
     }
     /** @param {any} source */
-    const pick = (source) => Object.fromEntries(keys.map((key) => [key, source?.[key]]));
+    const pick = (source) =>
+        Object.assign(
+            new Comparison(),
+            Object.fromEntries(keys.map((key) => [key, source?.[key]])),
+        );
     return new AssertionError({
         actual: pick(error),
         expected: pick(expected),

@@ -11,6 +11,7 @@ const cache = Object.create(null);
 const resolutions = new Map();
 /** @type {Module | undefined} */
 let mainModule;
+let mainPath = "";
 
 /** @param {string} source @param {string} filename @returns {Function} */
 function compile(source, filename) {
@@ -234,6 +235,7 @@ function loadMain(file) {
         throw notFound(absolute, undefined);
     }
     const filename = packages.realPath(found);
+    mainPath = filename;
     if (filename.endsWith(".json")) {
         loadFile(filename);
         return;
@@ -249,4 +251,4 @@ function loadMain(file) {
     loadIntoCache(main, () => runBody(main, body));
 }
 
-module.exports = { Module, compileUnlessModule, loadFile, loadMain };
+module.exports = { Module, compileUnlessModule, loadFile, loadMain, mainFilename: () => mainPath };

@@ -3,7 +3,7 @@
 // The engine names a module by its real path, or "node:NAME". CommonJS, JSON and built-in modules
 // get a facade: a generated ES module that loads the real one when its turn comes.
 const { isBuiltin, loadBuiltin } = require("./builtins.js");
-const { compileUnlessModule, loadFile } = require("./commonjs.js");
+const { compileUnlessModule, loadFile, mainFilename } = require("./commonjs.js");
 const { fileURLToPath, pathToHref } = require("./file-url.js");
 const loop = require("./loop.js");
 const native = require("./native.js");
@@ -38,7 +38,9 @@ function urlOf(name) {
 
 /** Returns a module's name, whether or not its file exists. @param {string} specifier @param {string} parent */
 function nameOf(specifier, parent) {
-    const folder = parent.startsWith("/") ? path.dirname(fileOf(parent)) : path.resolve();
+    // The engine does not say which file made the code of an eval or a new Function.
+    const importer = parent.startsWith("/") ? fileOf(parent) : mainFilename();
+    const folder = path.dirname(importer);
     let query = "";
     if (specifier.startsWith("file:") || isPath(specifier)) {
         const [location, ...queries] = specifier.split("?");

@@ -177,6 +177,7 @@ defineLazily(
     process,
     {
         env: makeEnvironment,
+        mainModule: () => require("./commonjs.js").Module.createRequire("/").main,
         stdin: () => require("./stdio.js").openInput(),
         stdout: () => require("./stdio.js").openOutput(1),
         stderr: () => require("./stdio.js").openOutput(2),

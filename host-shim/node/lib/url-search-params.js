@@ -120,6 +120,14 @@ class URLSearchParams {
         return this.entries();
     }
 
+    /** @param {unknown} _ @param {object} options @param {Function} inspect */
+    [Symbol.for("nodejs.util.inspect.custom")](_, options, inspect) {
+        const pairs = [...this].map((pair) =>
+            pair.map((text) => inspect(text, options)).join(" => "),
+        );
+        return `URLSearchParams {${pairs.length > 0 ? ` ${pairs.join(", ")} ` : ""}}`;
+    }
+
     toString() {
         return new URLSearchParams([...this]).#owner.search;
     }
