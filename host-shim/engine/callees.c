@@ -85,6 +85,13 @@ static void rh_describe_bound(const JSBoundFunction *bound, rh_callee *callee)
     callee->bound_count = (uint32_t)bound->argc;
 }
 
+static void rh_describe_foreign(const rh_ffi_signature *signature, rh_callee *callee)
+{
+    callee->builtin = RH_BUILTIN_FOREIGN;
+    callee->foreign = (rh_foreign){signature->address, signature->open_callbacks, signature->result,
+                                   signature->argument_count, signature->arguments};
+}
+
 static void rh_describe_code(JSFunctionBytecode *code, rh_callee *callee)
 {
     if (!code->jit.entry)
@@ -107,7 +114,7 @@ static bool rh_assume_callee(rh_compilation *compilation, const rh_function *ask
         return false;
     rh_callee found = {.size = callee->size};
     if (object) {
-        found.entry_cell = rh_entry_cell(object);
+        found.entry_cell = rh_entry_cell(compilation->unit->jit->rt, object);
         found.is_constructor = object->is_constructor;
         found.home_object = code ? (rh_object *)object->u.func.home_object : NULL;
     }
@@ -117,6 +124,8 @@ static bool rh_assume_callee(rh_compilation *compilation, const rh_function *ask
         rh_describe_native(compilation, rh_realm_of_function(asker), object, &found);
     else if (object->class_id == JS_CLASS_BOUND_FUNCTION)
         rh_describe_bound(object->u.bound_function, &found);
+    else if (rh_signature_of(object))
+        rh_describe_foreign(rh_signature_of(object), &found);
     memcpy(callee, &found, min_uint32(callee->size, sizeof(found)));
     return true;
 }

@@ -66,12 +66,12 @@ static JSValue rh_call_bound(JSObject *callee, JSValue this_value, JSObject *new
 static void *const rh_bound_entry = rh_call_bound;
 
 /* NULL for a function that only the engine can call. */
-static inline void *const *rh_entry_cell(JSObject *callee)
+static inline void *const *rh_entry_cell(JSRuntime *rt, JSObject *callee)
 {
     if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
         return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
     if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
-        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry : NULL;
+        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry : rh_foreign_entry_cell(rt, callee);
     rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
     if (!fields->entry)
         fields->entry = rh_enter_cold;
@@ -103,9 +103,9 @@ static no_inline void rh_learn_callee(JSRuntime *rt, rh_callee_cache *cache, JSO
     JSFunctionBytecode *code = callee ? rh_code_of_closure(callee) : NULL;
     JSObject *known = (JSObject *)cache->shared.target;
     uint32_t forwarder = cache->shared.forwarder;
-    if (callee && cache->shared.state == RH_CALLS_NOTHING && rh_entry_cell(callee)) {
+    if (callee && cache->shared.state == RH_CALLS_NOTHING && rh_entry_cell(rt, callee)) {
         JS_REF_COUNT(callee)++;
-        cache->shared = (rh_call_cache){(rh_object *)callee, rh_entry_cell(callee),
+        cache->shared = (rh_call_cache){(rh_object *)callee, rh_entry_cell(rt, callee),
                                         RH_CALLS_ONE_OBJECT, forwarder};
     } else if (code && known && code == rh_code_of_closure(known)) {
         JS_REF_COUNT(code)++;
@@ -159,7 +159,7 @@ static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
     JSRuntime *rt = runtime;
     JSObject *callee = call->callee;
     rh_note_call(rt, cache, call);
-    void *const *entry = callee ? rh_entry_cell(callee) : NULL;
+    void *const *entry = callee ? rh_entry_cell(rt, callee) : NULL;
     if (entry)
         return rt->jit.state->stubs.invoke(rt, *entry, call);
     return rh_from_engine(
@@ -208,7 +208,7 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
     rh_note_callee(rt, cache, callee);
     JSFunctionBytecode *code = callee && callee->is_constructor ? rh_code_of_closure(callee) : NULL;
     if (code && new_target && code->is_derived_class_constructor)
-        return rt->jit.state->stubs.invoke(rt, *rh_entry_cell(callee), call);
+        return rt->jit.state->stubs.invoke(rt, *rh_entry_cell(rt, callee), call);
 
     JSObject *instance = code && new_target ? rh_try_new_instance(rt, new_target) : NULL;
     if (!instance)
@@ -219,7 +219,7 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
 
     rh_invocation initialize = {callee, rh_from_engine(rh_object_value(instance)), new_target,
                                 call->argc, call->argv};
-    JSValue result = rh_invoke(rt, *rh_entry_cell(callee), &initialize);
+    JSValue result = rh_invoke(rt, *rh_entry_cell(rt, callee), &initialize);
     if (unlikely(JS_IsObject(result) || JS_IsException(result))) {
         rh_release(rt, rh_object_value(instance));
         return rh_from_engine(result);

@@ -18,6 +18,7 @@
 #include "host-shim/engine/virtuals.c"
 #include "host-shim/engine/recipes.c"
 #include "host-shim/engine/opcodes.c"
+#include "host-shim/engine/foreign.c"
 #include "host-shim/engine/calls.c"
 #include "host-shim/engine/access.c"
 #include "host-shim/engine/properties.c"

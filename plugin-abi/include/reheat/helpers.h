@@ -49,6 +49,7 @@ typedef enum rh_helper {
     RH_HELPER_POWER,
     RH_HELPER_APPLY_MATH, /* (double, rh_callee.math) -> double */
     RH_HELPER_TO_INT32,   /* (double) -> int32, with JavaScript's wrapping */
+    RH_HELPER_TO_INT64, /* (double) -> 64 bits: truncated and wrapped; zero unless finite */
     RH_HELPER_MAP_GET,    /* (frame, map, key) -> the value's address, or NULL */
     RH_HELPER_SET_PART,   /* (rh_virtual_kind, blank thing, index, value) */
     /* (rh_function.realm, value) -> 32 bits: whether a handler may simply be given the value, with
@@ -58,6 +59,7 @@ typedef enum rh_helper {
     /* These may collect garbage. They return NULL, and throw nothing, if memory runs out. */
     RH_HELPER_CREATE,          /* (frame, rh_virtual_kind, descriptor, room for this many parts) */
     RH_HELPER_NEW_ARRAY,       /* (frame, shape, length): has room, but no elements yet */
+    RH_HELPER_NEW_BIG_INT, /* (frame, 64 bits, whether unsigned) -> a value, or the exception tag */
     RH_HELPER_NEW_CHARACTER,   /* (frame, code unit) -> a string */
     RH_HELPER_GROW_PROPERTIES, /* (frame, object, shape): makes room for that shape */
     RH_HELPER_GROW_ELEMENTS,   /* (frame, array): makes room for one more */

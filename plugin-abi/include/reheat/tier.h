@@ -9,6 +9,7 @@
 #include "reheat/allocation.h"
 #include "reheat/artifact.h"
 #include "reheat/feedback.h"
+#include "reheat/foreign.h"
 #include "reheat/helpers.h"
 #include "reheat/layout.h"
 
@@ -76,6 +77,7 @@ typedef enum rh_builtin {
     RH_BUILTIN_APPLY,
     RH_BUILTIN_BOUND, /* any function that `bind` has made */
     RH_BUILTIN_ARRAY_NEXT,
+    RH_BUILTIN_FOREIGN,
     /* These have a model. */
     RH_BUILTIN_FOR_EACH,
     RH_BUILTIN_MAP,
@@ -104,6 +106,7 @@ typedef struct rh_callee {
      * array of the realm's shape. It does the builtin's loop, and shows as the builtin in traces.
      */
     rh_object *model;
+    rh_foreign foreign;
 } rh_callee;
 
 /* The arguments of a model. */

@@ -434,7 +434,8 @@ bool rh_try_see_through(rh_builder *b, const rh_call_site *site, const rh_callee
 
 /* Gives zero if control does not come back. */
 rh_ref rh_call_known(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
-/* Gives zero if it has built nothing. */
+/* These two give zero if they have built nothing. */
+rh_ref rh_try_foreign(rh_builder *b, const rh_call_site *site, const rh_foreign *foreign);
 rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
 
 /* How many operands stay on the stack during an instruction's call. */

@@ -174,6 +174,8 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
         return count == (callee->builtin == RH_BUILTIN_PUSH) ? push_or_pop(b, site) : 0;
     case RH_BUILTIN_TYPED_ARRAY_LENGTH:
         return typed_array_length(b, site);
+    case RH_BUILTIN_FOREIGN:
+        return rh_try_foreign(b, site, &callee->foreign);
     case RH_BUILTIN_MAP_GET:
     case RH_BUILTIN_MAP_HAS:
         return count == 1 ? search_map(b, site, callee->builtin == RH_BUILTIN_MAP_GET) : 0;

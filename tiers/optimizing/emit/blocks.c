@@ -114,6 +114,12 @@ static void emit_arguments(rh_emitter *e)
     rh_assign(e, RH_REG_ARGV, rh_payload_half(e->ref), true);
 }
 
+static void emit_word_to_float(rh_emitter *e)
+{
+    rh_operand word = rh_reg(rh_use_register(e, rh_input_at(e, 0)));
+    rh_float_from_int(e->m, RH_64, rh_define(e, rh_payload_half(e->ref), false), word);
+}
+
 static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_arguments] = emit_arguments,
     [RH_IR_add... RH_IR_shift_unsigned] = rh_emit_int_arithmetic,
@@ -139,6 +145,8 @@ static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_create] = rh_emit_create,
     [RH_IR_hold] = rh_emit_hold,
     [RH_IR_allocate... RH_IR_tell] = rh_emit_helper_call,
+    [RH_IR_foreign] = rh_emit_foreign_call,
+    [RH_IR_word_to_float] = emit_word_to_float,
     [RH_IR_call] = rh_emit_script_call,
     [RH_IR_generic] = rh_emit_generic_call,
     [RH_IR_result] = rh_emit_result,

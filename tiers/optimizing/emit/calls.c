@@ -5,7 +5,7 @@
 #define CLOBBERED_BY_C (ALL_REGISTERS & ~RH_C_SAVED_REGISTERS)
 
 enum {
-    MAX_WORDS = 8,
+    MAX_WORDS = 16,
 };
 
 static rh_place outgoing(uint32_t index)
@@ -20,9 +20,8 @@ static void pass_words(rh_emitter *e, const rh_operand *words, uint32_t count, u
     unsigned general_count = 0;
     unsigned float_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        rh_register reg = !(floats >> i & 1) ? rh_argument_register(general_count++)
-                          : float_count++    ? RH_FLOAT_ARGUMENT_1
-                                             : RH_FLOAT_ARGUMENT_0;
+        rh_register reg = floats >> i & 1 ? (rh_register)(RH_FLOAT_ARGUMENT_0 + float_count++)
+                                          : rh_argument_register(general_count++);
         moves[i] = (rh_transfer){rh_reg(reg), words[i]};
     }
     rh_move_in_parallel(e->m, moves, count, rh_spare_word(e));
@@ -83,6 +82,38 @@ void rh_emit_helper_call(rh_emitter *e)
     rh_call_helper(e->m, (uint32_t)node->aux);
     if (node->op == RH_IR_allocate)
         rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(RH_REG_RESULT_0), rh_imm(0), e->leaves);
+    take_result(e);
+}
+
+/* A single is the low half of its register. Bit i of `aux` is for input i, and the next for the
+ * result. */
+void rh_emit_foreign_call(rh_emitter *e)
+{
+    const rh_node *node = e->node;
+    rh_operand words[MAX_WORDS];
+    uint32_t floats = 0;
+    rh_prepare_call(e, CLOBBERED_BY_C);
+    for (uint32_t i = 0; i < node->inputs.count; i++) {
+        floats |= (uint32_t)(rh_node_at(e->graph, rh_input_at(e, i))->representation == RH_FLOAT) << i;
+        words[i] = rh_locate(e, rh_payload_half(rh_input_at(e, i)));
+    }
+    pass_words(e, words, node->inputs.count, floats);
+    rh_clobber(e, CLOBBERED_BY_C);
+    rh_register next_float = RH_FLOAT_ARGUMENT_0;
+    for (uint32_t i = 0; i < node->inputs.count; next_float += floats >> i++ & 1) {
+        if (node->aux >> i & 1) {
+            rh_store_single(e->m, rh_spare_word(e), next_float);
+            rh_move_bits(e->m, rh_reg(next_float), rh_spare_word(e));
+        }
+    }
+    /* Where the result's register is no argument's, a variadic function reads this count in it. */
+    if ((int)RH_REG_RESULT_0 != (int)RH_REG_ARGUMENT_0)
+        rh_move(e->m, RH_32, rh_reg(RH_REG_RESULT_0), rh_imm(__builtin_popcount(floats)));
+    rh_call(e->m, rh_imm(node->imm));
+    if (node->aux >> node->inputs.count & 1) {
+        rh_move_bits(e->m, rh_spare_word(e), rh_reg(RH_FLOAT_ARGUMENT_0));
+        rh_load_single(e->m, RH_FLOAT_ARGUMENT_0, rh_spare_word(e));
+    }
     take_result(e);
 }
 

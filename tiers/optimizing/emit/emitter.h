@@ -156,6 +156,7 @@ void rh_describe_exits(rh_emitter *e, rh_artifact *artifact);
 void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand *arguments,
                                uint32_t count, rh_register result);
 void rh_emit_helper_call(rh_emitter *e);
+void rh_emit_foreign_call(rh_emitter *e);
 void rh_emit_script_call(rh_emitter *e);
 void rh_emit_generic_call(rh_emitter *e);
 void rh_emit_result(rh_emitter *e);

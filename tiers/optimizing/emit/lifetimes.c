@@ -8,11 +8,21 @@ typedef struct use {
 
 typedef RH_VECTOR(use) use_list;
 
-static void extend_life(void *context, rh_ref *used)
+/* Backwards, so that each value is met only at its last use in the block. */
+static void extend_lives(rh_emitter *e, rh_block_id block)
 {
-    rh_emitter *e = context;
-    for (rh_ref ref = *used; ref; ref = rh_node_at(e->graph, ref)->keeper)
-        e->lifetimes[ref].end = e->position;
+    rh_live_set *live = &e->liveness.set;
+    uint32_t extended = 0;
+    rh_start_at_bottom(&e->liveness, block);
+    for (rh_ref ref = rh_block_at(e->graph, block)->last;
+         ref && rh_node_at(e->graph, ref)->op != RH_IR_phi;
+         ref = rh_node_at(e->graph, ref)->previous) {
+        rh_add_uses(live, rh_node_at(e->graph, ref));
+        for (; extended < live->count; extended++) {
+            uint32_t *end = &e->lifetimes[live->members[extended]].end;
+            *end = *end > e->lifetimes[ref].start ? *end : e->lifetimes[ref].start;
+        }
+    }
 }
 
 static void note_phi_inputs(rh_emitter *e, rh_block_id block, use_list *uses)
@@ -43,16 +53,13 @@ static void measure_block(rh_emitter *e, rh_block_id block, use_list *uses)
         e->next_call[e->position] = node->op == RH_IR_call ? e->position : 0;
         if (node->op == RH_IR_phi)
             continue;
-        rh_visit_uses(e->graph, node, extend_life, e);
         for (uint32_t i = 0; i < node->inputs.count && node->op != RH_IR_release; i++)
             RH_APPEND(e->arena, *uses, (use){rh_inputs(e->graph, node)[i], e->position});
         if (node->op == RH_IR_jump)
             note_phi_inputs(e, block, uses);
     }
     e->plans[block].end = e->position;
-    rh_start_at_bottom(&e->liveness, block);
-    for (uint32_t i = 0; i < e->liveness.set.count; i++)
-        e->lifetimes[e->liveness.set.members[i]].end = e->position;
+    extend_lives(e, block);
 }
 
 static void sort_uses(rh_emitter *e, const use_list *uses)
@@ -90,22 +97,17 @@ void rh_measure_lifetimes(rh_emitter *e)
 void rh_find_deaths(rh_emitter *e)
 {
     rh_live_set *live = &e->liveness.set;
-    rh_state_id seen_state = 0;
     rh_start_at_bottom(&e->liveness, e->block);
     for (rh_ref ref = rh_block_at(e->graph, e->block)->last; ref;
          ref = rh_node_at(e->graph, ref)->previous) {
-        rh_node node = *rh_node_at(e->graph, ref);
+        const rh_node *node = rh_node_at(e->graph, ref);
         if (!rh_is_live(live, ref))
             e->lifetimes[ref].dies_at = ref;
         rh_remove_live(live, ref);
-        if (node.op == RH_IR_phi)
+        if (node->op == RH_IR_phi)
             continue;
-        if (node.state == seen_state)
-            node.state = 0;
-        else if (node.state)
-            seen_state = node.state;
         uint32_t surviving = live->count;
-        rh_visit_uses(e->graph, &node, rh_add_use, live);
+        rh_add_uses(live, node);
         for (uint32_t i = surviving; i < live->count; i++)
             e->lifetimes[live->members[i]].dies_at = ref;
     }

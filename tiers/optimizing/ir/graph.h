@@ -136,6 +136,8 @@ enum {
     X(compute,          RH_ANY_COUNT, RH_PURE)          /* which inputs are values, helper */ \
     X(ask,              RH_ANY_COUNT, RH_IS_REMOVABLE)  /* the same, for one that reads memory */ \
     X(tell,             RH_ANY_COUNT, 0)                /* and for one that writes it */ \
+    X(foreign,          RH_ANY_COUNT, 0)                /* address, which doubles are singles */ \
+    X(word_to_float,    1,            RH_PURE) \
     X(call,             RH_ANY_COUNT, RH_HAS_STATE)     /* entry cell or cache, helper or zero */ \
     X(generic,          RH_ANY_COUNT, RH_HAS_STATE)     /* instruction, helper */ \
     X(result,           0,            0)                /* which, of the generic before it */ \

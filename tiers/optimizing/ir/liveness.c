@@ -16,6 +16,33 @@ void rh_add_use(void *context, rh_ref *use)
     }
 }
 
+void rh_add_state(rh_live_set *set, rh_state_id id)
+{
+    const rh_graph *graph = set->graph;
+    for (; id && set->state_walks[id] != set->walk; id = graph->states.items[id].caller) {
+        const rh_state *state = &graph->states.items[id];
+        set->state_walks[id] = set->walk;
+        for (uint32_t i = 0; i < state->entry_count; i++)
+            rh_add_use(set, &graph->entries.items[state->first_entry + i].value);
+    }
+}
+
+void rh_add_uses(rh_live_set *set, const rh_node *node)
+{
+    const rh_graph *graph = set->graph;
+    for (uint32_t i = 0; i < node->inputs.count; i++)
+        rh_add_use(set, &rh_inputs(graph, node)[i]);
+    rh_add_state(set, node->state);
+    for (uint32_t i = 0; i < node->owned.count; i++)
+        rh_add_use(set, &graph->refs.items[node->owned.first + i]);
+}
+
+static void start_walk(rh_live_set *set)
+{
+    set->count = 0;
+    set->walk++;
+}
+
 void rh_remove_live(rh_live_set *set, rh_ref ref)
 {
     if (!rh_is_live(set, ref))
@@ -47,14 +74,14 @@ static void add_phi_inputs(rh_live_set *set, rh_block_id block)
 
 void rh_start_at_top(rh_liveness *liveness, rh_block_id block)
 {
-    liveness->set.count = 0;
+    start_walk(&liveness->set);
     add_live_in(liveness, block);
 }
 
 void rh_start_at_bottom(rh_liveness *liveness, rh_block_id id)
 {
     const rh_block *block = rh_block_at(liveness->set.graph, id);
-    liveness->set.count = 0;
+    start_walk(&liveness->set);
     for (uint32_t i = 0; i < block->successors.count; i++)
         add_live_in(liveness, block->successors.items[i]);
     add_phi_inputs(&liveness->set, id);
@@ -75,18 +102,11 @@ static void gather_outside_uses(analysis *a, rh_block_id block)
 {
     rh_live_set *set = &a->result.set;
     const rh_graph *graph = set->graph;
-    rh_state_id seen_state = 0;
-    set->count = 0;
+    start_walk(set);
     add_phi_inputs(set, block);
     RH_EACH_NODE (ref, graph, block) {
-        rh_node node = *rh_node_at(graph, ref);
-        /* Runs of checks share one state. */
-        if (node.state == seen_state)
-            node.state = 0;
-        else if (node.state)
-            seen_state = node.state;
-        if (node.op != RH_IR_phi)
-            rh_visit_uses(graph, &node, rh_add_use, set);
+        if (rh_node_at(graph, ref)->op != RH_IR_phi)
+            rh_add_uses(set, rh_node_at(graph, ref));
     }
     for (uint32_t i = 0; i < set->count; i++) {
         rh_ref used = set->members[i];
@@ -126,7 +146,7 @@ rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
     analysis a = {
         .result = {RH_NEW(arena, rh_ref_list, graph->blocks.count),
                    {graph, RH_NEW(arena, rh_ref, graph->nodes.count),
-                    RH_NEW(arena, uint32_t, graph->nodes.count), 0, only_counted}},
+                    RH_NEW(arena, uint32_t, graph->nodes.count), 0, RH_NEW(arena, uint32_t, graph->states.count), 0, only_counted}},
         .first_use = RH_NEW(arena, uint32_t, graph->nodes.count),
     };
     RH_APPEND(arena, a.uses, (outside_use){0, 0});

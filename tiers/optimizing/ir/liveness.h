@@ -13,6 +13,8 @@ typedef struct rh_live_set {
     rh_ref *members;
     uint32_t *places;
     uint32_t count;
+    uint32_t *state_walks; /* by state: the last walk that added its values */
+    uint32_t walk;
     bool only_counted; /* leave out what has no bearing on reference counts */
 } rh_live_set;
 
@@ -29,6 +31,11 @@ static inline bool rh_is_live(const rh_live_set *set, rh_ref ref)
 void rh_remove_live(rh_live_set *set, rh_ref ref);
 /* An rh_use_visitor. New members go to the end of the list. */
 void rh_add_use(void *set, rh_ref *use);
+
+/* For a walk that goes backwards, or removes nothing. It adds each state's values only once. */
+void rh_add_state(rh_live_set *set, rh_state_id state);
+/* Adds a node's inputs, its state, and what it lists as owned. */
+void rh_add_uses(rh_live_set *set, const rh_node *node);
 
 /* Nodes that are added later must not be put in the set. */
 rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted);

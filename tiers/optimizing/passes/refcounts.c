@@ -84,10 +84,10 @@ static void find_exposed(placer *p, rh_block_id block)
             p->input_dies[ref] = !rh_is_live(live, rh_inputs(p->graph, node)[0]);
         /* A call needs its arguments and its state until it is over. Others are done with their
          * inputs before they release anything. */
-        rh_visit_state(p->graph, node->state, rh_add_use, live);
+        rh_add_state(live, node->state);
         if (node->op != RH_IR_call && rh_may_drop_owners(node))
             expose_live_values(p);
-        rh_visit_uses(p->graph, &(rh_node){.inputs = node->inputs}, rh_add_use, live);
+        rh_add_uses(live, node);
         if (node->op == RH_IR_call)
             expose_live_values(p);
     }
@@ -201,7 +201,7 @@ static void place_at_node(placer *p, rh_block_id block, rh_ref ref)
         rh_add_use(live, &moved);
     uint32_t first_dying = live->count;
     /* Whatever it needs beyond the references that it takes. */
-    rh_visit_state(graph, node.state, rh_add_use, live);
+    rh_add_state(live, node.state);
     for (uint32_t i = 0; i < node.inputs.count; i++) {
         rh_ref input = rh_inputs(graph, &node)[i];
         rh_ref needed = rh_consumes(&node, i) && is_owned(p, input) ? 0 : input;
@@ -228,7 +228,7 @@ static void place_on_edges(placer *p, rh_block_id id)
     const rh_block *block = rh_block_at(p->graph, id);
     rh_live_set *live = &p->liveness.set;
     rh_start_at_bottom(&p->liveness, id);
-    rh_visit_uses(p->graph, rh_node_at(p->graph, block->last), rh_add_use, live);
+    rh_add_uses(live, rh_node_at(p->graph, block->last));
     p->buffer.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         if (is_owned(p, live->members[i]))
