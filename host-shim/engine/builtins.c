@@ -10,6 +10,20 @@ static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValue
     return true;
 }
 
+/* For parseInt. Such a number is written without an exponent, and does not give minus zero. */
+static inline bool rh_parse_number(JSValue *result, JSValueConst value, JSValueConst radix)
+{
+    if (!JS_IsNumber(value) ||
+        !(JS_IsUndefined(radix) || (JS_VALUE_GET_TAG(radix) == JS_TAG_INT && JS_VALUE_GET_INT(radix) == 10)))
+        return false;
+    double number =
+        JS_VALUE_GET_TAG(value) == JS_TAG_INT ? JS_VALUE_GET_INT(value) : JS_VALUE_GET_FLOAT64(value);
+    if (!(number == 0 || (number >= 1e-3 && number <= INT32_MAX) || (number <= -1 && number >= INT32_MIN)))
+        return false;
+    *result = js_int32((int32_t)number);
+    return true;
+}
+
 static int rh_find_narrow_text(JSString *text, JSString *wanted, int from)
 {
     const uint8_t *start = str8(text);

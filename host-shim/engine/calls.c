@@ -17,14 +17,25 @@ static no_inline JSValue rh_call_native_slowly(JSObject *callee, JSValue this_va
 static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *new_target,
                               uint32_t argc, JSValueConst *argv)
 {
+    enum {
+        MOST_PADDED = 2,
+    };
     (void)new_target;
     JSContext *ctx = callee->u.cfunc.realm;
     JSRuntime *rt = ctx->rt;
     uint8_t convention = callee->u.cfunc.cproto;
-    if (argc < callee->u.cfunc.length || convention > JS_CFUNC_generic_magic ||
+    JSValueConst padded[MOST_PADDED];
+    uint32_t length = callee->u.cfunc.length;
+    if ((argc < length && length > MOST_PADDED) || convention > JS_CFUNC_generic_magic ||
         js_check_stack_overflow(rt, 0))
         return rh_call_native_slowly(callee, this_value, argc, argv);
 
+    /* C functions read as many arguments as they declare. */
+    if (argc < length) {
+        padded[0] = argc ? argv[0] : JS_UNDEFINED;
+        padded[1] = JS_UNDEFINED;
+        argv = padded;
+    }
     JSStackFrame frame;
     frame.prev_frame = rt->current_stack_frame;
     frame.cur_func = rh_object_value(callee);

@@ -159,7 +159,11 @@ static inline JSAtom rh_name_of_key(JSRuntime *rt, JSValueConst key)
     int tag = JS_VALUE_GET_TAG(key);
     if ((tag != JS_TAG_STRING && tag != JS_TAG_SYMBOL) || !JS_VALUE_GET_STRING(key)->atom_type)
         return JS_ATOM_NULL;
-    return js_get_atom_index(rt, JS_VALUE_GET_STRING(key));
+    JSString *text = JS_VALUE_GET_STRING(key);
+    JSAtom *guess = &rt->jit.atom_guesses[text->hash % RH_ATOM_GUESS_COUNT];
+    if (unlikely(rt->atom_array[*guess] != text))
+        *guess = js_get_atom_index(rt, text);
+    return *guess;
 }
 
 static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object, JSValueConst key)
@@ -203,12 +207,25 @@ static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t ind
     return &rh_absent;
 }
 
+/* An array that is not flat is left to the generic form, which may repack it. */
+static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *rt)
+{
+    if (JS_VALUE_GET_TAG(key) != JS_TAG_INT)
+        return rh_find_keyed_slot(rt, object, key);
+    uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
+    if (object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
+        return &object->u.array.u.values[index];
+    return rh_is_sparse_array(object) ? NULL : rh_find_indexed_slot(object, index);
+}
+
 static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
     JSRuntime *rt = ctx->rt;
     JSObject *object = rh_object_or_null(sp[-2]);
     const JSValue *slot = NULL;
+    if (!object || JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_FLOAT64 || rh_is_sparse_array(object))
+        instruction->seen |= RH_SEEN_UNFOUND;
     if (rh_is_sparse_array(object))
         rh_consider_repacking(ctx, object);
     if (rh_note_element(instruction, sp[-2], &sp[-1])) {
@@ -218,13 +235,17 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
         JSString *character = rh_character_at(ctx, sp[-2], index);
         if (character)
             return rh_push_loaded(rt, sp - 1, instruction, JS_MKPTR(JS_TAG_STRING, character));
-        if (object)
+        if (object && object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
+            slot = &object->u.array.u.values[index];
+        else if (object)
             slot = rh_find_indexed_slot(object, index);
     } else if (object) {
         slot = rh_find_keyed_slot(rt, object, sp[-1]);
     }
-    if (!slot)
+    if (!slot) {
+        instruction->seen |= RH_SEEN_UNFOUND;
         return rh_run_in_engine(slots, sp, instruction);
+    }
     JSValue value;
     rh_copy_value(&value, slot);
     js_dup(value);
@@ -303,4 +324,31 @@ static rh_step rh_generic_get_length(JSValue *slots, JSValue *sp, rh_instruction
 static uint32_t rh_character(JSString *string, uint32_t index)
 {
     return (uint32_t)string_get(string, (int)index);
+}
+
+static uint32_t rh_text_length(JSValue text)
+{
+    return JS_VALUE_GET_TAG(text) == JS_TAG_STRING ? JS_VALUE_GET_STRING(text)->len
+                                                   : JS_VALUE_GET_STRING_ROPE(text)->len;
+}
+
+static inline bool rh_is_flattened(const JSStringRope *rope)
+{
+    return JS_VALUE_GET_TAG(rope->right) == JS_TAG_STRING && !JS_VALUE_GET_STRING(rope->right)->len &&
+           JS_VALUE_GET_TAG(rope->left) == JS_TAG_STRING;
+}
+
+/* A rope keeps its flattened text as its left child, but only if someone else holds it too. */
+static JSString *rh_flatten(JSValue text, JSValue *slots)
+{
+    if (JS_VALUE_GET_TAG(text) != JS_TAG_STRING_ROPE)
+        return JS_VALUE_GET_TAG(text) == JS_TAG_STRING ? JS_VALUE_GET_STRING(text) : NULL;
+    JSStringRope *rope = JS_VALUE_GET_STRING_ROPE(text);
+    if (!rh_is_flattened(rope)) {
+        JSContext *ctx = rh_realm_of(slots);
+        JS_REF_COUNT(rope)++;
+        rh_release(ctx->rt, RH_QUIETLY(ctx->rt, js_linearize_string_rope(ctx, text)));
+        JS_REF_COUNT(rope)--;
+    }
+    return rh_is_flattened(rope) ? JS_VALUE_GET_STRING(rope->left) : NULL;
 }

@@ -16,6 +16,7 @@ struct JSStackFrame;
 enum {
     RH_SIZE_CLASS_COUNT = 31,
     RH_MODEL_COUNT = 6,
+    RH_ATOM_GUESS_COUNT = 256,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
 };
@@ -35,6 +36,7 @@ typedef struct rh_runtime_fields {
     struct list_head on_stack_hook; /* dependencies; all zero until there is one */
     bool has_had_stack_hook;
     struct rh_stash *stashes;
+    JSAtom atom_guesses[RH_ATOM_GUESS_COUNT]; /* by their strings' hashes */
 } rh_runtime_fields;
 
 typedef struct rh_realm_fields {
@@ -99,6 +101,7 @@ static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape 
 struct JSString;
 static int rh_find_narrow_text(struct JSString *text, struct JSString *wanted, int from);
 static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValueConst index);
+static inline bool rh_parse_number(JSValue *result, JSValueConst value, JSValueConst radix);
 static inline bool rh_array_pop(JSValue *result, JSValueConst receiver);
 static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSValueConst receiver,
                      JSValueConst list);

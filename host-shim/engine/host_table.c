@@ -15,10 +15,12 @@ static uint32_t rh_host_name_of(rh_compilation *compilation, rh_value key)
     return rh_is_plain_name(rt, name) ? name : JS_ATOM_NULL;
 }
 
-static rh_value rh_host_type_name(rh_compilation *compilation, bool is_function)
+static rh_value rh_host_type_name(rh_compilation *compilation, rh_type_name name)
 {
-    return rh_from_engine(rh_atom_value(rh_compiled_realm(compilation)->rt,
-                                        is_function ? JS_ATOM_function : JS_ATOM_object));
+    JSAtom atom = name == RH_TYPE_NAME_OBJECT     ? JS_ATOM_object
+                  : name == RH_TYPE_NAME_FUNCTION ? JS_ATOM_function
+                                                  : JS_ATOM_undefined;
+    return rh_from_engine(rh_atom_value(rh_compiled_realm(compilation)->rt, atom));
 }
 
 static rh_host rh_make_host_table(const rh_layout *layout)

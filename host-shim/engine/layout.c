@@ -123,6 +123,7 @@ static void rh_describe_layout(rh_layout *layout)
         .cell_value = offsetof(JSVarRef, value),
         .function_name = sizeof(JSProperty),
 
+        .plain_class = JS_CLASS_OBJECT,
         .map_class = JS_CLASS_MAP,
         .iterator_class = JS_CLASS_ARRAY_ITERATOR,
         .iterator_state = offsetof(JSObject, u.array_iterator_data),

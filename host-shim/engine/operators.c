@@ -9,9 +9,53 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
     return step;
 }
 
+/* Short strings are copied faster in place than by a call. */
+static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size > 16) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
+/* For narrow strings that the engine would copy to a new one. Returns NULL for any others. */
+static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JSValue *operands)
+{
+    if (JS_VALUE_GET_TAG(operands[0]) != JS_TAG_STRING || JS_VALUE_GET_TAG(operands[1]) != JS_TAG_STRING)
+        return NULL;
+    JSString *left = JS_VALUE_GET_STRING(operands[0]);
+    JSString *right = JS_VALUE_GET_STRING(operands[1]);
+    uint32_t length = (uint32_t)left->len + right->len;
+    bool may_fit = JS_REF_COUNT(left) == 1 && js_malloc_usable_size_rt(rt, left) > sizeof(*left) + length;
+    if (left->is_wide_char || right->is_wide_char || !right->len || length > JS_STRING_ROPE_SHORT_LEN || may_fit)
+        return NULL;
+    JSString *joined = js_alloc_string_rt(rt, (int)length, false);
+    if (joined) {
+        rh_copy_bytes(str8(joined), str8(left), left->len);
+        rh_copy_bytes(str8(joined) + left->len, str8(right), right->len);
+        str8(joined)[length] = 0;
+    }
+    return joined;
+}
+
 static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    sp[-2] = JS_ConcatString(rh_realm_of(slots), sp[-2], sp[-1]);
+    JSContext *ctx = rh_realm_of(slots);
+    JSString *joined = rh_join_narrow(ctx->rt, sp - 2);
+    if (joined) {
+        rh_release(ctx->rt, sp[-2]);
+        rh_release(ctx->rt, sp[-1]);
+    }
+    sp[-2] = joined ? JS_MKPTR(JS_TAG_STRING, joined) : JS_ConcatString(ctx, sp[-2], sp[-1]);
     if (JS_IsException(sp[-2]))
         return rh_fail_at(slots, sp - 2);
     instruction->seen |= RH_SEEN_NOT_INT;

@@ -121,6 +121,13 @@ enum {
     RH_MODEL_ARGUMENT_COUNT,
 };
 
+/* The results of typeof that no tag settles. */
+typedef enum rh_type_name {
+    RH_TYPE_NAME_OBJECT,
+    RH_TYPE_NAME_FUNCTION,
+    RH_TYPE_NAME_UNDEFINED,
+} rh_type_name;
+
 /* An access that no cache describes: by an object, by a shape, or with neither to a global. */
 typedef struct rh_lookup_key {
     uint32_t opcode; /* one of those with an rh_property_cache */
@@ -140,8 +147,7 @@ typedef struct rh_host {
 
     /* What stands for a string in an instruction's `a`, or zero. */
     uint32_t (*name_of)(rh_compilation *compilation, rh_value key);
-    /* What typeof gives for an ordinary object or function. */
-    rh_value (*type_name)(rh_compilation *compilation, bool is_function);
+    rh_value (*type_name)(rh_compilation *compilation, rh_type_name name);
 
     /* The rest return false or NULL, with nothing promised, when the host cannot vouch. `asker` is
      * the compiled function or one inlined into it, and the answer is for its realm. */

@@ -66,9 +66,9 @@ static rh_ref apply_to_two(rh_builder *b, rh_builtin builtin, rh_ref left, rh_re
 static rh_ref read_character(rh_builder *b, const rh_call_site *site, bool wants_string)
 {
     rh_ref string = rh_best(b, site->this_value);
-    if (!rh_is_only(b, string, RH_TYPE_BIT(STRING)) || (wants_string && has_failed(b)))
+    if (!(rh_types(b, string) & RH_TYPES_TEXT) || (wants_string && has_failed(b)))
         return 0;
-    string = rh_expect(b, string, RH_TYPE_BIT(STRING));
+    string = rh_flat_text(b, string);
     rh_ref index = rh_expect_index(b, argument(b, site, 0), RH_TYPE_BIT(INT));
     rh_ref is_inside = rh_compare(b, RH_BELOW, index, rh_string_length(b, string));
     rh_path outside = {0};

@@ -14,6 +14,26 @@ static uint32_t seen_kinds(const rh_builder *b)
     return kinds ? kinds : 1u << (b->scope->has_feedback ? RH_ELEMENTS_ARRAY : RH_ELEMENTS_OTHER);
 }
 
+rh_ref rh_flat_text(rh_builder *b, rh_ref value)
+{
+    if (rh_is_only(b, value, RH_TYPE_BIT(STRING)))
+        return rh_expect(b, value, RH_TYPE_BIT(STRING));
+    rh_node flatten = {.op = RH_IR_compute, .representation = RH_WORD, .imm = 1, .aux = RH_HELPER_FLATTEN};
+    rh_ref text = rh_emit(b, flatten, RH_REFS(rh_boxable(b, value), rh_frame(b)));
+    rh_check(b, rh_compare(b, RH_NOT_EQUAL, text, rh_word(b, NULL)), RH_REASON_type);
+    return text;
+}
+
+static rh_ref text_length(rh_builder *b, rh_ref value)
+{
+    rh_node length = {.op = RH_IR_compute,
+                      .representation = RH_INT,
+                      .imm = 1,
+                      .aux = RH_HELPER_TEXT_LENGTH,
+                      .high = INT32_MAX};
+    return rh_emit(b, length, RH_REFS(rh_boxable(b, rh_expect(b, value, RH_TYPES_TEXT))));
+}
+
 rh_ref rh_string_length(rh_builder *b, rh_ref string)
 {
     rh_ref word = rh_load_int(b, RH_32, string, b->layout->string_length, RH_MEMORY_CONSTANT);
@@ -126,6 +146,8 @@ void rh_build_length(rh_builder *b)
     } else if (rh_is_only(b, receiver, RH_TYPE_BIT(STRING)) ||
                (kinds == 1u << RH_ELEMENTS_STRING && !rh_has_seen(b, RH_TYPE_BIT(ROPE)))) {
         rh_finish(b, rh_string_length(b, rh_expect(b, receiver, RH_TYPE_BIT(STRING))));
+    } else if (kinds == 1u << RH_ELEMENTS_STRING) {
+        rh_finish(b, text_length(b, receiver));
     } else if (kinds == 1u << RH_ELEMENTS_ARRAY) {
         rh_ref array = rh_expect_object(b, receiver);
         rh_check_class(b, array, b->layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
@@ -187,7 +209,7 @@ static void check_writable(rh_builder *b, rh_ref array)
 static rh_path guard_index(rh_builder *b, rh_ref index, rh_ref count)
 {
     rh_ref is_inside = rh_compare(b, RH_BELOW, index, count);
-    if (rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS | RH_SEEN_APPEND))
+    if (rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS | (is_store(b) ? RH_SEEN_APPEND : 0)))
         return rh_fork(b, is_inside);
     rh_check(b, is_inside, RH_REASON_bounds);
     return (rh_path){0};
@@ -215,9 +237,35 @@ static void access_typed(rh_builder *b, rh_join *join, rh_element_kind kind, rh_
     rh_yield(b, join, value ? 0 : rh_empty(b, RH_TYPE_UNDEFINED));
 }
 
+/* Asks the host where the value is, which leaves all that is known of memory standing. */
+static rh_ref find_element(rh_builder *b)
+{
+    enum {
+        SECOND_IS_VALUE = 1 << 1,
+    };
+    rh_node ask = {.op = RH_IR_ask,
+                   .representation = RH_WORD,
+                   .imm = SECOND_IS_VALUE,
+                   .aux = RH_HELPER_FIND_ELEMENT};
+    rh_ref object = rh_expect_object(b, rh_operand_at(b, 1));
+    rh_ref address = rh_emit(b, ask, RH_REFS(object, rh_boxable(b, rh_operand_at(b, 0)), rh_runtime(b)));
+    rh_check(b, rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL)), RH_REASON_unusual);
+    return rh_load_value(b, address, 0, 0, RH_MEMORY_OTHER, RH_TYPES_ANY);
+}
+
+static bool may_find_element(const rh_builder *b)
+{
+    return !is_store(b) && rh_may_guess(b) && rh_has_seen(b, ELEMENT_KINDS << RH_SEEN_ELEMENTS_SHIFT) &&
+           !rh_has_seen(b, RH_SEEN_UNFOUND | RH_SEEN_FAILED |
+                               (ELEMENT_KINDS & ~(1u << RH_ELEMENTS_ARRAY | 1u << RH_ELEMENTS_OTHER))
+                                   << RH_SEEN_ELEMENTS_SHIFT);
+}
+
 static void access_generically(rh_builder *b, rh_join *join)
 {
-    if (b->block)
+    if (b->block && may_find_element(b))
+        rh_yield(b, join, find_element(b));
+    else if (b->block)
         rh_yield(b, join, rh_call_generic(b, RH_TYPES_ANY, false));
 }
 
