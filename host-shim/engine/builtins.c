@@ -13,12 +13,13 @@ static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValue
 /* For parseInt. Such a number is written without an exponent, and does not give minus zero. */
 static inline bool rh_parse_number(JSValue *result, JSValueConst value, JSValueConst radix)
 {
-    if (!JS_IsNumber(value) ||
-        !(JS_IsUndefined(radix) || (JS_VALUE_GET_TAG(radix) == JS_TAG_INT && JS_VALUE_GET_INT(radix) == 10)))
+    if (!JS_IsNumber(value) || !(JS_IsUndefined(radix) || (JS_VALUE_GET_TAG(radix) == JS_TAG_INT &&
+                                                           JS_VALUE_GET_INT(radix) == 10)))
         return false;
-    double number =
-        JS_VALUE_GET_TAG(value) == JS_TAG_INT ? JS_VALUE_GET_INT(value) : JS_VALUE_GET_FLOAT64(value);
-    if (!(number == 0 || (number >= 1e-3 && number <= INT32_MAX) || (number <= -1 && number >= INT32_MIN)))
+    double number = JS_VALUE_GET_TAG(value) == JS_TAG_INT ? JS_VALUE_GET_INT(value)
+                                                          : JS_VALUE_GET_FLOAT64(value);
+    if (!(number == 0 || (number >= 1e-3 && number <= INT32_MAX) ||
+          (number <= -1 && number >= INT32_MIN)))
         return false;
     *result = js_int32((int32_t)number);
     return true;

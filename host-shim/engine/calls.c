@@ -82,7 +82,8 @@ static inline void *const *rh_entry_cell(JSRuntime *rt, JSObject *callee)
     if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
         return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
     if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
-        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry : rh_foreign_entry_cell(rt, callee);
+        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry
+                                                       : rh_foreign_entry_cell(rt, callee);
     rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
     if (!fields->entry)
         fields->entry = rh_enter_cold;

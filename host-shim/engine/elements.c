@@ -334,8 +334,8 @@ static uint32_t rh_text_length(JSValue text)
 
 static inline bool rh_is_flattened(const JSStringRope *rope)
 {
-    return JS_VALUE_GET_TAG(rope->right) == JS_TAG_STRING && !JS_VALUE_GET_STRING(rope->right)->len &&
-           JS_VALUE_GET_TAG(rope->left) == JS_TAG_STRING;
+    return JS_VALUE_GET_TAG(rope->right) == JS_TAG_STRING &&
+           !JS_VALUE_GET_STRING(rope->right)->len && JS_VALUE_GET_TAG(rope->left) == JS_TAG_STRING;
 }
 
 /* A rope keeps its flattened text as its left child, but only if someone else holds it too. */

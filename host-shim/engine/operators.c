@@ -10,7 +10,7 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
 }
 
 /* Short strings are copied faster in place than by a call. */
-static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
+static force_inline void rh_copy_short_text(uint8_t *to, const uint8_t *from, size_t size)
 {
     if (size > 16) {
         memcpy(to, from, size);
@@ -30,18 +30,21 @@ static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t 
 /* For narrow strings that the engine would copy to a new one. Returns NULL for any others. */
 static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JSValue *operands)
 {
-    if (JS_VALUE_GET_TAG(operands[0]) != JS_TAG_STRING || JS_VALUE_GET_TAG(operands[1]) != JS_TAG_STRING)
+    if (JS_VALUE_GET_TAG(operands[0]) != JS_TAG_STRING ||
+        JS_VALUE_GET_TAG(operands[1]) != JS_TAG_STRING)
         return NULL;
     JSString *left = JS_VALUE_GET_STRING(operands[0]);
     JSString *right = JS_VALUE_GET_STRING(operands[1]);
     uint32_t length = (uint32_t)left->len + right->len;
-    bool may_fit = JS_REF_COUNT(left) == 1 && js_malloc_usable_size_rt(rt, left) > sizeof(*left) + length;
-    if (left->is_wide_char || right->is_wide_char || !right->len || length > JS_STRING_ROPE_SHORT_LEN || may_fit)
+    bool may_fit =
+        JS_REF_COUNT(left) == 1 && js_malloc_usable_size_rt(rt, left) > sizeof(*left) + length;
+    if (left->is_wide_char || right->is_wide_char || !right->len ||
+        length > JS_STRING_ROPE_SHORT_LEN || may_fit)
         return NULL;
     JSString *joined = js_alloc_string_rt(rt, (int)length, false);
     if (joined) {
-        rh_copy_bytes(str8(joined), str8(left), left->len);
-        rh_copy_bytes(str8(joined) + left->len, str8(right), right->len);
+        rh_copy_short_text(str8(joined), str8(left), left->len);
+        rh_copy_short_text(str8(joined) + left->len, str8(right), right->len);
         str8(joined)[length] = 0;
     }
     return joined;

@@ -38,7 +38,7 @@ typedef enum rh_helper {
     RH_HELPER_FIND_SLOT,   /* (rh_property_cache, object) -> the value's address, or NULL */
     RH_HELPER_FIND_WRITABLE_SLOT,
     RH_HELPER_FIND_ELEMENT, /* (object, key, runtime) -> the value's address, or NULL */
-    RH_HELPER_TEXT_LENGTH, /* (a string or a rope, as a value) -> 32 bits */
+    RH_HELPER_TEXT_LENGTH,  /* (a string or a rope, as a value) -> 32 bits */
     RH_HELPER_LOAD_TYPED,   /* (instruction, object, index) -> a number, or the exception tag */
     RH_HELPER_STORE_TYPED,  /* (instruction, object, index, value) -> 32 bits: whether it did */
     RH_HELPER_TRUTH,        /* (value) -> 32 bits */
@@ -51,7 +51,7 @@ typedef enum rh_helper {
     RH_HELPER_POWER,
     RH_HELPER_APPLY_MATH, /* (double, rh_callee.math) -> double */
     RH_HELPER_TO_INT32,   /* (double) -> int32, with JavaScript's wrapping */
-    RH_HELPER_TO_INT64, /* (double) -> 64 bits: truncated and wrapped; zero unless finite */
+    RH_HELPER_TO_INT64,   /* (double) -> 64 bits: truncated and wrapped; zero unless finite */
     RH_HELPER_MAP_GET,    /* (frame, map, key) -> the value's address, or NULL */
     RH_HELPER_SET_PART,   /* (rh_virtual_kind, blank thing, index, value) */
     /* (rh_function.realm, value) -> 32 bits: whether a handler may simply be given the value, with
@@ -59,8 +59,8 @@ typedef enum rh_helper {
     RH_HELPER_CATCH,
 
     /* These may collect garbage. They return NULL, and throw nothing, if memory runs out. */
-    RH_HELPER_CREATE,          /* (frame, rh_virtual_kind, descriptor, room for this many parts) */
-    RH_HELPER_NEW_ARRAY,       /* (frame, shape, length): has room, but no elements yet */
+    RH_HELPER_CREATE,      /* (frame, rh_virtual_kind, descriptor, room for this many parts) */
+    RH_HELPER_NEW_ARRAY,   /* (frame, shape, length): has room, but no elements yet */
     RH_HELPER_NEW_BIG_INT, /* (frame, 64 bits, whether unsigned) -> a value, or the exception tag */
     RH_HELPER_FLATTEN, /* (value, frame) -> a flat string that lives as long; NULL for no text */
     RH_HELPER_NEW_CHARACTER,   /* (frame, code unit) -> a string */

@@ -204,8 +204,9 @@ static rh_ref type_name(rh_builder *b, rh_ref value)
 {
     const rh_thing *thing = rh_thing_of(b, value);
     if (thing)
-        return rh_constant(b,
-                           b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE ? RH_TYPE_NAME_FUNCTION : RH_TYPE_NAME_OBJECT));
+        return rh_constant(b, b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE
+                                                                     ? RH_TYPE_NAME_FUNCTION
+                                                                     : RH_TYPE_NAME_OBJECT));
     rh_node node = {.op = RH_IR_compute,
                     .representation = RH_POINTER,
                     .types = RH_TYPE_BIT(STRING),
@@ -248,9 +249,11 @@ static rh_ref test_object_name(rh_builder *b, rh_ref value, bool wants_function)
     if (!b->block)
         return rh_collect(b, &join);
     rh_node unbox = {.op = RH_IR_unbox, .representation = RH_POINTER, .types = RH_TYPE_BIT(OBJECT)};
-    rh_ref object = rh_info(b, value).representation == RH_POINTER ? value : rh_emit(b, unbox, RH_REFS(value));
+    rh_ref object =
+        rh_info(b, value).representation == RH_POINTER ? value : rh_emit(b, unbox, RH_REFS(value));
     rh_ref flags = rh_load_int(b, RH_8, object, layout->object_falsy, RH_MEMORY_OTHER);
-    answer_if(b, &join, rh_compare(b, RH_ANY_BITS, flags, rh_int(b, layout->object_falsy_mask)), false);
+    answer_if(b, &join, rh_compare(b, RH_ANY_BITS, flags, rh_int(b, layout->object_falsy_mask)),
+              false);
     rh_ref class = rh_load_int(b, RH_16, object, layout->object_class, RH_MEMORY_CONSTANT);
     for (uint32_t i = 0; i < RH_COUNT_OF(classes) && b->block; i++)
         answer_if(b, &join, rh_compare(b, RH_EQUAL, class, rh_int(b, classes[i])),

@@ -18,7 +18,8 @@ rh_ref rh_flat_text(rh_builder *b, rh_ref value)
 {
     if (rh_is_only(b, value, RH_TYPE_BIT(STRING)))
         return rh_expect(b, value, RH_TYPE_BIT(STRING));
-    rh_node flatten = {.op = RH_IR_compute, .representation = RH_WORD, .imm = 1, .aux = RH_HELPER_FLATTEN};
+    rh_node flatten = {
+        .op = RH_IR_compute, .representation = RH_WORD, .imm = 1, .aux = RH_HELPER_FLATTEN};
     rh_ref text = rh_emit(b, flatten, RH_REFS(rh_boxable(b, value), rh_frame(b)));
     rh_check(b, rh_compare(b, RH_NOT_EQUAL, text, rh_word(b, NULL)), RH_REASON_type);
     return text;
@@ -248,17 +249,20 @@ static rh_ref find_element(rh_builder *b)
                    .imm = SECOND_IS_VALUE,
                    .aux = RH_HELPER_FIND_ELEMENT};
     rh_ref object = rh_expect_object(b, rh_operand_at(b, 1));
-    rh_ref address = rh_emit(b, ask, RH_REFS(object, rh_boxable(b, rh_operand_at(b, 0)), rh_runtime(b)));
+    rh_ref address =
+        rh_emit(b, ask, RH_REFS(object, rh_boxable(b, rh_operand_at(b, 0)), rh_runtime(b)));
     rh_check(b, rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL)), RH_REASON_unusual);
     return rh_load_value(b, address, 0, 0, RH_MEMORY_OTHER, RH_TYPES_ANY);
 }
 
 static bool may_find_element(const rh_builder *b)
 {
-    return !is_store(b) && rh_may_guess(b) && rh_has_seen(b, ELEMENT_KINDS << RH_SEEN_ELEMENTS_SHIFT) &&
-           !rh_has_seen(b, RH_SEEN_UNFOUND | RH_SEEN_FAILED |
-                               (ELEMENT_KINDS & ~(1u << RH_ELEMENTS_ARRAY | 1u << RH_ELEMENTS_OTHER))
-                                   << RH_SEEN_ELEMENTS_SHIFT);
+    return !is_store(b) && rh_may_guess(b) &&
+           rh_has_seen(b, ELEMENT_KINDS << RH_SEEN_ELEMENTS_SHIFT) &&
+           !rh_has_seen(b,
+                        RH_SEEN_UNFOUND | RH_SEEN_FAILED |
+                            (ELEMENT_KINDS & ~(1u << RH_ELEMENTS_ARRAY | 1u << RH_ELEMENTS_OTHER))
+                                << RH_SEEN_ELEMENTS_SHIFT);
 }
 
 static void access_generically(rh_builder *b, rh_join *join)

@@ -52,7 +52,8 @@ static rh_ref convert_argument(rh_builder *b, rh_ref value, uint32_t type)
 
 static rh_ref pointer_result(rh_builder *b, rh_ref word)
 {
-    rh_node number = {.op = RH_IR_word_to_float, .representation = RH_FLOAT, .types = RH_TYPES_NUMBER};
+    rh_node number = {
+        .op = RH_IR_word_to_float, .representation = RH_FLOAT, .types = RH_TYPES_NUMBER};
     rh_join join = {0};
     rh_path is_null = rh_fork(b, rh_compare(b, RH_NOT_EQUAL, word, rh_word(b, NULL)));
     rh_yield(b, &join, rh_emit(b, number, RH_REFS(word)));
@@ -103,7 +104,8 @@ rh_ref rh_try_foreign(rh_builder *b, const rh_call_site *site, const rh_foreign 
     if (site->argument_count != count || !fits_registers(foreign) || *foreign->open_callbacks ||
         rh_has_seen(b, RH_SEEN_FAILED))
         return 0;
-    rh_ref callbacks = rh_load_int(b, RH_32, rh_word(b, foreign->open_callbacks), 0, RH_MEMORY_OTHER);
+    rh_ref callbacks =
+        rh_load_int(b, RH_32, rh_word(b, foreign->open_callbacks), 0, RH_MEMORY_OTHER);
     rh_check_equal(b, callbacks, rh_int(b, 0), RH_REASON_unusual);
     rh_node call = {.op = RH_IR_foreign,
                     .representation = is_float(foreign->result)           ? RH_FLOAT

@@ -94,7 +94,8 @@ void rh_emit_foreign_call(rh_emitter *e)
     uint32_t floats = 0;
     rh_prepare_call(e, CLOBBERED_BY_C);
     for (uint32_t i = 0; i < node->inputs.count; i++) {
-        floats |= (uint32_t)(rh_node_at(e->graph, rh_input_at(e, i))->representation == RH_FLOAT) << i;
+        floats |= (uint32_t)(rh_node_at(e->graph, rh_input_at(e, i))->representation == RH_FLOAT)
+                  << i;
         words[i] = rh_locate(e, rh_payload_half(rh_input_at(e, i)));
     }
     pass_words(e, words, node->inputs.count, floats);

@@ -146,7 +146,8 @@ rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
     analysis a = {
         .result = {RH_NEW(arena, rh_ref_list, graph->blocks.count),
                    {graph, RH_NEW(arena, rh_ref, graph->nodes.count),
-                    RH_NEW(arena, uint32_t, graph->nodes.count), 0, RH_NEW(arena, uint32_t, graph->states.count), 0, only_counted}},
+                    RH_NEW(arena, uint32_t, graph->nodes.count), 0,
+                    RH_NEW(arena, uint32_t, graph->states.count), 0, only_counted}},
         .first_use = RH_NEW(arena, uint32_t, graph->nodes.count),
     };
     RH_APPEND(arena, a.uses, (outside_use){0, 0});

@@ -30,6 +30,7 @@ enum {
     RH_SEEN_ELEMENTS_SHIFT = 12, /* from here, one bit for each rh_element_kind */
     RH_SEEN_OUT_OF_BOUNDS = 1 << 24,
     RH_SEEN_APPEND = 1 << 25,
+    RH_SEEN_UNFOUND = 1 << 25,      /* for a load: RH_HELPER_FIND_ELEMENT would not have done */
     RH_SEEN_SLOW = 1 << 26,         /* a case that neither these bits nor the cache describe */
     RH_SEEN_FAILED = 1 << 27,       /* a guess made here has cost a piece of code its life */
     RH_SEEN_FAILED_AGAIN = 1 << 28, /* and so has the next: guess no more */

@@ -83,6 +83,7 @@ typedef struct rh_layout {
     int32_t cell_value;    /* of a closed one */
     int32_t function_name; /* a value, from the properties of a new closure */
 
+    int32_t plain_class; /* of object literals */
     int32_t map_class;
     int32_t iterator_class;      /* of arrays' iterators */
     int32_t iterator_state;      /* points to the following three */

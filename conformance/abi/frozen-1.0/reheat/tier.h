@@ -9,6 +9,7 @@
 #include "reheat/allocation.h"
 #include "reheat/artifact.h"
 #include "reheat/feedback.h"
+#include "reheat/foreign.h"
 #include "reheat/helpers.h"
 #include "reheat/layout.h"
 
@@ -76,6 +77,7 @@ typedef enum rh_builtin {
     RH_BUILTIN_APPLY,
     RH_BUILTIN_BOUND, /* any function that `bind` has made */
     RH_BUILTIN_ARRAY_NEXT,
+    RH_BUILTIN_FOREIGN,
     /* These have a model. */
     RH_BUILTIN_FOR_EACH,
     RH_BUILTIN_MAP,
@@ -104,6 +106,7 @@ typedef struct rh_callee {
      * array of the realm's shape. It does the builtin's loop, and shows as the builtin in traces.
      */
     rh_object *model;
+    rh_foreign foreign;
 } rh_callee;
 
 /* The arguments of a model. */
@@ -117,6 +120,13 @@ enum {
     RH_MODEL_RESULT_COUNT,
     RH_MODEL_ARGUMENT_COUNT,
 };
+
+/* The results of typeof that no tag settles. */
+typedef enum rh_type_name {
+    RH_TYPE_NAME_OBJECT,
+    RH_TYPE_NAME_FUNCTION,
+    RH_TYPE_NAME_UNDEFINED,
+} rh_type_name;
 
 /* An access that no cache describes: by an object, by a shape, or with neither to a global. */
 typedef struct rh_lookup_key {
@@ -137,8 +147,7 @@ typedef struct rh_host {
 
     /* What stands for a string in an instruction's `a`, or zero. */
     uint32_t (*name_of)(rh_compilation *compilation, rh_value key);
-    /* What typeof gives for an ordinary object or function. */
-    rh_value (*type_name)(rh_compilation *compilation, bool is_function);
+    rh_value (*type_name)(rh_compilation *compilation, rh_type_name name);
 
     /* The rest return false or NULL, with nothing promised, when the host cannot vouch. `asker` is
      * the compiled function or one inlined into it, and the answer is for its realm. */
