@@ -50,6 +50,7 @@ function recurseAcross(depth, to, seen) {
     }
     const own = { depth };
     let text = recurseAcross(depth - 1, to, seen);
+    seen.add(currentTier());
     for (let i = 0; i < 2; i++) {
         text += (own.depth + i) % 10;
     }
@@ -107,7 +108,7 @@ function checkRecursion(from, to) {
     assertTier(recurseAcross, "the recursive function", from.at(-1) ?? "interpreter");
     const seen = new Set();
     show("recursion", recurseAcross(300, to, seen).slice(-30));
-    assert(to.includes("optimizing") || !seen.has("optimizing"), "optimized frames have left");
+    seen.forEach((tier) => assertAmong(tier, to, "a frame that is returned to"));
 
     const log = [];
     heat(throwAcross, () => [3, null, []], HOT_CALLS / 2);

@@ -80,6 +80,7 @@ typedef struct rh_baseline {
     rh_label returns;
     rh_label throws;
     rh_label throws_from_generic;
+    RH_VECTOR(rh_label) leaves_after_call; /* by the depth of the result */
 } rh_baseline;
 
 static inline int32_t rh_tag(const rh_baseline *c, rh_type type)
@@ -144,6 +145,7 @@ void rh_emit_unary(rh_baseline *c);
 void rh_emit_update_slot(rh_baseline *c);
 void rh_emit_conversion(rh_baseline *c);
 void rh_emit_call(rh_baseline *c);
+void rh_emit_leaves_after_calls(rh_baseline *c);
 /* A test may take the branch after it along. Returns how many instructions it has compiled. */
 uint32_t rh_emit_test(rh_baseline *c);
 void rh_emit_branch(rh_baseline *c);

@@ -50,6 +50,25 @@ static void call_cached_target(rh_baseline *c, const rh_stacked *callee)
     rh_bind(c->m, slow->done);
 }
 
+/* The callee may have unloaded this tier. All is in the frame but the result. */
+static void leave_if_told(rh_baseline *c)
+{
+    while (c->leaves_after_call.count <= c->depth)
+        RH_APPEND(c->arena, c->leaves_after_call, rh_new_label(c->m));
+    rh_branch(c->m, RH_NOT_EQUAL, RH_8, rh_frame_field(c->layout->frame_must_leave), rh_imm(0),
+              c->leaves_after_call.items[c->depth]);
+}
+
+void rh_emit_leaves_after_calls(rh_baseline *c)
+{
+    for (uint32_t depth = 0; depth < c->leaves_after_call.count; depth++) {
+        rh_bind(c->m, c->leaves_after_call.items[depth]);
+        rh_move_value(c->m, rh_slot_place(c->function->variable_count + depth), rh_accumulator());
+        rh_update(c->m, RH_ADD, RH_64, rh_frame_field(c->layout->frame_position), 1);
+        rh_jump_to_helper(c->m, RH_HELPER_LEAVE);
+    }
+}
+
 void rh_emit_call(rh_baseline *c)
 {
     const rh_instruction *instruction = c->instruction;
@@ -84,5 +103,6 @@ void rh_emit_call(rh_baseline *c)
     rh_branch(c->m, RH_EQUAL, RH_32, rh_reg(ACCUMULATOR_TAG), rh_imm(rh_tag(c, RH_TYPE_EXCEPTION)),
               c->throws);
     rh_forget(c, instruction->pops);
+    leave_if_told(c);
     rh_push(c, IN_ACCUMULATOR, ANY_TAG);
 }

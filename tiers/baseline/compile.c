@@ -270,6 +270,7 @@ static void emit_ways_out(compiler *self)
         rh_bind(c->m, self->budget_checks.items[i].label);
         emit_leave(c, self->budget_checks.items[i].instruction);
     }
+    rh_emit_leaves_after_calls(c);
     rh_bind(c->m, c->throws);
     rh_jump_to_helper(c->m, RH_HELPER_THROW);
     rh_bind(c->m, c->throws_from_generic);
