@@ -54,6 +54,7 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     rh_close_tiers(&jit->tiers);
     rh_free_stats(&jit->stats);
     reheat_config_free(jit->config);
+    rh_drop_spare_scratch(&jit->spare_scratch);
     rh_deallocate(jit, jit->transitions);
     rh_deallocate(jit, jit->facts);
     rh_deallocate(jit, jit->visible_frames);

@@ -93,6 +93,7 @@ static void rh_weaken_references(JSRuntime *rt)
     if (!jit)
         return;
     rh_forget_transitions(jit);
+    rh_drop_spare_scratch(&jit->spare_scratch);
     rh_sweep_code(jit);
     rh_mark_running_code(jit, true);
     rh_visit_units(jit, RH_WEAKEN);

@@ -120,6 +120,8 @@ struct rh_unit {
     rh_code *baseline;
     rh_gate call_gate; /* heads the list of gates */
     int64_t until_hot; /* budget still to spend, beyond the present grant */
+    int64_t heating;   /* the budget that it started with */
+    uint32_t patience; /* how many times that it has been given */
     uint64_t work;     /* budget spent, up to the present grant */
     int32_t granted;
     bool baseline_declined;
@@ -173,6 +175,8 @@ struct rh_jit {
     rh_destination destination;
     bool cannot_run_code;
     uint32_t invalid_code_count;
+    uint64_t costly_code_bytes; /* see rh_patience */
+    void *spare_scratch;
     uint32_t random;
     struct list_head units;
     rh_foreign_call *foreign_calls;
@@ -218,7 +222,8 @@ static void rh_deallocate(rh_jit *jit, void *block)
 static rh_scratch rh_new_scratch(rh_jit *jit)
 {
     JSRuntime *rt = jit->rt;
-    return (rh_scratch){rt->mf.js_malloc, rt->mf.js_free, rt->malloc_state.opaque, NULL, 0};
+    return (rh_scratch){rt->mf.js_malloc,   rt->mf.js_free, rt->malloc_state.opaque, NULL, 0,
+                        &jit->spare_scratch};
 }
 
 static inline JSValue rh_to_engine(rh_value value)

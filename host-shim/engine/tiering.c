@@ -14,6 +14,7 @@ enum {
     /* After this many, a gate keeps the code that it has, or gets none. */
     RH_MAX_COMPILATIONS = 12,
     RH_MAX_GATES_WITH_CODE = 48,
+    RH_CHEAP_CODE_SIZE = 4096,
     /* Of a function that is left to the interpreter; less than that of any that is counting. */
     RH_CALL_COST_WHEN_LEFT = 1,
     /* Under --stress=swap, even a short program should reach every tier, and the host should
@@ -117,6 +118,8 @@ static int64_t rh_hot_threshold(const rh_unit *unit)
 static void rh_start_heating(rh_unit *unit, int64_t budget)
 {
     unit->until_hot = budget;
+    unit->heating = budget;
+    unit->patience = 1;
     unit->is_hot = budget == 0;
     rh_grant(unit, budget);
     rh_update_entry(unit);
@@ -254,6 +257,8 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
     if (gate->compilations++ < RH_MAX_COMPILATIONS)
         gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
     gate->is_closed = !gate->code;
+    if (gate->code && gate->code->size > RH_CHEAP_CODE_SIZE)
+        unit->jit->costly_code_bytes += gate->code->size - RH_CHEAP_CODE_SIZE;
     if (order.flags & RH_REQUEST_PROVISIONAL)
         rh_set_budget(unit, RH_PROVISIONAL_GRANT);
     rh_update_entry(unit);
@@ -279,6 +284,20 @@ static void rh_note_entered(rh_code *code)
     rh_update_entry(code->unit);
 }
 
+/* How many times the default threshold a function must reach. A program that has cost many large
+ * compilations has many more functions that are only just hot, and that would not repay theirs. */
+static uint32_t rh_patience(const rh_jit *jit)
+{
+    enum {
+        BYTES_PER_STEP = 128 * 1024,
+        MOST = 6,
+    };
+    const rh_loaded_tier *tier = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
+    if (!tier || tier->threshold != tier->module.tier->threshold || jit->config->stress)
+        return 1;
+    return (uint32_t)min_int64(1 + (int64_t)(jit->costly_code_bytes / BYTES_PER_STEP), MOST);
+}
+
 /* The budget has run out. Returns whether the function was hot already. */
 static bool rh_renew_budget(rh_unit *unit)
 {
@@ -287,6 +306,11 @@ static bool rh_renew_budget(rh_unit *unit)
     if (unit->granted > RH_SWAP_STRESS_BUDGET)
         rh_note_function(unit);
     unit->until_hot -= unit->granted - unit->function.budget;
+    uint32_t patience = rh_patience(unit->jit);
+    if (!was_hot && patience > unit->patience) {
+        unit->until_hot += (patience - unit->patience) * unit->heating;
+        unit->patience = patience;
+    }
     if (unit->until_hot > 0) {
         rh_grant(unit, unit->until_hot);
         return false;

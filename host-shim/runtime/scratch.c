@@ -6,8 +6,8 @@
 
 /* An allocator would keep the pages of a large job long after it, so they are mapped instead. */
 enum {
-    ALLOCATED_AT_MOST = 256 * 1024,
-    REGION_SIZE = 4 << 20,
+    ALLOCATED_AT_MOST = 128 * 1024,
+    REGION_SIZE = 2 << 20,
 };
 
 typedef struct block {
@@ -40,13 +40,21 @@ static void *allocate_block(rh_scratch *owner, size_t size)
     return added->contents;
 }
 
+static block *new_region(rh_scratch *owner, size_t mapped_size)
+{
+    block *spare = owner->spare ? *owner->spare : NULL;
+    if (!spare || spare->mapped_size != mapped_size)
+        return mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *owner->spare = NULL;
+    return spare;
+}
+
 static void *take_from_region(rh_scratch *owner, size_t size)
 {
     block *region = owner->last;
     if (!region || region->used + size > region->mapped_size) {
         size_t mapped_size = sizeof(block) + (size > REGION_SIZE ? size : REGION_SIZE);
-        region =
-            mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        region = new_region(owner, mapped_size);
         if (region == MAP_FAILED)
             return NULL;
         *region = (block){owner->last, mapped_size, sizeof(block)};
@@ -73,10 +81,20 @@ void rh_free_scratch(rh_scratch *scratch)
     while (scratch->last) {
         block *last = scratch->last;
         scratch->last = last->previous;
-        if (last->mapped_size)
+        if (last->mapped_size == sizeof(block) + REGION_SIZE && scratch->spare && !*scratch->spare)
+            *scratch->spare = last;
+        else if (last->mapped_size)
             munmap(last, last->mapped_size);
         else
             scratch->free(scratch->opaque, last);
     }
     scratch->allocated = 0;
+}
+
+void rh_drop_spare_scratch(void **spare)
+{
+    block *region = *spare;
+    if (region)
+        munmap(region, region->mapped_size);
+    *spare = NULL;
 }

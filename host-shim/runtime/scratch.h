@@ -10,6 +10,8 @@ typedef struct rh_scratch {
     void *opaque;
     void *last;
     size_t allocated;
+    /* If given, where pages wait for the next job, which saves it their faults. */
+    void **spare;
 } rh_scratch;
 
 void *rh_system_allocate(void *opaque, size_t size);
@@ -18,5 +20,6 @@ void rh_system_free(void *opaque, void *block);
 /* Takes an rh_scratch. Returns NULL if there is no memory. */
 void *rh_scratch_allocate(void *scratch, size_t size);
 void rh_free_scratch(rh_scratch *scratch);
+void rh_drop_spare_scratch(void **spare);
 
 #endif

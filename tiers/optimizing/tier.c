@@ -81,7 +81,7 @@ const rh_tier *rh_tier_entry(const rh_host *host)
         .name = "optimizing",
         .version = "0.1.0",
         .role = RH_ROLE_OPTIMIZING,
-        .threshold = 1000,
+        .threshold = 2000,
         .passes = passes,
         .counters = counters,
         .compile = compile,

@@ -13,7 +13,7 @@ const isStressed = execArgv.some((argument) => argument.startsWith("--stress"));
 const currentTier = hasJit ? jit.currentTier : () => "interpreter";
 
 // Enough to pass both default thresholds.
-const HOT_CALLS = 1500;
+const HOT_CALLS = 2500;
 const HOT_ITERATIONS = 20000;
 
 function describe(value) {

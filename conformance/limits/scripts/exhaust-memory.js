@@ -23,7 +23,7 @@ const growers = {
 
 for (const [name, grow] of Object.entries(growers)) {
     const fill = new Function("grow", "count", "for (var kept; count--; ) kept = grow(kept)");
-    for (let i = 0; i < 1500; i++) {
+    for (let i = 0; i < 2500; i++) {
         Reflect.apply(fill, undefined, [grow, 10]);
     }
     if (globalThis.jit && jit.tierOf(fill) !== jit.tiers().at(-1)) {

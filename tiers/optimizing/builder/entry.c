@@ -187,7 +187,7 @@ static void empty_frame(rh_builder *b)
     for (uint32_t slot = 0; slot < b->scope->function->variable_count; slot++) {
         if (!rh_is_frame_cell(b, rh_best(b, b->scope->slots[slot])))
             continue;
-        if (!has_closed)
+        if (!has_closed && (b->scope->function->flags & RH_FUNCTION_USES_CELLS))
             tell_about_frame(b, RH_HELPER_CLOSE_CELLS);
         has_closed = true;
         rh_store_value(b, RH_IR_replace, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CONSTANT,
