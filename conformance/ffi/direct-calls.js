@@ -8,7 +8,7 @@ const types = "bool i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 ptr".split(" ");
 
 function optimizedCaller(symbol, list) {
     const call = new Function("symbol", "a", `return symbol(${list})`);
-    for (let i = 0; i < 2000; i++) {
+    for (let i = 0; i < 2500; i++) {
         Reflect.apply(call, null, [symbol, i]);
     }
     same(jit.tierOf(call), "optimizing");

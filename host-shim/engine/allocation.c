@@ -90,6 +90,24 @@ static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
     return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, wanted)) ? NULL : array;
 }
 
+/* Most strings are a few characters, for which calling memcpy costs more than copying. */
+static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    if (size > 16) {
+        memcpy(to, from, size);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
 static JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
 {
     bool is_wide = (uint16_t)code_unit > 0xff;

@@ -9,24 +9,6 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
     return step;
 }
 
-/* Short strings are copied faster in place than by a call. */
-static force_inline void rh_copy_short_text(uint8_t *to, const uint8_t *from, size_t size)
-{
-    if (size > 16) {
-        memcpy(to, from, size);
-    } else if (size >= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + size - 4, from + size - 4, 4);
-    } else if (size) {
-        to[0] = from[0];
-        to[size / 2] = from[size / 2];
-        to[size - 1] = from[size - 1];
-    }
-}
-
 /* For narrow strings that the engine would copy to a new one. Returns NULL for any others. */
 static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JSValue *operands)
 {
@@ -43,8 +25,8 @@ static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JS
         return NULL;
     JSString *joined = js_alloc_string_rt(rt, (int)length, false);
     if (joined) {
-        rh_copy_short_text(str8(joined), str8(left), left->len);
-        rh_copy_short_text(str8(joined) + left->len, str8(right), right->len);
+        rh_copy_bytes(str8(joined), str8(left), left->len);
+        rh_copy_bytes(str8(joined) + left->len, str8(right), right->len);
         str8(joined)[length] = 0;
     }
     return joined;

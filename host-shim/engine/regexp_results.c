@@ -141,24 +141,6 @@ static inline int rh_search_again(rh_matching *matching)
                                                           : rh_advance(matching, last.end));
 }
 
-/* Most matches are a few characters, for which calling memcpy costs more than copying. */
-static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t size)
-{
-    if (size > 16) {
-        memcpy(to, from, size);
-    } else if (size >= 8) {
-        put_u64(to, get_u64(from));
-        put_u64(to + size - 8, get_u64(from + size - 8));
-    } else if (size >= 4) {
-        put_u32(to, get_u32(from));
-        put_u32(to + size - 4, get_u32(from + size - 4));
-    } else if (size > 0) {
-        to[0] = from[0];
-        to[size / 2] = from[size / 2];
-        to[size - 1] = from[size - 1];
-    }
-}
-
 /* The caller fills in the characters. Returns NULL once it has thrown. */
 static force_inline JSString *rh_new_narrow_string(JSContext *ctx, uint32_t length)
 {

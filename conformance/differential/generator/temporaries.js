@@ -251,7 +251,7 @@ class Writer {
         return this.expand(kind, variables, depth);
       }
       latest = `${kind[0]}${++this.#nameCount}`;
-      const target = { "+": variables, "!": outer, "=": fromBlockOn }[mark] ?? {};
+      const target = mark === "+" ? variables : mark === "!" ? outer : fromBlockOn;
       const use = kind === "thrown" ? "object" : kind;
       target[use] = [...(target[use] ?? []), latest];
       return latest;
