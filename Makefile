@@ -28,7 +28,10 @@ arm64:
 	cmake --build $(ARM64_BUILD) --parallel $(JOBS)
 
 run: all
-	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js
+	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js \
+	    none baseline optimizing baseline,optimizing
+	@scripts/compare-tiers.sh $(BUILD) examples/log-search.js \
+	    none baseline,optimizing regexp baseline,optimizing,regexp
 
 products: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target reheat-products

@@ -38,7 +38,7 @@ endfunction()
 
 reheat_add_emulated_semantics(none thorough --tiers=none)
 reheat_add_emulated_semantics(baseline quick --tiers=baseline)
-reheat_add_emulated_semantics(optimizing thorough --tiers=optimizing)
+reheat_add_emulated_semantics(optimizing quick --tiers=optimizing)
 reheat_add_emulated_semantics(default quick)
 reheat_add_emulated_semantics(eager thorough --stress=eager)
 reheat_add_emulated_semantics(deopt thorough --stress=deopt)
@@ -64,14 +64,23 @@ foreach(program IN LISTS programs)
     reheat_add_emulated_test(jit/${name} thorough ../suites/check-jit-program.mjs "${program}")
 endforeach()
 
+# Each run loads the tiers anew. Preloading keeps them mapped, and so keeps the emulator's
+# translation of them, which more than halves the time.
+list(TRANSFORM REHEAT_TIER_NAMES REPLACE ".+" "${PROJECT_BINARY_DIR}/tiers/reheat-\\0.so"
+    OUTPUT_VARIABLE tier_files)
+list(JOIN tier_files ":" tier_files)
+
 function(reheat_add_emulated_test262 name label)
     add_test(NAME arm64/test262/${name} COMMAND reheat conform --config eager --config deopt ${ARGN}
         "${TEST262_DIR}/test/language")
     set_tests_properties(arm64/test262/${name} PROPERTIES
-        LABELS ${label} RUN_SERIAL ON TIMEOUT 7200)
+        ENVIRONMENT "QEMU_SET_ENV=LD_PRELOAD=${tier_files}"
+        LABELS ${label}
+        RUN_SERIAL ON
+        TIMEOUT 7200)
 endfunction()
 
 if(TEST262_DIR)
-    reheat_add_emulated_test262(sample quick --sample 300 --seed 4)
+    reheat_add_emulated_test262(sample quick --sample 1000 --seed 4)
     reheat_add_emulated_test262(language thorough)
 endif()
