@@ -77,10 +77,13 @@ function(reheat_add_emulated_test262 name label)
         ENVIRONMENT "QEMU_SET_ENV=LD_PRELOAD=${tier_files}"
         LABELS ${label}
         RUN_SERIAL ON
-        TIMEOUT 7200)
+        TIMEOUT 14400)
 endfunction()
 
 if(TEST262_DIR)
-    reheat_add_emulated_test262(sample quick --sample 1000 --seed 4)
-    reheat_add_emulated_test262(language thorough)
+    # These compile an eval for each of 65,536 characters, which takes minutes under the emulator.
+    set(slow_tests S7.4_A5 S7.4_A6 S7.8.5_A1.1_T2 S7.8.5_A1.4_T2 S7.8.5_A2.1_T2 S7.8.5_A2.4_T2)
+    list(TRANSFORM slow_tests PREPEND "--exclude;" OUTPUT_VARIABLE without_slow_tests)
+    reheat_add_emulated_test262(sample quick --sample 1000 --seed 4 ${without_slow_tests})
+    reheat_add_emulated_test262(language thorough --timeout 1800)
 endif()
