@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import plainTest from "node:test";
 
-import { reheat, save, stock } from "../suites/programs.mjs";
+import { readJson, reheat, save, stock } from "../suites/programs.mjs";
 import { assertSameAsNode, test } from "./compare.mjs";
 
 const onExit = 'process.on("exit", (code) => console.log("exit", code));';
@@ -136,6 +136,12 @@ plainTest("a plain run adds a hint to qjs's error", () => {
     assert.deepEqual([actual.status, actual.stdout], [expected.status, expected.stdout]);
     assert.ok(actual.stderr.startsWith(expected.stderr));
     assert.match(actual.stderr.slice(expected.stderr.length), /^reheat: .*'reheat run FILE'\n$/);
+});
+
+plainTest("start-up is too short to wake a tier", () => {
+    const file = save("hello.js", 'console.log("hello", process.argv.length, require("fs").F_OK)');
+    assert.equal(reheat(["run", "--stats-json=hello.json", file]).stdout, "hello 2 0\n");
+    assert.equal(readJson("hello.json").code_bytes, 0);
 });
 
 plainTest("run takes the JIT's flags, and has the FFI", () => {

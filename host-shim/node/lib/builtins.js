@@ -25,10 +25,15 @@ const LOADERS = {
     "util/types": () => require("./util-types.js"),
 };
 
-const LACKING = `async_hooks child_process cluster constants crypto dgram diagnostics_channel dns
-dns/promises domain http http2 https inspector inspector/promises net path/win32 punycode querystring
-readline/promises repl stream stream/consumers stream/promises stream/web sys tls trace_events v8 vm
-wasi worker_threads zlib`.split(/\s/);
+// Start-up uses no regular expression, since a long search would load the tiers.
+const LACKING = [
+    "async_hooks child_process cluster constants crypto dgram diagnostics_channel dns dns/promises",
+    "domain http http2 https inspector inspector/promises net path/win32 punycode querystring",
+    "readline/promises repl stream stream/consumers stream/promises stream/web sys tls",
+    "trace_events v8 vm wasi worker_threads zlib",
+]
+    .join(" ")
+    .split(" ");
 
 /** @type {Map<string, unknown>} */
 const loaded = new Map();

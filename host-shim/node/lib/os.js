@@ -4,9 +4,12 @@ const { SYSTEM_ERRORS, systemError } = require("./errors.js");
 const native = require("./native.js");
 
 /** In the order of their numbers, from 1. */
-const SIGNALS =
-    `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT
-STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS`.split(/\s/);
+const SIGNALS = [
+    "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT",
+    "CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS",
+]
+    .join(" ")
+    .split(" ");
 const MS_PER_CLOCK_TICK = 10;
 
 /** @param {string} name */
