@@ -103,8 +103,12 @@ static bool keep(remains *kept, rh_ref value)
 
 static uint8_t flags_of_open_cell(const rh_builder *b, rh_ref cell, const rh_thing *thing)
 {
-    return thing ? thing->scope->function->slot_flags[thing->slot]
-                 : b->request->function->slot_flags[rh_info(b, cell).imm];
+    if (thing)
+        return thing->scope->function->slot_flags[thing->slot];
+    /* Once an inlining is regretted, the slot may be the callee's. That graph is thrown away. */
+    const rh_function *function = b->request->function;
+    int64_t slot = rh_info(b, cell).imm;
+    return slot < function->variable_count ? function->slot_flags[slot] : 0;
 }
 
 /* Returns false if the value cannot be done without. */
