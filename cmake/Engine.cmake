@@ -50,6 +50,10 @@ function(reheat_patch_engine)
         if(NOT status EQUAL 0)
             message(FATAL_ERROR "${patch} does not apply in ${staging}:\n${report}")
         endif()
+        # The engine repeats itself, so a hunk that has to move may land in the wrong function.
+        if(report MATCHES "offset|fuzz")
+            message(FATAL_ERROR "${patch} must be renumbered:\n${report}")
+        endif()
     endforeach()
 
     file(GLOB names RELATIVE "${staging}" "${staging}/*")

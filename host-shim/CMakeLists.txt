@@ -16,6 +16,11 @@ target_link_libraries(reheat-host
     PUBLIC ${REHEAT_SYSTEM_LIBRARIES})
 reheat_add_unit_tests(host-shim reheat-host)
 
+# An embedder's build needs neither the program nor its libraries.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
 reheat_glob_sources(cli_sources cli/*.c bench/*.c ffi/*.c node/*.c)
 add_executable(reheat ${cli_sources})
 target_link_libraries(reheat PRIVATE reheat-conform reheat-host)

@@ -13,3 +13,7 @@ foreach(program IN LISTS programs)
             COMMAND reheat --${flag} "${program}" $<TARGET_FILE:ffi-sample>)
     endforeach()
 endforeach()
+
+add_test(NAME ffi/direct-calls
+    COMMAND reheat --expose-jit "${CMAKE_CURRENT_SOURCE_DIR}/direct-calls.js"
+        $<TARGET_FILE:ffi-sample>)
