@@ -84,7 +84,7 @@ test("methods and arrow functions have their names", () => {
 test("the lists are bounded, outlast their functions and keep what matters", () => {
     const script = `
         const make = (name, n) => (0, eval)("(function " + name + "() { for (let i = 0; i < " + n + "; i++); })");
-        for (let i = 0; i < 600; i++) make("f" + i, i === 300 ? 1e6 : 6000)();
+        for (let i = 0; i < 600; i++) make("f" + i, i === 300 ? 1e6 : 12000)();
         gc();`;
     const { stats, stderr } = run(["--jit=optimizing.osr=off", "-e", script]);
     assert.equal(stats.hot_functions.length, 200);
