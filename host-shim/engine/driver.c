@@ -2,7 +2,8 @@
  * is code to jump to or the activation ends. It also unwinds exceptions.
  *
  * Each turn ends with a destination that a stub then jumps or returns to, so going between tiers
- * never deepens the stack. */
+ * never deepens the stack. What rh_drive seldom needs is kept out of line, since its frame counts
+ * against the depth of a recursion. */
 
 static const rh_destination *rh_return_from(JSValue *slots, JSValue result)
 {
@@ -31,7 +32,7 @@ static const rh_destination *rh_jump_into(rh_code *code, JSValue *slots, uint32_
 
 /* Pops operands down to a handler, which gets the exception. Returns the handler's index, or
  * RH_NO_INSTRUCTION with *sp at what remains. */
-static uint32_t rh_unwind(JSValue *slots, JSValue **sp)
+static no_inline uint32_t rh_unwind(JSValue *slots, JSValue **sp)
 {
     JSContext *ctx = rh_realm_of(slots);
     JSRuntime *rt = ctx->rt;
@@ -57,7 +58,8 @@ static uint32_t rh_unwind(JSValue *slots, JSValue **sp)
     return RH_NO_INSTRUCTION;
 }
 
-static const rh_destination *rh_end_activation(JSValue *slots, JSValue *sp, JSValue result)
+static no_inline const rh_destination *rh_end_activation(JSValue *slots, JSValue *sp,
+                                                         JSValue result)
 {
     if (rh_unit_of(slots)->function.flags & RH_FUNCTION_COROUTINE)
         rh_send_frame_home(slots, sp, rh_frame_of(slots)->cur_pc);
@@ -137,7 +139,8 @@ static bool rh_recall_loan(const rh_unit *unit, rh_loan *loan, const uint8_t *pc
 }
 
 /* Finds code for a frame at the start of a block. */
-static const rh_destination *rh_seek_code(JSValue *slots, uint32_t index, rh_arrival arrival)
+static no_inline const rh_destination *rh_seek_code(JSValue *slots, uint32_t index,
+                                                    rh_arrival arrival)
 {
     rh_unit *unit = rh_unit_of(slots);
     rh_ensure_baseline(unit);
@@ -154,7 +157,7 @@ static const rh_destination *rh_seek_code(JSValue *slots, uint32_t index, rh_arr
 }
 
 /* Whether stepping on from a block without code would lead to none, and the interpreter can run. */
-static bool rh_is_stuck(rh_unit *unit, uint32_t index)
+static no_inline bool rh_is_stuck(rh_unit *unit, uint32_t index)
 {
     const rh_gate *gate = rh_find_gate(unit, index);
     return index > 0 && (rh_is_hopeless(unit) || (!unit->baseline && gate && gate->is_closed)) &&
@@ -162,7 +165,7 @@ static bool rh_is_stuck(rh_unit *unit, uint32_t index)
 }
 
 /* Renews a budget that has run out. Returns false if the script is to be interrupted. */
-static bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arrival)
+static no_inline bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arrival)
 {
     rh_unit *unit = rh_unit_of(slots);
     if (rh_is_stressed(unit->jit, RH_STRESS_SWAP))
