@@ -35,7 +35,7 @@ install(FILES cmake/ReheatConfig.cmake "${generated_dir}/ReheatConfigVersion.cma
 configure_file(docs/reheat.1.in "${generated_dir}/reheat.1" @ONLY)
 install(FILES "${generated_dir}/reheat.1" DESTINATION share/man/man1)
 install(FILES README.md DESTINATION ${doc_dir})
-install(DIRECTORY docs DESTINATION ${doc_dir} FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs DESTINATION ${doc_dir} FILES_MATCHING PATTERN *.md PATTERN *.svg)
 
 # The binaries hold the engine, and the program holds these libraries too.
 install(FILES LICENSE DESTINATION ${doc_dir} RENAME copyright)
