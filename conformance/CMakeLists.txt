@@ -9,6 +9,11 @@ function(reheat_add_node_test name script)
         TIMEOUT 600)
 endfunction()
 
+# These tests of test262's language/ compile an eval for each of 65,536 characters.
+set(eval_tests S7.4_A5 S7.4_A6 S7.8.5_A1.1_T2 S7.8.5_A1.4_T2 S7.8.5_A2.1_T2 S7.8.5_A2.4_T2)
+list(TRANSFORM eval_tests PREPEND "--filter;" OUTPUT_VARIABLE REHEAT_ONLY_EVAL_TESTS)
+list(TRANSFORM eval_tests PREPEND "--exclude;" OUTPUT_VARIABLE REHEAT_WITHOUT_EVAL_TESTS)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
     cmake_path(GET suite PARENT_PATH folder)

@@ -81,9 +81,6 @@ function(reheat_add_emulated_test262 name label)
 endfunction()
 
 if(TEST262_DIR)
-    # These compile an eval for each of 65,536 characters, which takes minutes under the emulator.
-    set(slow_tests S7.4_A5 S7.4_A6 S7.8.5_A1.1_T2 S7.8.5_A1.4_T2 S7.8.5_A2.1_T2 S7.8.5_A2.4_T2)
-    list(TRANSFORM slow_tests PREPEND "--exclude;" OUTPUT_VARIABLE without_slow_tests)
-    reheat_add_emulated_test262(sample quick --sample 1000 --seed 4 ${without_slow_tests})
+    reheat_add_emulated_test262(sample quick --sample 1000 --seed 4 ${REHEAT_WITHOUT_EVAL_TESTS})
     reheat_add_emulated_test262(language thorough --timeout 1800)
 endif()

@@ -29,9 +29,12 @@ if(TEST262_DIR)
     set(without_slow_tests
         --exclude property-escapes --exclude CharacterClassEscapes --exclude codeURI)
 
-    reheat_add_test262_run(language --config eager --config deopt --config osr "${language}")
+    reheat_add_test262_run(language --config eager --config deopt --config osr
+        ${REHEAT_WITHOUT_EVAL_TESTS} "${language}")
+    reheat_add_test262_run(language-evals --config all-stress=--stress=eager,deopt,osr
+        ${REHEAT_ONLY_EVAL_TESTS} "${language}")
     reheat_add_test262_run(language-warm --sample 6000 --seed 3 --warm 6
-        --config eager --config deopt "${language}")
+        --config eager --config deopt ${REHEAT_WITHOUT_EVAL_TESTS} "${language}")
     reheat_add_test262_run(sample --sample 300 --seed 1 ${the_rest})
     reheat_add_test262_run(sample-warm-bytecode --sample 1000 --seed 2 --warm 6 --bytecode
         ${without_slow_tests} "${language}" ${the_rest})
