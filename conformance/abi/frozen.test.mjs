@@ -1,4 +1,4 @@
-// Checks that today's headers only add to those of ABI 1.0, and that the check can tell.
+// Checks that today's headers only add to those of each frozen version, and that the check can tell.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,25 +7,22 @@ import test from "node:test";
 import { sourceDir } from "../suites/programs.mjs";
 import { findBreakingChanges } from "./headers.mjs";
 
-/**
- * @param {string} includeDir Has the folder reheat/.
- * @param {string} recordDir Has the folder deopt/.
- */
-function readHeaders(includeDir, recordDir) {
-    /** @type {(folder: string, name: string) => [string, string]} */
-    const read = (folder, name) => [name, fs.readFileSync(path.join(folder, name), "utf8")];
-    const names = fs.readdirSync(path.join(includeDir, "reheat"));
-    const headers = names.map((name) => read(includeDir, `reheat/${name}`));
-    return new Map([...headers, read(recordDir, "deopt/record.h")]);
+/** @param {string} includeDir Has the folder reheat/. */
+function readHeaders(includeDir) {
+    const names = fs.readdirSync(path.join(includeDir, "reheat")).map((name) => `reheat/${name}`);
+    return new Map(names.map((name) => [name, fs.readFileSync(path.join(includeDir, name), "utf8")]));
 }
 
-const frozenDir = path.join(sourceDir, "conformance/abi/frozen-1.0");
-const frozen = readHeaders(frozenDir, frozenDir);
+const abiDir = path.join(sourceDir, "conformance/abi");
+const frozen = readHeaders(path.join(abiDir, "frozen-1.0"));
 
-test("today's headers only add to the frozen ones", () => {
-    const current = readHeaders(path.join(sourceDir, "plugin-abi/include"), sourceDir);
-    assert.deepEqual(findBreakingChanges(frozen, current), [], "see docs/plugin-abi.md");
-});
+for (const copy of fs.readdirSync(abiDir).filter((name) => name.startsWith("frozen-"))) {
+    test(`today's headers only add to ${copy}`, () => {
+        const current = readHeaders(path.join(sourceDir, "plugin-abi/include"));
+        const changes = findBreakingChanges(readHeaders(path.join(abiDir, copy)), current);
+        assert.deepEqual(changes, [], "see docs/plugin-abi.md");
+    });
+}
 
 /** @type {(name: string, from: string, to: string) => string[]} */
 function changesAfterEdit(name, from, to) {

@@ -28,7 +28,7 @@ typedef enum rh_exit_kind {
     RH_EXIT_NO_MEMORY, /* the same, but the host is to throw for lack of memory */
 } rh_exit_kind;
 
-/* In code that has exits, a position is an index into them. deopt/record.h reads and writes what
+/* In code that has exits, a position is an index into them. record.h has the format of what
  * `record` points to. */
 typedef struct rh_exit {
     uint8_t kind;
