@@ -2,7 +2,8 @@
  *
  * A runtime runs in the interpreter until reheat_attach gives it tiers. Everything the JIT holds
  * is released by JS_FreeRuntime. Like the engine's own functions, these may only be called from
- * the thread that is using the runtime. */
+ * the thread that is using the runtime. A call that fails fills in its `error`, which must not be
+ * NULL. */
 #ifndef REHEAT_REHEAT_H
 #define REHEAT_REHEAT_H
 
@@ -94,7 +95,8 @@ typedef struct reheat_tier_stats {
     uint64_t entered; /* pieces of code that have started to run */
     uint64_t speculative_entered;
     uint64_t osr_entries;
-    uint64_t code_bytes; /* emitted in all, whether or not it is still alive */
+    uint64_t code_bytes;  /* emitted in all, whether or not it is still alive */
+    uint64_t reserved[8]; /* zero; later counts take their room from here */
 } reheat_tier_stats;
 
 /* Describes the index-th tier that was ever loaded. Returns false when there are no more. */
@@ -106,6 +108,7 @@ typedef struct reheat_tier_option {
     const char *default_value;
 } reheat_tier_option;
 
+/* Only the library makes one, so later versions may add members at the end. */
 typedef struct reheat_tier_info {
     const char *path;
     const char *failure; /* why the module cannot load, and then the rest is zero; or NULL */
