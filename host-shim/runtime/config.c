@@ -1,7 +1,6 @@
 /* Parses the JIT's settings. */
 #include "host-shim/runtime/config.h"
 
-#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +8,8 @@
 #define DEFAULT_CODE_LIMIT ((size_t)120 << 20)
 #define LARGEST_CODE_LIMIT ((size_t)1 << 30)
 
-static const char *const keys[] = {"code-limit", "dump",   "filter", "perf-map", "seed",
-                                   "stats-json", "stress", "trace",  NULL};
+const char *const rh_general_keys[] = {"code-limit", "dump",   "filter", "perf-map", "seed",
+                                       "stats-json", "stress", "trace",  NULL};
 
 bool rh_fail(reheat_error *error, const char *format, ...)
 {
@@ -160,51 +159,6 @@ static bool parse_size(const char *key, const char *text, size_t *size, reheat_e
                        text);
     *size = (size_t)bytes;
     return true;
-}
-
-static unsigned edit_distance(const char *known, const char *unknown)
-{
-    unsigned row[sizeof(((rh_suggestion *)NULL)->nearest)];
-    size_t length = strlen(known);
-    for (unsigned i = 0; i <= length; i++)
-        row[i] = i;
-    for (; *unknown; unknown++) {
-        unsigned diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            unsigned replaced = diagonal + (known[i - 1] != *unknown);
-            unsigned inserted = 1 + (row[i] < row[i - 1] ? row[i] : row[i - 1]);
-            diagonal = row[i];
-            row[i] = replaced < inserted ? replaced : inserted;
-        }
-    }
-    return row[length];
-}
-
-void rh_consider(rh_suggestion *suggestion, const char *tier, const char *key)
-{
-    char known[sizeof(suggestion->nearest)];
-    snprintf(known, sizeof(known), "%s%s%s", tier ? tier : "", tier ? "." : "", key);
-    /* Someone who leaves out the tier still means that key. */
-    unsigned distance =
-        edit_distance(strchr(suggestion->unknown, '.') ? known : key, suggestion->unknown);
-    if (distance < suggestion->distance) {
-        suggestion->distance = distance;
-        memcpy(suggestion->nearest, known, sizeof(known));
-    }
-}
-
-rh_suggestion rh_start_suggestion(const char *unknown)
-{
-    rh_suggestion suggestion = {.unknown = unknown, .distance = UINT_MAX};
-    for (const char *const *key = keys; *key; key++)
-        rh_consider(&suggestion, NULL, *key);
-    return suggestion;
-}
-
-bool rh_fail_unknown_option(const rh_suggestion *suggestion, reheat_error *error)
-{
-    return rh_fail(error, "unknown option '%s'; did you mean '%s'?", suggestion->unknown,
-                   suggestion->nearest);
 }
 
 static bool add_tier_option(reheat_config *config, const char *setting, reheat_error *error)

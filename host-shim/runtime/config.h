@@ -31,6 +31,9 @@ struct reheat_config {
     bool perf_map;
 };
 
+/* The options that belong to no tier. Ends with NULL. */
+extern const char *const rh_general_keys[];
+
 reheat_config *rh_copy_config(const reheat_config *config);
 
 /* Sets the message, and returns false. */
@@ -41,17 +44,5 @@ bool rh_list_has(const char *list, const char *item);
 
 bool rh_parse_count(const char *key, const char *text, uint32_t *count, reheat_error *error);
 bool rh_parse_switch(const char *key, const char *text, bool *is_on, reheat_error *error);
-
-/* Finds which known key is most like an unknown one. */
-typedef struct rh_suggestion {
-    const char *unknown;
-    char nearest[128];
-    unsigned distance;
-} rh_suggestion;
-
-/* Starts with the keys that belong to no tier. */
-rh_suggestion rh_start_suggestion(const char *unknown);
-void rh_consider(rh_suggestion *suggestion, const char *tier, const char *key);
-bool rh_fail_unknown_option(const rh_suggestion *suggestion, reheat_error *error);
 
 #endif

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host-shim/runtime/suggestion.h"
+
 static const char default_tiers[] = "baseline,optimizing,regexp";
 
 unsigned rh_count_names(const char *const *names)
