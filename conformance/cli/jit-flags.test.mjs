@@ -52,6 +52,44 @@ test("--jit and --stress take their values either way", () => {
     assertSucceeded(reheat(["--jit=baseline.threshold=5", "--stress=eager,osr", "-e", "0"]));
 });
 
+/**
+ * The kinds of line that are traced for a program that compiles and deoptimizes.
+ * @param {string[]} settings
+ * @param {string} inherited
+ */
+function tracesWith(settings, inherited = "") {
+    const program = `const add = (a, b) => a + b;
+        for (let i = 0; i < 100; i++) add(i, 1);
+        jit.compile(add, "optimizing");
+        add("a", {});`;
+    const flags = settings.flatMap((setting) => ["--jit", setting]);
+    const env = { REHEAT_OPTIONS: inherited };
+    const outcome = reheat([...flags, "--expose-jit", "-e", program], { env });
+    assertSucceeded(outcome);
+    return ["compile", "exit"].filter((word) => outcome.stderr.includes(`[reheat] ${word}`));
+}
+
+test("modes add up, and none clears them", () => {
+    assert.deepEqual(tracesWith(["trace=tiering", "trace=deopt"]), ["compile", "exit"]);
+    assert.deepEqual(tracesWith(["trace=tiering", "trace=none"]), []);
+});
+
+test("modes from flags replace those of REHEAT_OPTIONS", () => {
+    assert.deepEqual(tracesWith(["seed=1"], "trace=tiering"), ["compile"]);
+    assert.deepEqual(tracesWith(["trace=deopt"], "trace=tiering"), ["exit"]);
+    assert.deepEqual(tracesWith(["trace=deopt", "trace=tiering"], "trace=deopt"), ["compile", "exit"]);
+});
+
+test("every default that `reheat tiers` lists can be set", () => {
+    const defaults = Array.from(reheat(["tiers"]).stdout.matchAll(/\w+\.[\w-]+=\w+$/gm), String);
+    assert.ok(defaults.includes("baseline.compile-limit=none"));
+    const flags = ["baseline.compile-limit=0", ...defaults].flatMap((each) => ["--jit", each]);
+    const program = "print((() => jit.currentTier())())";
+    const outcome = reheat([...flags, "--stress=eager", "--expose-jit", "-e", program]);
+    assertSucceeded(outcome);
+    assert.notEqual(outcome.stdout, "interpreter\n");
+});
+
 test("a worker has the same tiers", () => {
     save("worker.mjs", "import { Worker } from 'qjs:os'; Worker.parent.postMessage(jit.tiers())");
     const main = save(

@@ -118,7 +118,20 @@ static bool parse_choices(const char *key, const char *text, const char *names, 
         if (!*text)
             break;
     }
-    *bits |= chosen;
+    *bits = chosen;
+    return true;
+}
+
+/* Settings of one key add up, except that "none" clears it, and that the first one after the
+ * environment's replaces those. */
+static bool set_modes(const char *key, const char *text, const char *names, unsigned *modes,
+                      bool *are_inherited, reheat_error *error)
+{
+    unsigned chosen = 0;
+    if (strcmp(text, "none") != 0 && !parse_choices(key, text, names, &chosen, error))
+        return false;
+    *modes = chosen && !*are_inherited ? *modes | chosen : chosen;
+    *are_inherited = false;
     return true;
 }
 
@@ -184,11 +197,13 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
     if (!*value)
         return rh_fail(error, "option '%s' needs a value", key);
     if (!strcmp(key, "stress"))
-        return parse_choices(key, value, "eager,deopt,osr,swap", &config->stress, error);
+        return set_modes(key, value, "eager,deopt,osr,swap", &config->stress,
+                         &config->inherited.stress, error);
     if (!strcmp(key, "trace"))
-        return parse_choices(key, value, "tiering,deopt", &config->trace, error);
+        return set_modes(key, value, "tiering,deopt", &config->trace, &config->inherited.trace,
+                         error);
     if (!strcmp(key, "dump"))
-        return parse_choices(key, value, "ir,asm", &config->dump, error);
+        return set_modes(key, value, "ir,asm", &config->dump, &config->inherited.dump, error);
     if (!strcmp(key, "seed"))
         return rh_parse_count(key, value, &config->seed, error);
     if (!strcmp(key, "code-limit"))
@@ -224,5 +239,6 @@ bool reheat_config_read_environment(reheat_config *config, reheat_error *error)
     for (char *word; is_valid && (word = strtok_r(rest, " \t\r\n", &rest));)
         is_valid = reheat_config_set_option(config, word, error);
     free(words);
+    config->inherited = (rh_inherited_modes){.stress = true, .trace = true, .dump = true};
     return is_valid || blame("REHEAT_OPTIONS", error);
 }

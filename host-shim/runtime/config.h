@@ -17,6 +17,13 @@ enum {
     RH_DUMP_ASM = 1 << 1,
 };
 
+/* Which lists of modes are as the environment left them. */
+typedef struct rh_inherited_modes {
+    bool stress;
+    bool trace;
+    bool dump;
+} rh_inherited_modes;
+
 struct reheat_config {
     char *tiers; /* NULL for the default ones */
     char *filter;
@@ -26,6 +33,7 @@ struct reheat_config {
     unsigned stress;
     unsigned trace;
     unsigned dump;
+    rh_inherited_modes inherited;
     uint32_t seed;
     size_t code_limit;
     bool perf_map;

@@ -162,6 +162,10 @@ static outcome apply_to_tier(rh_loaded_tier *tier, const char *key, const char *
     const char *own = !strncmp(key, name, length) && key[length] == '.' ? key + length + 1 : "";
     if (!strcmp(own, "threshold"))
         return rh_parse_count(key, value, &tier->threshold, error) ? APPLIED : BAD_VALUE;
+    if (!strcmp(own, "compile-limit") && !strcmp(value, "none")) {
+        tier->compile_limit = UINT32_MAX;
+        return APPLIED;
+    }
     if (!strcmp(own, "compile-limit"))
         return rh_parse_count(key, value, &tier->compile_limit, error) ? APPLIED : BAD_VALUE;
     rh_consider(suggestion, name, "threshold");
