@@ -5,34 +5,13 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Returns the length of the well-formed UTF-8 character that starts here, or 0. */
-static size_t decode(const char *bytes, size_t available, uint32_t *character)
-{
-    static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t lead = (uint8_t)bytes[0];
-    *character = lead;
-    if (lead < 0x80)
-        return 1;
-    size_t length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
-    if (lead < 0xC0 || lead >= 0xF8 || length > available)
-        return 0;
-    *character = lead & (0x7Fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        *character = *character << 6 | (bytes[i] & 0x3F);
-    }
-    bool is_surrogate = *character >= 0xD800 && *character <= 0xDFFF;
-    if (is_surrogate || *character < smallest_of_length[length] || *character > 0x10FFFF)
-        return 0;
-    return length;
-}
+#include "host-shim/runtime/text.h"
 
-/* As decode, but also 0 for control characters and for the two others that XML forbids. */
+/* As rh_read_utf8, but also 0 for control characters and for the two others that XML forbids. */
 static size_t printable_length(const char *bytes, size_t available)
 {
     uint32_t character;
-    size_t length = decode(bytes, available, &character);
+    size_t length = rh_read_utf8(bytes, available, &character);
     bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0);
     return is_control || character == 0xFFFE || character == 0xFFFF ? 0 : length;
 }
@@ -98,25 +77,6 @@ void rh_write_shell_word(FILE *stream, const char *text)
         write_single_quoted(stream, text);
     else
         write_dollar_quoted(stream, text, length);
-}
-
-void rh_write_json_text(FILE *stream, const char *text)
-{
-    fputc('"', stream);
-    for (const char *end = text + strlen(text); text < end;) {
-        uint32_t character;
-        size_t length = decode(text, (size_t)(end - text), &character);
-        if (length == 0)
-            fputs("\\ufffd", stream);
-        else if (character == '"' || character == '\\')
-            fprintf(stream, "\\%c", *text);
-        else if (character < 0x20)
-            fprintf(stream, "\\u%04x", character);
-        else
-            fwrite(text, 1, length, stream);
-        text += length ? length : 1;
-    }
-    fputc('"', stream);
 }
 
 void rh_write_xml_text(FILE *stream, const char *text)

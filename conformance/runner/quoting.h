@@ -1,4 +1,4 @@
-/* Writes arbitrary bytes so that a terminal, a shell, JSON or XML takes them as plain text. */
+/* Writes arbitrary bytes so that a terminal, a shell or XML takes them as plain text. */
 #ifndef RH_CONFORM_QUOTING_H
 #define RH_CONFORM_QUOTING_H
 
@@ -9,9 +9,6 @@ void rh_write_visible(FILE *stream, const char *bytes, size_t length);
 
 /* As one word that gives back exactly these bytes. */
 void rh_write_shell_word(FILE *stream, const char *text);
-
-/* With its quotes. Broken UTF-8 becomes U+FFFD. */
-void rh_write_json_text(FILE *stream, const char *text);
 
 /* Fit for an attribute or an element. What XML cannot hold is spelled \xNN. */
 void rh_write_xml_text(FILE *stream, const char *text);

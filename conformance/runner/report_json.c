@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "conformance/runner/quoting.h"
+#include "host-shim/runtime/text.h"
 
 static const char *boolean(bool value)
 {
@@ -15,7 +15,7 @@ static const char *boolean(bool value)
 static void write_text_member(FILE *stream, const char *key, const char *text)
 {
     fprintf(stream, ", \"%s\": ", key);
-    rh_write_json_text(stream, text);
+    rh_write_json_string(text, stream);
 }
 
 static void write_count_member(FILE *stream, const char *key, uint64_t count)
@@ -25,7 +25,7 @@ static void write_count_member(FILE *stream, const char *key, uint64_t count)
 
 static void write_tier(FILE *stream, const rh_tier_work *tier)
 {
-    rh_write_json_text(stream, tier->name);
+    rh_write_json_string(tier->name, stream);
     fprintf(stream, ": {\"compiled\": %" PRIu64, tier->stats.compiled);
     write_count_member(stream, "speculative", tier->stats.speculative);
     write_count_member(stream, "declined", tier->stats.declined);
@@ -41,7 +41,7 @@ static void write_tier(FILE *stream, const rh_tier_work *tier)
 static void write_configuration(FILE *stream, const rh_matrix_row *row, const rh_row_totals *totals)
 {
     fputs("{\"name\": ", stream);
-    rh_write_json_text(stream, row->name);
+    rh_write_json_string(row->name, stream);
     write_text_member(stream, "flags", row->flags);
     for (rh_verdict verdict = RH_VERDICT_PASSED; verdict < RH_VERDICT_COUNT; verdict++)
         write_count_member(stream, rh_verdict_name(verdict), totals->runs[verdict]);
@@ -59,7 +59,7 @@ static void write_finding(FILE *stream, const rh_ledger *ledger, size_t index)
     const rh_ledger_entry *entry = &ledger->entries[index];
     rh_run_order run = rh_run_of_entry(ledger, index);
     fputs("{\"test\": ", stream);
-    rh_write_json_text(stream, plan->suite.tests[run.test].name);
+    rh_write_json_string(plan->suite.tests[run.test].name, stream);
     fprintf(stream, ", \"strict\": %s", boolean(run.variant == RH_VARIANT_STRICT));
     write_text_member(stream, "configuration", plan->matrix.rows[run.row].name);
     write_text_member(stream, "verdict", rh_verdict_name(entry->verdict));

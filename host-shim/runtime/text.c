@@ -2,37 +2,45 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <string.h>
 
-/* The length of the UTF-8 sequence for a character beyond ASCII, or zero if there is none. */
-static unsigned sequence_length(const uint8_t *bytes)
+size_t rh_read_utf8(const char *bytes, size_t available, uint32_t *character)
 {
-    static const uint32_t lowest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+    static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t lead = (uint8_t)bytes[0];
+    *character = lead;
+    if (lead < 0x80)
+        return 1;
+    size_t length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
+    if (lead < 0xC0 || lead >= 0xF8 || length > available)
         return 0;
-    unsigned length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t character = bytes[0] & (0x7fu >> length);
-    for (unsigned i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
+    *character = lead & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
             return 0;
-        character = character << 6 | (bytes[i] & 0x3fu);
+        *character = *character << 6 | (bytes[i] & 0x3F);
     }
-    bool is_surrogate = character >= 0xd800 && character <= 0xdfff;
-    return character >= lowest[length] && character <= 0x10ffff && !is_surrogate ? length : 0;
+    bool is_surrogate = *character >= 0xD800 && *character <= 0xDFFF;
+    if (is_surrogate || *character < smallest_of_length[length] || *character > 0x10FFFF)
+        return 0;
+    return length;
 }
 
 void rh_write_json_string(const char *text, FILE *stream)
 {
     fputc('"', stream);
-    for (const uint8_t *c = (const uint8_t *)text; *c;) {
-        unsigned length = *c < 0x80 ? 1 : sequence_length(c);
-        if (!length)
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t character;
+        size_t length = rh_read_utf8(text, (size_t)(end - text), &character);
+        if (length == 0)
             fputs("\\ufffd", stream);
-        else if (*c < ' ' || *c == '"' || *c == '\\')
-            fprintf(stream, "\\u%04x", *c);
+        else if (character == '"' || character == '\\')
+            fprintf(stream, "\\%c", *text);
+        else if (character < 0x20)
+            fprintf(stream, "\\u%04x", character);
         else
-            fwrite(c, 1, length, stream);
-        c += length ? length : 1;
+            fwrite(text, 1, length, stream);
+        text += length ? length : 1;
     }
     fputc('"', stream);
 }

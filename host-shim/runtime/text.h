@@ -2,7 +2,11 @@
 #ifndef RH_RUNTIME_TEXT_H
 #define RH_RUNTIME_TEXT_H
 
+#include <stdint.h>
 #include <stdio.h>
+
+/* Returns the length of the well-formed UTF-8 character that starts here, or 0. */
+size_t rh_read_utf8(const char *bytes, size_t available, uint32_t *character);
 
 /* With its quotes. What is not UTF-8 becomes U+FFFD. */
 void rh_write_json_string(const char *text, FILE *stream);
