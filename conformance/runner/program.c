@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "conformance/runner/runtimes.h"
+#include "host-shim/cli/globals.h"
 #include "quickjs-libc.h"
 
 /* Exit handlers and the engine's hooks for os.Worker take no argument. */
@@ -25,18 +26,9 @@ static void reply_at_exit(void)
     program.send_reply(&program.reply);
 }
 
-static JSValue collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
-{
-    (void)receiver;
-    (void)argc;
-    (void)argv;
-    JS_RunGC(JS_GetRuntime(ctx));
-    return JS_UNDEFINED;
-}
-
 static void furnish_context(JSContext *ctx)
 {
-    static const JSCFunctionListEntry gc = JS_CFUNC_DEF("gc", 0, collect_garbage);
+    static const JSCFunctionListEntry gc = JS_CFUNC_DEF("gc", 0, rh_collect_garbage);
     rh_add_system_modules(ctx);
     JSValue global = JS_GetGlobalObject(ctx);
     if (JS_SetPropertyFunctionList(ctx, global, &gc, 1) < 0)

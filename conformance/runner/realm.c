@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "host-shim/cli/globals.h"
+
 #define HOST_PROPERTY (JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE)
 
 static void note_async_result(rh_test262_host *host, const char *text)
@@ -69,15 +71,6 @@ static JSValue eval_script(JSContext *ctx, JSValueConst receiver, int argc, JSVa
     return result;
 }
 
-static JSValue collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
-{
-    (void)receiver;
-    (void)argc;
-    (void)argv;
-    JS_RunGC(JS_GetRuntime(ctx));
-    return JS_UNDEFINED;
-}
-
 static JSValue return_null(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
 {
     (void)ctx;
@@ -101,7 +94,7 @@ void rh_furnish_test262_realm(JSContext *ctx, rh_test262_host *host)
         JS_CFUNC_DEF("createRealm", 0, create_realm),
         JS_CFUNC_DEF("detachArrayBuffer", 1, detach_buffer),
         JS_CFUNC_DEF("evalScript", 1, eval_script),
-        JS_CFUNC_DEF("gc", 0, collect_garbage),
+        JS_CFUNC_DEF("gc", 0, rh_collect_garbage),
     };
     JS_SetContextOpaque(ctx, host);
     JSValue api = JS_NewObject(ctx);

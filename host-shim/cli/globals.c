@@ -5,7 +5,7 @@
 #include "host-shim/cli/source.h"
 #include "quickjs-libc.h"
 
-static JSValue collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
+JSValue rh_collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
 {
     (void)receiver;
     (void)argc;
@@ -63,7 +63,7 @@ static bool define_program_globals(JSContext *ctx, int argc, char **argv)
 {
     JSValue global = JS_GetGlobalObject(ctx);
     bool defined =
-        define(ctx, global, "gc", JS_NewCFunction(ctx, collect_garbage, "gc", 0),
+        define(ctx, global, "gc", JS_NewCFunction(ctx, rh_collect_garbage, "gc", 0),
                JS_PROP_CONFIGURABLE | JS_PROP_WRITABLE) &&
         define(ctx, global, "execArgv", rh_new_string_array(ctx, argc, argv), JS_PROP_C_W_E) &&
         define(ctx, global, "argv0", JS_NewString(ctx, argv[0]), JS_PROP_C_W_E) &&

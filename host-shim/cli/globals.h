@@ -10,6 +10,9 @@ JSContext *rh_new_program_context(JSRuntime *rt, const rh_options *options);
 /* Makes the qjs:std, qjs:os and qjs:bjson modules globals. Prints the error if it fails. */
 bool rh_define_std_globals(JSContext *ctx);
 
+/* The function `gc`. */
+JSValue rh_collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv);
+
 JSValue rh_new_string_array(JSContext *ctx, int count, char **strings);
 
 #endif
