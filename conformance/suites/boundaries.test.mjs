@@ -62,7 +62,7 @@ for (const folder of ["tiers", "deopt", "arch", "support", "plugin-abi"]) {
     });
 }
 
-for (const tier of ["baseline", "optimizing"]) {
+for (const tier of ["baseline", "optimizing", "regexp"]) {
     const module = path.join(buildDir, `tiers/reheat-${tier}.so`);
 
     test(`the ${tier} tier exports its entry and nothing else`, () => {
