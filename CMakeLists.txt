@@ -23,7 +23,6 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The engine needs both. Our code follows it, so that `char` is the same in every unit.
@@ -43,10 +42,17 @@ endif()
 
 include(cmake/Engine.cmake)
 if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     enable_testing()
     include(cmake/StockEngine.cmake)
     # Settings from here on reach only later targets, which leaves the stock engine as it is.
     add_compile_options(-Wall -Wextra -Werror)
+else()
+    # A host's settings are for its own code. Here they would hide the engine's API, fail on the
+    # engine's warnings, or join files whose private names clash.
+    add_compile_options(-fvisibility=default -w)
+    set(CMAKE_UNITY_BUILD OFF)
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/plugin-abi/include")
 if(REHEAT_SANITIZE)
