@@ -11,6 +11,7 @@ endfunction()
 reheat_add_unchanged_host(dropin-qjs
     "${REHEAT_STOCK_ENGINE_DIR}/qjs.c" "${PROJECT_SOURCE_DIR}/cmake/empty_bytecode.c")
 reheat_add_node_test(dropin/library library.test.mjs)
+reheat_add_node_test(dropin/subdirectory subdirectory.test.mjs)
 
 if(EXISTS "${REHEAT_STOCK_ENGINE_DIR}/api-test.c")
     reheat_add_unchanged_host(dropin-api-test "${REHEAT_STOCK_ENGINE_DIR}/api-test.c")
