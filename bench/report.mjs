@@ -94,10 +94,11 @@ if (!chartPath) {
 }
 /** @type {Record<string, Record<string, Workload>>} */
 const samples = JSON.parse(readFileSync(samplesPath, "utf8"));
-for (const [suite, title] of Object.entries(SUITES)) {
+const measured = Object.entries(SUITES).filter(([suite]) => suite in samples);
+for (const [suite, title] of measured) {
     for (const [name, workload] of Object.entries(samples[suite])) {
         console.log(tableRow(name, [workload]));
     }
     console.log(tableRow(title, Object.values(samples[suite])));
 }
-writeFileSync(chartPath, chart(Object.keys(SUITES).flatMap((suite) => Object.entries(samples[suite]))));
+writeFileSync(chartPath, chart(measured.flatMap(([suite]) => Object.entries(samples[suite]))));
