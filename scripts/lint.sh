@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# bench/yardstick and conformance/semantics are kept exactly as they were received.
+# bench/yardstick and conformance/semantics are fixed references, so they are never rewritten.
 find_sources() {
     find . \( -name .git -o -name node_modules -o -path './build*' -o -path ./bench/yardstick \
         -o -path ./conformance/semantics \) -prune -o -type f \( "$@" \) -print0
