@@ -30,7 +30,7 @@ static inline bool rh_is_transparent(const JSObject *object)
 }
 
 /* Arrays and typed arrays take some of these for their own. */
-static bool rh_may_be_number(JSRuntime *rt, JSAtom name)
+static force_inline bool rh_may_be_number(JSRuntime *rt, JSAtom name)
 {
     if (__JS_AtomIsTaggedInt(name))
         return true;

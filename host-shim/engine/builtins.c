@@ -32,16 +32,27 @@ static int rh_find_narrow_text(JSString *text, JSString *wanted, int from)
     return found ? (int)(found - start) : -1;
 }
 
-static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
-                                       JSValueConst key)
+/* The first index at which an element may equal what is wanted. */
+static inline int64_t rh_first_candidate(const JSValue *elements, int64_t from, uint32_t count,
+                                         JSValueConst wanted)
 {
-    JSObject *object = rh_object_or_null(receiver);
-    JSAtom name = object && !object->is_exotic ? rh_name_of_key(ctx->rt, key) : JS_ATOM_NULL;
-    if (name == JS_ATOM_NULL)
-        return false;
-    const JSShapeProperty *entry = find_own_property1(object, name);
-    *result = js_bool(entry);
-    return entry ? rh_is_plain_data(entry) : !rh_may_be_number(ctx->rt, name);
+    if (!JS_IsObject(wanted))
+        return from;
+    while (from < count && (elements[from].u.ptr != wanted.u.ptr || !JS_IsObject(elements[from])))
+        from++;
+    return from;
+}
+
+/* What the Array constructor starts with. */
+static JSValue rh_create_array(JSContext *ctx, JSValueConst new_target)
+{
+    JSObject *constructor = rh_object_or_null(new_target);
+    bool is_plain = constructor ? constructor->class_id == JS_CLASS_C_FUNCTION &&
+                                      rh_plain_prototype_of(constructor) ==
+                                          JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_ARRAY])
+                                : JS_IsUndefined(new_target);
+    JSObject *array = is_plain ? rh_new_array(ctx, NULL, 0) : NULL;
+    return array ? rh_object_value(array) : js_create_from_ctor(ctx, new_target, JS_CLASS_ARRAY);
 }
 
 /* For arrays and arguments objects, whose first property starts out as their length. */

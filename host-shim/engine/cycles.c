@@ -15,7 +15,11 @@ static size_t rh_next_collection_size(JSRuntime *rt)
     /* Garbage counts against a limit, which must not be reached sooner than in the stock engine. */
     if (rt->malloc_state.malloc_limit)
         return size + size / 2;
-    return size + (size > RH_LEAST_GROWTH ? size : RH_LEAST_GROWTH);
+    /* A heap that has lately been larger is likely to grow again, and that raises no peak. */
+    size_t *recent = &rt->jit.recent_heap_size;
+    *recent = size > *recent ? size : *recent - *recent / 8;
+    size_t next = size + (size > RH_LEAST_GROWTH ? size : RH_LEAST_GROWTH);
+    return next > *recent ? next : *recent;
 }
 
 static inline void rh_discount(JSRuntime *rt, JSGCObjectHeader *child)

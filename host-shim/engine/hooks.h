@@ -16,6 +16,7 @@ struct JSStackFrame;
 enum {
     RH_SIZE_CLASS_COUNT = 31,
     RH_MODEL_COUNT = 6,
+    RH_DESCRIPTION_COUNT = 6,
     RH_ATOM_GUESS_COUNT = 256,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
@@ -32,6 +33,7 @@ typedef struct rh_runtime_fields {
     int32_t interrupt_countdown;
     int32_t stress_countdown;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
+    size_t recent_heap_size; /* the most that collections have left, fading with each one */
     rh_regexp_fields regexps;
     struct list_head on_stack_hook; /* dependencies; all zero until there is one */
     bool has_had_stack_hook;
@@ -41,6 +43,7 @@ typedef struct rh_runtime_fields {
 
 typedef struct rh_realm_fields {
     JSValue models[RH_MODEL_COUNT];
+    JSValue descriptions[RH_DESCRIPTION_COUNT]; /* such as "[object Array]" */
 } rh_realm_fields;
 
 /* All zero in a new function. */
@@ -107,6 +110,11 @@ static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSV
                      JSValueConst list);
 static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
                                        JSValueConst key);
+static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source);
+static bool rh_describe_class(JSValue *result, JSContext *ctx, JSValueConst value);
+static inline int64_t rh_first_candidate(const JSValue *elements, int64_t from, uint32_t count,
+                                         JSValueConst wanted);
+static JSValue rh_create_array(JSContext *ctx, JSValueConst new_target);
 static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
                                     JSValueConst receiver, int argc, JSValueConst *argv);
 static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value);

@@ -150,4 +150,6 @@ static void rh_realm_will_die(JSContext *ctx)
 {
     for (int i = 0; i < RH_MODEL_COUNT; i++)
         rh_release(ctx->rt, ctx->jit.models[i]);
+    for (int i = 0; i < RH_DESCRIPTION_COUNT; i++)
+        rh_release(ctx->rt, ctx->jit.descriptions[i]);
 }

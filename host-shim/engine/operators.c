@@ -9,44 +9,6 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
     return step;
 }
 
-/* For narrow strings that the engine would copy to a new one. Returns NULL for any others. */
-static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JSValue *operands)
-{
-    if (JS_VALUE_GET_TAG(operands[0]) != JS_TAG_STRING ||
-        JS_VALUE_GET_TAG(operands[1]) != JS_TAG_STRING)
-        return NULL;
-    JSString *left = JS_VALUE_GET_STRING(operands[0]);
-    JSString *right = JS_VALUE_GET_STRING(operands[1]);
-    uint32_t length = (uint32_t)left->len + right->len;
-    bool may_fit =
-        JS_REF_COUNT(left) == 1 && js_malloc_usable_size_rt(rt, left) > sizeof(*left) + length;
-    if (left->is_wide_char || right->is_wide_char || !right->len ||
-        length > JS_STRING_ROPE_SHORT_LEN || may_fit)
-        return NULL;
-    JSString *joined = js_alloc_string_rt(rt, (int)length, false);
-    if (joined) {
-        rh_copy_bytes(str8(joined), str8(left), left->len);
-        rh_copy_bytes(str8(joined) + left->len, str8(right), right->len);
-        str8(joined)[length] = 0;
-    }
-    return joined;
-}
-
-static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instruction)
-{
-    JSContext *ctx = rh_realm_of(slots);
-    JSString *joined = rh_join_narrow(ctx->rt, sp - 2);
-    if (joined) {
-        rh_release(ctx->rt, sp[-2]);
-        rh_release(ctx->rt, sp[-1]);
-    }
-    sp[-2] = joined ? JS_MKPTR(JS_TAG_STRING, joined) : JS_ConcatString(ctx, sp[-2], sp[-1]);
-    if (JS_IsException(sp[-2]))
-        return rh_fail_at(slots, sp - 2);
-    instruction->seen |= RH_SEEN_NOT_INT;
-    return RH_STEP_NEXT;
-}
-
 static rh_step rh_generic_arithmetic(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSValue *first = sp - instruction->pops;
@@ -67,19 +29,29 @@ static rh_step rh_generic_update_slot(JSValue *slots, JSValue *sp, rh_instructio
 {
     JSValue *slot = &slots[instruction->a];
     instruction->seen |= rh_type_bit(*slot) | (instruction->pops ? rh_type_bit(sp[-1]) : 0);
+    if (instruction->pops && rh_try_append(rh_realm_of(slots)->rt, *slot, sp[-1]))
+        return rh_note_result(RH_STEP_NEXT, slot, instruction);
     return rh_note_result(rh_run_in_engine(slots, sp, instruction), slot, instruction);
 }
 
-/* For code that keeps the variable elsewhere: it passes the old value as an extra first operand,
- * and takes the new one as the result. */
 static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    JSValue *value = sp - instruction->pops - 1;
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    bool adds = instruction->opcode != RH_OP_INCREMENT_SLOT;
+    JSValue *value = sp - 1 - adds;
     instruction->seen |= rh_type_bit(*value) | rh_type_bit(sp[-1]);
-    rh_generic_form *operation = instruction->pops    ? rh_opcode_add
-                                 : instruction->b > 0 ? rh_opcode_inc
-                                                      : rh_opcode_dec;
-    return rh_note_result(operation(slots, sp, instruction), value, instruction);
+    if (!adds) {
+        rh_generic_form *operation = instruction->b > 0 ? rh_opcode_inc : rh_opcode_dec;
+        return rh_note_result(operation(slots, sp, instruction), value, instruction);
+    }
+    if (rh_try_append(rt, *value, sp[-1]))
+        return rh_note_result(RH_STEP_NEXT, value, instruction);
+    /* In the interpreter the variable would hold it meanwhile. */
+    JSValue old = js_dup(*value);
+    rh_step step = JS_IsString(old) && JS_IsString(sp[-1]) ? rh_concatenate(slots, sp, instruction)
+                                                           : rh_opcode_add(slots, sp, instruction);
+    rh_release(rt, old);
+    return rh_note_result(step, value, instruction);
 }
 
 static rh_step rh_generic_push_this(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -148,9 +120,15 @@ static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruc
     return object ? object->is_HTMLDDA : !(types & ~nullish);
 }
 
-static JSString *rh_typeof(JSValue value, JSRuntime *rt)
+static __attribute__((flatten)) JSString *rh_typeof(JSValue value, JSRuntime *rt)
 {
-    return rt->atom_array[js_operator_typeof(rh_running_realm(rt), value)];
+    const JSObject *object = rh_object_or_null(value);
+    if (!object) /* only an object needs a context */
+        return rt->atom_array[js_operator_typeof(NULL, value)];
+    bool is_plain = !object->is_HTMLDDA &&
+                    (object->class_id == JS_CLASS_OBJECT || object->class_id == JS_CLASS_ARRAY);
+    return rt->atom_array[is_plain ? JS_ATOM_object
+                                   : js_operator_typeof(rh_running_realm(rt), value)];
 }
 
 static rh_step rh_generic_typeof_is(JSValue *slots, JSValue *sp, rh_instruction *instruction)

@@ -271,7 +271,11 @@ void rh_build_binary(rh_builder *b)
             types = rh_is_only(b, left, RH_TYPES_TEXT) || rh_is_only(b, right, RH_TYPES_TEXT)
                         ? RH_TYPES_TEXT
                         : types | RH_TYPES_TEXT;
-        result = rh_call_generic(b, types, rule_out_objects(b));
+        bool is_quiet = rule_out_objects(b);
+        if (opcode == RH_OP_ADD && is_quiet)
+            result = rh_try_append_operand(b, types);
+        if (!result)
+            result = rh_call_generic(b, types, is_quiet);
     }
     rh_finish(b, result);
 }

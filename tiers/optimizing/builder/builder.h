@@ -372,6 +372,10 @@ void rh_build_instanceof(rh_builder *b);
 bool rh_try_switch(rh_builder *b);
 void rh_build_variable(rh_builder *b);
 void rh_build_update_slot(rh_builder *b);
+/* For an ADD of two primitives and an ADD_TO_SLOT. They return the sum, or zero if they do not
+ * apply. */
+rh_ref rh_try_append_operand(rh_builder *b, uint32_t types);
+rh_ref rh_try_append_to_slot(rh_builder *b);
 void rh_build_frame_value(rh_builder *b);
 void rh_build_global(rh_builder *b);
 void rh_build_field(rh_builder *b);

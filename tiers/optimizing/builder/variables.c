@@ -125,6 +125,8 @@ void rh_build_update_slot(rh_builder *b)
     rh_ref old = rh_read_variable(b, &v);
     rh_ref amount = instruction->pops ? rh_operand_at(b, 0) : rh_int(b, instruction->b);
     rh_ref result = rh_try_binary(b, RH_OP_ADD, old, amount);
+    if (!result && instruction->pops)
+        result = rh_try_append_to_slot(b);
     if (result) {
         rh_write_variable(b, &v, result);
     } else if (!v.base) {

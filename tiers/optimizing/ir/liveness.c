@@ -1,5 +1,7 @@
 #include "tiers/optimizing/ir/liveness.h"
 
+#include <string.h>
+
 static bool matters(const rh_live_set *set, const rh_node *node)
 {
     return !rh_is_floating(node) && (!set->only_counted || node->ownership >= RH_BORROWED);
@@ -117,7 +119,7 @@ static void gather_outside_uses(analysis *a, rh_block_id block)
     }
 }
 
-/* Walks from each use up to the definition. */
+/* Walks from each use up to the definition. A list that has no room yet only counts. */
 static void spread_upwards(analysis *a, rh_ref ref, rh_ref *reached_by, rh_block_id *pending)
 {
     const rh_graph *graph = a->result.set.graph;
@@ -130,13 +132,26 @@ static void spread_upwards(analysis *a, rh_ref ref, rh_ref *reached_by, rh_block
     while (count) {
         rh_block_id id = pending[--count];
         const rh_block *block = rh_block_at(graph, id);
-        RH_APPEND(graph->arena, a->result.live_in[id], ref);
+        rh_ref_list *live = &a->result.live_in[id];
+        if (live->items)
+            live->items[live->count] = ref;
+        live->count++;
         for (uint32_t i = 0; i < block->predecessors.count; i++) {
             if (reached_by[block->predecessors.items[i]] != ref) {
                 reached_by[block->predecessors.items[i]] = ref;
                 pending[count++] = block->predecessors.items[i];
             }
         }
+    }
+}
+
+static void spread_all(analysis *a, rh_ref *reached_by, rh_block_id *pending)
+{
+    const rh_graph *graph = a->result.set.graph;
+    memset(reached_by, 0, graph->blocks.count * sizeof(*reached_by));
+    for (rh_ref ref = 1; ref < graph->nodes.count; ref++) {
+        if (a->first_use[ref])
+            spread_upwards(a, ref, reached_by, pending);
     }
 }
 
@@ -155,9 +170,12 @@ rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
         gather_outside_uses(&a, graph->order.items[i]);
     rh_ref *reached_by = RH_NEW(arena, rh_ref, graph->blocks.count);
     rh_block_id *pending = RH_NEW(arena, rh_block_id, graph->blocks.count);
-    for (rh_ref ref = 1; ref < graph->nodes.count; ref++) {
-        if (a.first_use[ref])
-            spread_upwards(&a, ref, reached_by, pending);
+    /* In a large function these lists are most of the memory, so they are measured first. */
+    spread_all(&a, reached_by, pending);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        rh_ref_list *live = &a.result.live_in[graph->order.items[i]];
+        *live = (rh_ref_list){RH_NEW(arena, rh_ref, live->count), 0, live->count};
     }
+    spread_all(&a, reached_by, pending);
     return a.result;
 }
