@@ -153,31 +153,6 @@ static inline bool rh_note_element(rh_instruction *instruction, JSValueConst rec
     return is_int;
 }
 
-/* The name that a key stands for, if that is known without allocating. */
-static inline JSAtom rh_name_of_key(JSRuntime *rt, JSValueConst key)
-{
-    int tag = JS_VALUE_GET_TAG(key);
-    if ((tag != JS_TAG_STRING && tag != JS_TAG_SYMBOL) || !JS_VALUE_GET_STRING(key)->atom_type)
-        return JS_ATOM_NULL;
-    JSString *text = JS_VALUE_GET_STRING(key);
-    JSAtom *guess = &rt->jit.atom_guesses[text->hash % RH_ATOM_GUESS_COUNT];
-    if (unlikely(rt->atom_array[*guess] != text))
-        *guess = js_get_atom_index(rt, text);
-    return *guess;
-}
-
-static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object, JSValueConst key)
-{
-    JSAtom name = rh_name_of_key(rt, key);
-    rh_lookup found;
-    if (name == JS_ATOM_NULL || !rh_look_up(object, name, &found) ||
-        (found.holder != object && rh_may_be_number(rt, name)))
-        return NULL;
-    if (!found.holder)
-        return &rh_absent;
-    return rh_is_plain_data(found.entry) ? &found.property->u.value : NULL;
-}
-
 /* NULL unless the receiver is a flat string that has the index. */
 static inline JSString *rh_character_at(JSContext *ctx, JSValueConst receiver, uint32_t index)
 {
@@ -186,45 +161,14 @@ static inline JSString *rh_character_at(JSContext *ctx, JSValueConst receiver, u
     return rh_new_character(ctx, (uint32_t)string_get(JS_VALUE_GET_STRING(receiver), (int)index));
 }
 
-/* NULL if only the engine can tell. */
-static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t index)
-{
-    if (object->class_id == JS_CLASS_ARGUMENTS && index < object->u.array.count)
-        return &object->u.array.u.values[index];
-    if (object->class_id == JS_CLASS_MAPPED_ARGUMENTS && index < object->u.array.count)
-        return object->u.array.u.var_refs[index]->pvalue;
-    if (index > JS_ATOM_MAX_INT)
-        return NULL;
-    for (; object; object = object->shape->proto) {
-        if (object->is_exotic &&
-            (object->class_id != JS_CLASS_ARRAY || index < object->u.array.count))
-            return NULL;
-        JSProperty *property;
-        JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
-        if (entry)
-            return rh_is_plain_data(entry) ? &property->u.value : NULL;
-    }
-    return &rh_absent;
-}
-
-/* An array that is not flat is left to the generic form, which may repack it. */
-static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *rt)
-{
-    if (JS_VALUE_GET_TAG(key) != JS_TAG_INT)
-        return rh_find_keyed_slot(rt, object, key);
-    uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
-    if (object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
-        return &object->u.array.u.values[index];
-    return rh_is_sparse_array(object) ? NULL : rh_find_indexed_slot(object, index);
-}
-
 static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
     JSRuntime *rt = ctx->rt;
     JSObject *object = rh_object_or_null(sp[-2]);
     const JSValue *slot = NULL;
-    if (!object || JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_FLOAT64 || rh_is_sparse_array(object))
+    if (!object || JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_FLOAT64 ||
+        (rh_is_sparse_array(object) && rh_has_no_holes(object)))
         instruction->seen |= RH_SEEN_UNFOUND;
     if (rh_is_sparse_array(object))
         rh_consider_repacking(ctx, object);
@@ -251,6 +195,28 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
     js_dup(value);
     rh_release(rt, sp[-1]);
     return rh_push_loaded(rt, sp - 1, instruction, value);
+}
+
+/* For a plain object or a sparse array. Takes over the value if it succeeds. */
+static bool rh_try_add_element(JSContext *ctx, JSObject *object, uint32_t index,
+                               const JSValue *value)
+{
+    if (index >= JS_ATOM_MAX_INT || !object->extensible || object->is_watched ||
+        rh_find_indexed_slot(object, index) != &rh_absent)
+        return false;
+    JSValue length = object->is_exotic ? object->prop[0].u.value : js_int32(INT32_MAX);
+    bool lengthens = index >= (uint32_t)JS_VALUE_GET_INT(length);
+    if (JS_VALUE_GET_TAG(length) != JS_TAG_INT ||
+        (lengthens && !(get_shape_prop(object->shape)->flags & JS_PROP_WRITABLE)))
+        return false;
+    JSProperty *added =
+        RH_QUIETLY(ctx->rt, add_property(ctx, object, __JS_AtomFromUInt32(index), JS_PROP_C_W_E));
+    if (!added)
+        return false;
+    rh_copy_value(&added->u.value, value);
+    if (lengthens)
+        object->prop[0].u.value = js_int32((int32_t)index + 1);
+    return true;
 }
 
 /* Repacks at once if this fills the last hole, so that the next access need not see the array as it
@@ -283,6 +249,13 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
     uint32_t index = (uint32_t)JS_VALUE_GET_INT(sp[-2]);
     if (!object->fast_array && index <= JS_ATOM_MAX_INT &&
         rh_try_replace_own(ctx->rt, object, __JS_AtomFromUInt32(index), &sp[-1])) {
+        rh_release(ctx->rt, rh_object_value(object));
+        return RH_STEP_NEXT;
+    }
+    if ((object->class_id == JS_CLASS_OBJECT || rh_is_sparse_array(object)) &&
+        rh_try_add_element(ctx, object, index, &sp[-1])) {
+        if (object->is_exotic)
+            rh_consider_repacking(ctx, object);
         rh_release(ctx->rt, rh_object_value(object));
         return RH_STEP_NEXT;
     }

@@ -102,6 +102,7 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_DEFINE_FIELD] = rh_generic_put_field,
     [RH_OP_GET_ELEMENT] = rh_generic_get_element,
     [RH_OP_PUT_ELEMENT] = rh_generic_put_element,
+    [RH_OP_HAS_ELEMENT] = rh_generic_has_element,
     [RH_OP_CALL... RH_OP_CONSTRUCT] = rh_generic_call,
     [RH_OP_NEW_OBJECT] = rh_generic_new_object,
     [RH_OP_NEW_ARRAY] = rh_generic_new_array,

@@ -28,12 +28,20 @@ typedef struct rh_free_list {
     size_t length;
 } rh_free_list;
 
+typedef struct rh_generations {
+    uint64_t marker_header;
+    struct list_head marker; /* its `next` is NULL while it is not in the list of objects */
+    size_t full_at;          /* the size of heap at which all objects are searched */
+    size_t recent_size;      /* the most that such a search has left, fading with each one */
+    unsigned fruitless_count;
+} rh_generations;
+
 typedef struct rh_runtime_fields {
     struct rh_jit *state; /* NULL unless attached */
     int32_t interrupt_countdown;
     int32_t stress_countdown;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
-    size_t recent_heap_size; /* the most that collections have left, fading with each one */
+    rh_generations generations;
     rh_regexp_fields regexps;
     struct list_head on_stack_hook; /* dependencies; all zero until there is one */
     bool has_had_stack_hook;
@@ -97,7 +105,7 @@ static void rh_weaken_references(JSRuntime *rt);
 static void rh_drop_dead_references(JSRuntime *rt);
 
 /* What the patches for speed call. */
-static size_t rh_next_collection_size(JSRuntime *rt);
+static size_t rh_collect_cycles(JSRuntime *rt);
 static void rh_find_garbage(JSRuntime *rt);
 static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape *shape, JSAtom name,
                                                  int flags);
@@ -110,7 +118,8 @@ static bool rh_apply(JSValue *result, JSContext *ctx, JSValueConst function, JSV
                      JSValueConst list);
 static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
                                        JSValueConst key);
-static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source);
+static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source, int flags);
+static bool rh_format_fraction(JSValue *result, JSContext *ctx, double number);
 static bool rh_describe_class(JSValue *result, JSContext *ctx, JSValueConst value);
 static inline int64_t rh_first_candidate(const JSValue *elements, int64_t from, uint32_t count,
                                          JSValueConst wanted);

@@ -22,14 +22,15 @@ static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueC
     return entry ? rh_is_plain_data(entry) : is_index || !rh_may_be_number(ctx->rt, name);
 }
 
-static inline bool rh_is_listed_key(JSRuntime *rt, const JSShapeProperty *entry)
+static inline bool rh_is_listed_key(JSRuntime *rt, const JSShapeProperty *entry, int flags)
 {
-    return entry->atom != JS_ATOM_NULL && (entry->flags & JS_PROP_ENUMERABLE) &&
+    return entry->atom != JS_ATOM_NULL &&
+           ((entry->flags & JS_PROP_ENUMERABLE) || !(flags & JS_GPN_ENUM_ONLY)) &&
            rt->atom_array[entry->atom]->atom_type == JS_ATOM_TYPE_STRING;
 }
 
 /* For objects without indexed properties, whose keys are listed in the order of their shape. */
-static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source)
+static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source, int flags)
 {
     JSRuntime *rt = ctx->rt;
     const JSObject *object = rh_object_or_null(source);
@@ -41,7 +42,7 @@ static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source)
         if (entries[i].atom != JS_ATOM_NULL &&
             (!rh_is_plain_data(&entries[i]) || rh_may_be_number(rt, entries[i].atom)))
             return false;
-        count += rh_is_listed_key(rt, &entries[i]);
+        count += rh_is_listed_key(rt, &entries[i], flags);
     }
     const JSShape *shape = object->shape;
     JSObject *keys = rh_new_unfilled_array(rt, ctx->array_shape, count);
@@ -50,7 +51,7 @@ static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source)
     *result = rh_object_value(keys);
     /* A host's finalizer may have changed the object during a collection. */
     for (int i = 0; object->shape == shape && i < shape->prop_count; i++) {
-        if (keys->u.array.count < count && rh_is_listed_key(rt, &entries[i]))
+        if (keys->u.array.count < count && rh_is_listed_key(rt, &entries[i], flags))
             keys->u.array.u.values[keys->u.array.count++] =
                 js_dup(JS_MKPTR(JS_TAG_STRING, rt->atom_array[entries[i].atom]));
     }

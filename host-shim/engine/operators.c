@@ -127,8 +127,8 @@ static __attribute__((flatten)) JSString *rh_typeof(JSValue value, JSRuntime *rt
         return rt->atom_array[js_operator_typeof(NULL, value)];
     bool is_plain = !object->is_HTMLDDA &&
                     (object->class_id == JS_CLASS_OBJECT || object->class_id == JS_CLASS_ARRAY);
-    return rt->atom_array[is_plain ? JS_ATOM_object
-                                   : js_operator_typeof(rh_running_realm(rt), value)];
+    return rt
+        ->atom_array[is_plain ? JS_ATOM_object : js_operator_typeof(rh_running_realm(rt), value)];
 }
 
 static rh_step rh_generic_typeof_is(JSValue *slots, JSValue *sp, rh_instruction *instruction)

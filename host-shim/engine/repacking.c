@@ -106,18 +106,25 @@ static inline bool rh_is_sparse_array(const JSObject *object)
     return object && object->class_id == JS_CLASS_ARRAY && !object->fast_array;
 }
 
+/* Goes by the count of properties, so a named one can stand in for an element. */
+static inline bool rh_has_no_holes(const JSObject *sparse)
+{
+    int count = sparse->shape->prop_count - sparse->shape->deleted_prop_count - 1;
+    const JSValue *length = &sparse->prop[0].u.value;
+    return count > 0 && JS_VALUE_GET_TAG(*length) == JS_TAG_INT &&
+           JS_VALUE_GET_INT(*length) == count;
+}
+
 /* Call it for each indexed access to a sparse array. */
 static inline void rh_consider_repacking(JSContext *ctx, JSObject *array)
 {
     rh_repacking *repacking = &ctx->rt->jit.state->repacking;
     const JSShape *shape = array->shape;
-    int count = shape->prop_count - shape->deleted_prop_count - 1;
-    JSValue length = array->prop[0].u.value;
     repacking->credit += RH_CREDIT_PER_SLOW_ACCESS;
-    if (count > 0 && JS_VALUE_GET_TAG(length) == JS_TAG_INT && JS_VALUE_GET_INT(length) == count &&
-        repacking->credit + RH_REPACKING_OVERDRAFT >= shape->prop_count && !repacking->is_stopped) {
+    if (rh_has_no_holes(array) && repacking->credit + RH_REPACKING_OVERDRAFT >= shape->prop_count &&
+        !repacking->is_stopped) {
         repacking->credit -= shape->prop_count;
-        rh_repack(ctx, array, (uint32_t)count);
+        rh_repack(ctx, array, (uint32_t)JS_VALUE_GET_INT(array->prop[0].u.value));
     }
 }
 

@@ -1,8 +1,11 @@
 /* Tests: as branches, as checks and as bools. */
+#include <string.h>
+
 #include "tiers/optimizing/emit/emitter.h"
 
 enum {
     LAST_PLAIN_TAG = 3,
+    MOST_CHARACTERS_COMPARED = 12,
 };
 
 rh_test rh_prepare_test(rh_emitter *e, rh_op op)
@@ -157,11 +160,55 @@ static void test_across_tags(rh_emitter *e, const rh_test *test, rh_label hard, 
     rh_jump(e->m, to.if_false);
 }
 
+/* NULL unless the input is a constant string whose 8-bit characters are inline. */
+static const uint8_t *narrow_constant(const rh_emitter *e, uint32_t input, int32_t *length)
+{
+    const rh_node *node = rh_node_at(e->graph, rh_input_at(e, input));
+    if (node->op != RH_IR_constant || node->types != RH_TYPE_BIT(STRING))
+        return NULL;
+    const uint8_t *string = (const uint8_t *)(intptr_t)node->imm;
+    memcpy(length, string + e->layout->string_length, sizeof(*length));
+    bool is_inline = !(string[e->layout->string_kind] & e->layout->string_kind_mask);
+    return *length >= 0 && is_inline ? string + e->layout->string_characters : NULL;
+}
+
+/* Only a long text that starts alike needs the host. */
+static void test_against_text(rh_emitter *e, rh_register string, const uint8_t *text,
+                              int32_t length, rh_label hard, outcomes to)
+{
+    const rh_layout *layout = e->layout;
+    rh_operand stored_length = rh_mem(string, layout->string_length);
+    rh_branch(e->m, RH_EQUAL, RH_32, stored_length, rh_imm(length + INT32_MIN), hard); /* if wide */
+    rh_branch(e->m, RH_NOT_EQUAL, RH_32, stored_length, rh_imm(length), to.if_false);
+    rh_branch(e->m, RH_ANY_BITS, RH_8, rh_mem(string, layout->string_kind),
+              rh_imm(layout->string_kind_mask), hard);
+    rh_width width = length >= RH_32 ? RH_32 : RH_8;
+    int32_t compared = 0;
+    for (; compared < length && compared < MOST_CHARACTERS_COMPARED; compared += width) {
+        int32_t offset = compared + (int32_t)width > length ? length - (int32_t)width : compared;
+        int32_t expected = (int8_t)text[offset];
+        if (width == RH_32)
+            memcpy(&expected, text + offset, sizeof(expected));
+        rh_branch(e->m, RH_NOT_EQUAL, width, rh_mem(string, layout->string_characters + offset),
+                  rh_imm(expected), to.if_false);
+    }
+    rh_jump(e->m, compared < length ? hard : to.if_true);
+}
+
 static void test_strings(rh_emitter *e, const rh_test *test, rh_label hard, outcomes to)
 {
     rh_register temporary = test->temporary;
-    rh_operand length = rh_temporary_word(e);
     rh_branch(e->m, RH_EQUAL, RH_64, test->left.payload, test->right.payload, to.if_true);
+    for (uint32_t input = 0; input < 2; input++) {
+        int32_t text_length;
+        const uint8_t *text = narrow_constant(e, input, &text_length);
+        if (text) {
+            rh_operand other = input ? test->left.payload : test->right.payload;
+            test_against_text(e, in_register(e, other, temporary), text, text_length, hard, to);
+            return;
+        }
+    }
+    rh_operand length = rh_temporary_word(e);
     rh_move(e->m, RH_32, length,
             rh_mem(in_register(e, test->right.payload, temporary), e->layout->string_length));
     rh_compute(e->m, RH_XOR, RH_32, temporary,
