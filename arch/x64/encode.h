@@ -57,6 +57,5 @@ void rh_x64_jump_if(rh_masm *m, unsigned code, rh_label to);
 /* Sets the flags, and returns the condition code that then tests the condition. */
 unsigned rh_x64_compare(rh_masm *m, rh_condition condition, rh_width width, rh_operand left,
                         rh_operand right);
-unsigned rh_x64_condition_code(rh_condition condition);
 
 #endif

@@ -249,7 +249,7 @@ void rh_update(rh_masm *m, rh_arithmetic op, rh_width width, rh_operand memory, 
     group_instruction(m, group_of(op), width, memory, rh_imm(value));
 }
 
-unsigned rh_x64_condition_code(rh_condition condition)
+static unsigned condition_code(rh_condition condition)
 {
     static const uint8_t codes[] = {0x4, 0x5, 0xc, 0xd, 0xf, 0xe, 0x2, 0x3, 0x7, 0x6, 0x4, 0x5};
     return codes[condition];
@@ -258,7 +258,7 @@ unsigned rh_x64_condition_code(rh_condition condition)
 void rh_count_down(rh_masm *m, rh_operand memory, int32_t by, rh_condition condition, rh_label to)
 {
     rh_update(m, RH_SUBTRACT, RH_32, memory, by);
-    rh_x64_jump_if(m, rh_x64_condition_code(condition), to);
+    rh_x64_jump_if(m, condition_code(condition), to);
 }
 
 static void test_bits(rh_masm *m, rh_width width, rh_operand left, rh_operand right)
@@ -292,7 +292,7 @@ unsigned rh_x64_compare(rh_masm *m, rh_condition condition, rh_width width, rh_o
         test_bits(m, width, left, left);
     else
         group_instruction(m, GROUP_COMPARE, width, left, right);
-    return rh_x64_condition_code(condition);
+    return condition_code(condition);
 }
 
 void rh_set_if(rh_masm *m, rh_condition condition, rh_width width, rh_register to, rh_operand left,

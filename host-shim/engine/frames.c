@@ -56,7 +56,7 @@ enum {
     RH_SERIAL_COUNT = 1 << (31 - RH_POSITION_BITS),
 };
 
-_Static_assert(RH_MAX_POSITIONS == 1 << RH_POSITION_BITS, "a serial has all the positions");
+_Static_assert(RH_MOST_POSITIONS == 1 << RH_POSITION_BITS, "a serial has all the positions");
 
 static int32_t rh_first_position(uint32_t serial)
 {
@@ -65,7 +65,7 @@ static int32_t rh_first_position(uint32_t serial)
 
 static uint32_t rh_position_index(const JSStackFrame *frame)
 {
-    return (uintptr_t)frame->cur_pc & (RH_MAX_POSITIONS - 1);
+    return (uintptr_t)frame->cur_pc & (RH_MOST_POSITIONS - 1);
 }
 
 /* NULL unless compiled code is running the frame. */

@@ -79,7 +79,9 @@ static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *
     uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
     if (object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
         return &object->u.array.u.values[index];
-    return rh_is_sparse_array(object) && rh_has_no_holes(object) ? NULL : rh_find_indexed_slot(object, index);
+    return rh_is_sparse_array(object) && rh_has_no_holes(object)
+               ? NULL
+               : rh_find_indexed_slot(object, index);
 }
 
 static rh_step rh_generic_has_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)

@@ -34,24 +34,33 @@ static rh_step rh_generic_update_slot(JSValue *slots, JSValue *sp, rh_instructio
     return rh_note_result(rh_run_in_engine(slots, sp, instruction), slot, instruction);
 }
 
-static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static rh_step rh_add_to_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSRuntime *rt = rh_realm_of(slots)->rt;
-    bool adds = instruction->opcode != RH_OP_INCREMENT_SLOT;
-    JSValue *value = sp - 1 - adds;
-    instruction->seen |= rh_type_bit(*value) | rh_type_bit(sp[-1]);
-    if (!adds) {
-        rh_generic_form *operation = instruction->b > 0 ? rh_opcode_inc : rh_opcode_dec;
-        return rh_note_result(operation(slots, sp, instruction), value, instruction);
-    }
-    if (rh_try_append(rt, *value, sp[-1]))
-        return rh_note_result(RH_STEP_NEXT, value, instruction);
+    if (rh_try_append(rt, sp[-2], sp[-1]))
+        return RH_STEP_NEXT;
     /* In the interpreter the variable would hold it meanwhile. */
-    JSValue old = js_dup(*value);
+    JSValue old = js_dup(sp[-2]);
     rh_step step = JS_IsString(old) && JS_IsString(sp[-1]) ? rh_concatenate(slots, sp, instruction)
                                                            : rh_opcode_add(slots, sp, instruction);
     rh_release(rt, old);
-    return rh_note_result(step, value, instruction);
+    return step;
+}
+
+static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    bool adds = instruction->opcode != RH_OP_INCREMENT_SLOT;
+    JSValue *value = sp - 1 - adds;
+    instruction->seen |= rh_type_bit(*value) | rh_type_bit(sp[-1]);
+    rh_generic_form *operation = adds                 ? rh_add_to_operand
+                                 : instruction->b > 0 ? rh_opcode_inc
+                                                      : rh_opcode_dec;
+    if (operation(slots, sp, instruction) == RH_STEP_NEXT)
+        return rh_note_result(RH_STEP_NEXT, value, instruction);
+    /* What remains goes to the function's own stack, which has no room for the extra operand. */
+    for (JSValue *operand = rh_frame_of(slots)->cur_sp; operand > value; operand--)
+        rh_release(rh_realm_of(slots)->rt, operand[-1]);
+    return rh_fail_at(slots, value);
 }
 
 static rh_step rh_generic_push_this(JSValue *slots, JSValue *sp, rh_instruction *instruction)

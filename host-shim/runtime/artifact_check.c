@@ -25,7 +25,7 @@ static const char *check_exits(const rh_artifact *artifact, const rh_request *re
         return "malformed artifact: its first function is not the requested one";
     for (uint32_t i = 0; i < artifact->exit_count; i++) {
         const rh_exit *exit = &artifact->exits[i];
-        if (i >= RH_MAX_POSITIONS || exit->kind > RH_EXIT_NO_MEMORY ||
+        if (i >= RH_MOST_POSITIONS || exit->kind > RH_EXIT_NO_MEMORY ||
             exit->record >= artifact->records_size || exit->reason >= artifact->reason_count ||
             exit->origin_function >= artifact->function_count ||
             exit->origin_instruction >=

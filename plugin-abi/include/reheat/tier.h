@@ -33,7 +33,7 @@ enum {
     RH_REQUEST_LISTING = 1 << 3,
 };
 
-#define RH_MAX_POSITIONS (1u << 22)
+#define RH_MOST_POSITIONS (1u << 22)
 
 typedef struct rh_request {
     uint32_t size;

@@ -261,8 +261,6 @@ rh_ref rh_boxable(rh_builder *b, rh_ref value);
 rh_ref rh_convert(rh_builder *b, rh_ref value, uint32_t types);
 
 /* states.c */
-/* Leaves virtual things undescribed, as the frames beneath an inlined call must. */
-rh_state_id rh_capture_frames(rh_builder *b, const rh_instruction *at, uint32_t operand_count);
 rh_state_id rh_capture(rh_builder *b, const rh_instruction *at, uint32_t operand_count);
 rh_state_id rh_checkpoint(rh_builder *b);
 bool rh_must_be_kept(const rh_builder *b, rh_ref value);
@@ -429,7 +427,7 @@ typedef struct rh_call_site {
 } rh_call_site;
 
 bool rh_describe_callee(rh_builder *b, rh_ref function, rh_callee *callee);
-/* As rh_capture_frames, during the call. */
+/* The frames during the call. It leaves virtual things undescribed. */
 rh_state_id rh_capture_call(rh_builder *b, const rh_call_site *site);
 rh_state_id rh_describe_things(rh_builder *b, rh_state_id frames);
 rh_ref rh_object_or(rh_builder *b, rh_ref value, rh_ref otherwise);

@@ -44,7 +44,8 @@ static void list_variable(rh_builder *b, uint32_t slot)
         list_value(b, RH_RECORD_FIRST_SLOT + slot, rh_empty(b, RH_TYPE_UNDEFINED));
 }
 
-rh_state_id rh_capture_frames(rh_builder *b, const rh_instruction *at, uint32_t operand_count)
+/* Leaves virtual things undescribed, as the frames beneath an inlined call must. */
+static rh_state_id capture_frames(rh_builder *b, const rh_instruction *at, uint32_t operand_count)
 {
     rh_scope *scope = b->scope;
     uint32_t variable_count = scope->function->variable_count;
@@ -71,7 +72,7 @@ rh_state_id rh_capture_frames(rh_builder *b, const rh_instruction *at, uint32_t 
 
 rh_state_id rh_capture_call(rh_builder *b, const rh_call_site *site)
 {
-    rh_state_id frames = rh_capture_frames(b, b->scope->instruction, rh_operands_during_call(b));
+    rh_state_id frames = capture_frames(b, b->scope->instruction, rh_operands_during_call(b));
     if (!site->forwarder)
         return frames;
     const rh_state *caller = &b->graph->states.items[frames];
@@ -160,7 +161,7 @@ rh_state_id rh_describe_things(rh_builder *b, rh_state_id frames)
 
 rh_state_id rh_capture(rh_builder *b, const rh_instruction *at, uint32_t operand_count)
 {
-    return rh_describe_things(b, rh_capture_frames(b, at, operand_count));
+    return rh_describe_things(b, capture_frames(b, at, operand_count));
 }
 
 rh_state_id rh_checkpoint(rh_builder *b)

@@ -78,7 +78,7 @@ static bool is_eager(const rh_builder *b, const void *site)
     return false;
 }
 
-void rh_make_site_eager(rh_builder *b, const void *site)
+static void make_site_eager(rh_builder *b, const void *site)
 {
     if (is_eager(b, site))
         return;
@@ -125,7 +125,7 @@ void rh_note_made(rh_builder *b, const rh_thing *thing)
     if (*times < MOST_TIMES_MADE)
         ++*times;
     else if (!rh_is_cell(b, thing->identity) && !thing->is_bundle)
-        rh_make_site_eager(b, thing->site);
+        make_site_eager(b, thing->site);
 }
 
 rh_ref rh_cell_of_slot(rh_builder *b, uint32_t slot)

@@ -81,7 +81,6 @@ void rh_put_thing(rh_builder *b, const rh_thing *thing);
 rh_ref rh_new_thing(rh_builder *b, rh_thing thing);
 void rh_set_part(rh_builder *b, rh_ref thing, uint32_t index, rh_ref value);
 void rh_note_made(rh_builder *b, const rh_thing *thing);
-void rh_make_site_eager(rh_builder *b, const void *site);
 /* Stands for the cell of a variable that lives in the frame. */
 rh_ref rh_frame_cell(rh_builder *b, uint32_t slot);
 bool rh_is_frame_cell(const rh_builder *b, rh_ref ref);

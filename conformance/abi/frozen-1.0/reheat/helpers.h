@@ -68,7 +68,9 @@ typedef enum rh_helper {
     RH_HELPER_GROW_ELEMENTS,   /* (frame, array): makes room for one more */
 
     /* A generic form of ADD_TO_SLOT and INCREMENT_SLOT for code that keeps the variable outside
-     * the frame: the old value is an extra first operand, and the new one is the result. */
+     * the frame: the old value is an extra first operand, and the new one is the result. It also
+     * serves an ADD whose sum replaces the variable that its first operand came from. A string that
+     * nothing else holds is appended to in place. */
     RH_HELPER_UPDATE_OPERAND,
 
     /* From here on, generic forms:
