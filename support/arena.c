@@ -12,6 +12,8 @@ enum {
 
 void rh_arena_fail(rh_arena *arena, const char *reason)
 {
+    while (arena->outer)
+        arena = arena->outer;
     arena->failure = reason;
     longjmp(arena->on_failure, 1);
 }
@@ -24,7 +26,7 @@ static void *supply(rh_arena *arena, size_t size)
     return memory;
 }
 
-static void *take(rh_arena *arena, size_t size)
+void *rh_arena_take(rh_arena *arena, size_t size)
 {
     size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
     if (size > arena->remaining) {
@@ -41,7 +43,7 @@ static void *take(rh_arena *arena, size_t size)
 
 void *rh_arena_allocate(rh_arena *arena, size_t size)
 {
-    return memset(take(arena, size), 0, size);
+    return memset(rh_arena_take(arena, size), 0, size);
 }
 
 void *rh_arena_grow(rh_arena *arena, void *items, uint32_t *capacity, size_t item_size)
@@ -54,7 +56,7 @@ void *rh_arena_grow(rh_arena *arena, void *items, uint32_t *capacity, size_t ite
     size_t size = *capacity * item_size;
     uint32_t factor = size >= MEDIUM_SIZE && size < LARGE_SIZE ? 8 : 2;
     uint32_t larger = *capacity ? *capacity * factor : first;
-    void *moved = take(arena, larger * item_size);
+    void *moved = rh_arena_take(arena, larger * item_size);
     if (*capacity)
         memcpy(moved, items, size);
     *capacity = larger;

@@ -14,12 +14,16 @@ typedef struct rh_arena {
     void *context;
     char *next;
     size_t remaining;
-    const char *failure; /* why it jumped */
+    struct rh_arena *outer; /* if given, it is the one that jumps */
+    const char *failure;    /* why it jumped */
     jmp_buf on_failure;
 } rh_arena;
 
 /* Returns zeroed memory. */
 void *rh_arena_allocate(rh_arena *arena, size_t size);
+
+/* Leaves the memory untouched, so that pages which go unused cost nothing. */
+void *rh_arena_take(rh_arena *arena, size_t size);
 
 /* Gives up on the whole job. */
 _Noreturn void rh_arena_fail(rh_arena *arena, const char *reason);

@@ -77,3 +77,12 @@ for (let length = 0; length < alphabet.length; length++) {
     assertTier(compare);
     print(others.map((other) => compare(other).map(Number).join("")).join(" "));
 }
+
+// This goes last, since an index on a prototype ends the shortcuts for good.
+const loadHole = (list) => [list[0], list[1]];
+heat(loadHole, () => [sparse()]);
+assertTier(loadHole);
+Array.prototype.push("pushed");
+show("hole", loadHole(sparse()));
+Object.prototype[1] = "assigned";
+show("hole", loadHole(sparse()));

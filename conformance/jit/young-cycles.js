@@ -28,3 +28,13 @@ assertEqual(watched.deref(), undefined, "a dead cycle");
 
 const read = (cycle) => cycle?.read() ?? 0;
 print(old.reduce((sum, elder) => sum + elder.id + read(elder.young) + read(attached.get(elder)), 0));
+
+// Those collections leave the counts of what caches hold as they were.
+const call = (callee) => callee();
+const holder = { callee: () => holder };
+const cached = new WeakRef(holder.callee);
+heat(call, () => [holder.callee]);
+churn(400000, 500000);
+holder.callee = null;
+std.gc();
+print(cached.deref());

@@ -32,10 +32,21 @@ static JSObject *rh_new_object(JSRuntime *rt, JSShape *shape, uint32_t room)
     return rh_allocate_object(rt, shape, JS_CLASS_OBJECT, room);
 }
 
-/* It has this length and capacity, but no elements. */
-static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shape, uint32_t length)
+/* The capacity that the engine's appends would reach. An array must have just the capacity that the
+ * engine would give it, since a store into spare room overlooks a read-only length. */
+static inline uint32_t rh_grown_capacity(uint32_t count)
 {
-    JSValue *elements = length ? js_malloc_rt(rt, length * sizeof(JSValue)) : NULL;
+    uint32_t capacity = count < RH_FEWEST_ELEMENTS ? count : RH_FEWEST_ELEMENTS;
+    while (capacity < count)
+        capacity += capacity / 2;
+    return capacity;
+}
+
+/* It has this length, but no elements. */
+static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shape, uint32_t length,
+                                                    uint32_t capacity)
+{
+    JSValue *elements = length ? js_malloc_rt(rt, capacity * sizeof(JSValue)) : NULL;
     JSObject *array = elements || !length ? rh_allocate_object(rt, shape, JS_CLASS_ARRAY, 0) : NULL;
     if (unlikely(!array)) {
         js_free_rt(rt, elements);
@@ -44,7 +55,7 @@ static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shap
     array->is_exotic = true;
     array->fast_array = true;
     array->u.array.u.values = elements;
-    array->u.array.u1.size = length;
+    array->u.array.u1.size = capacity;
     array->prop[0].u.value = js_int32((int32_t)length);
     return array;
 }
@@ -52,7 +63,7 @@ static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shap
 /* Takes over the elements, unless it fails. */
 static JSObject *rh_new_array(JSContext *ctx, const JSValue *elements, uint32_t count)
 {
-    JSObject *array = rh_new_unfilled_array(ctx->rt, ctx->array_shape, count);
+    JSObject *array = rh_new_unfilled_array(ctx->rt, ctx->array_shape, count, count);
     if (unlikely(!array))
         return NULL;
     for (uint32_t i = 0; i < count; i++)
@@ -87,6 +98,13 @@ static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSSha
 static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
 {
     uint32_t wanted = array->u.array.count + 1;
+    const JSValue *elements = array->u.array.u.values;
+    if (wanted <= RH_FEWEST_ELEMENTS && elements &&
+        js_rc(elements)->u.block_idx != JS_ARENA_FREE_NIL &&
+        rh_usable_size(js_rc(elements)->block_size_idx) >= wanted * sizeof(JSValue)) {
+        array->u.array.u1.size = wanted;
+        return array;
+    }
     return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, wanted)) ? NULL : array;
 }
 

@@ -1,8 +1,8 @@
 /* Makes the references of caches and code weak for the cycle collector.
  *
- * They are counted, so nothing dies under them. Before a collection their counts are taken away,
- * so that what only they hold is found to be garbage; then the counts are put back, and the caches
- * and code that name garbage let go. Code that is running keeps what it holds. */
+ * They are counted, so nothing dies under them. Before a full collection their counts are taken
+ * away, so that what only they hold is found to be garbage; then the counts are put back, and the
+ * caches and code that name garbage let go. Code that is running keeps what it holds. */
 
 static bool rh_is_collectable(JSValue reference)
 {
@@ -97,6 +97,7 @@ static void rh_weaken_references(JSRuntime *rt)
     rh_sweep_code(jit);
     rh_mark_running_code(jit, true);
     rh_visit_units(jit, RH_WEAKEN);
+    jit->are_references_weak = true;
 }
 
 /* In this phase the engine frees no object or bytecode when its count reaches zero, so no unit
@@ -104,8 +105,9 @@ static void rh_weaken_references(JSRuntime *rt)
 static void rh_drop_dead_references(JSRuntime *rt)
 {
     rh_jit *jit = rt->jit.state;
-    if (!jit)
+    if (!jit || !jit->are_references_weak)
         return;
+    jit->are_references_weak = false;
     rh_visit_units(jit, RH_RESTORE);
     if (!list_empty(&rt->tmp_obj_list))
         rh_visit_units(jit, RH_FIND_GARBAGE);

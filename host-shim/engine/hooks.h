@@ -129,6 +129,8 @@ static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueCons
 static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value);
 static inline bool rh_is_append(JSValueConst receiver, JSAtom name, int flags);
 static inline int32_t rh_strict_equal(JSValue left, JSValue right);
+static inline uint32_t rh_count_to_search(JSValueConst flat, int64_t length);
+static bool rh_may_spread_flat(JSValueConst flat, JSValueConst iterator);
 static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
                                int64_t wanted);
 static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted);

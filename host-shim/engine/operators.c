@@ -119,6 +119,9 @@ static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruc
     const uint32_t strings = RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE);
     uint32_t types = rh_type_bit(left) | rh_type_bit(right);
     instruction->seen |= types;
+    /* To the engine's ==, a rope is never equal to a flat string. */
+    if (types == strings && instruction->opcode != RH_OP_STRICT_EQUAL)
+        return false;
     if (!(types & (types - 1)) || !(types & ~numbers) || !(types & ~strings))
         return rh_strict_equal(left, right);
     if (instruction->opcode == RH_OP_STRICT_EQUAL)

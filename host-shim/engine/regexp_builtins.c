@@ -24,14 +24,14 @@ static inline bool rh_new_regexp(JSValue *result, JSContext *ctx, JSValueConst n
 }
 
 /* For a source that has nothing to escape. */
-static bool rh_regexp_source(JSValue *result, JSString *source)
+static bool rh_regexp_source(JSValue *result, JSContext *ctx, JSString *source)
 {
     const uint8_t *text = str8(source);
     const uint8_t *end = text + source->len;
     const uint64_t escaped = '/' | '\n' << 16 | (uint64_t)'\r' << 32 | (uint64_t)'\r' << 48;
     if (source->is_wide_char || rh_find_narrow_units(text, end, escaped) != end)
         return false;
-    *result = js_dup(rh_string_value(source));
+    *result = js_new_string8_len(ctx, (const char *)text, source->len);
     return true;
 }
 

@@ -33,7 +33,7 @@ static void rh_remember_program(JSContext *ctx, JSValueConst source, int flags,
 /* Each answers the usual case of a builtin, or returns false with nothing changed. */
 static inline bool rh_new_regexp(JSValue *result, JSContext *ctx, JSValueConst new_target,
                                  JSValue source, JSValue program);
-static bool rh_regexp_source(JSValue *result, struct JSString *source);
+static bool rh_regexp_source(JSValue *result, JSContext *ctx, struct JSString *source);
 static bool rh_regexp_flags(JSValue *result, JSContext *ctx, JSValueConst receiver);
 static inline bool rh_regexp_exec(JSValue *result, JSContext *ctx, JSValueConst receiver,
                                   JSValueConst subject);

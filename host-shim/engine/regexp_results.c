@@ -213,7 +213,8 @@ static JSValue rh_make_match_result(const rh_matching *matching)
 {
     JSContext *ctx = matching->ctx;
     uint32_t count = matching->group_count;
-    JSValue *texts = rh_take_block(ctx->rt, count * sizeof(JSValue));
+    uint32_t capacity = rh_grown_capacity(count);
+    JSValue *texts = rh_take_block(ctx->rt, capacity * sizeof(JSValue));
     JSObject *array =
         texts ? rh_allocate_object(ctx->rt, ctx->regexp_result_shape, JS_CLASS_ARRAY, 0) : NULL;
     if (unlikely(!array)) {
@@ -223,7 +224,7 @@ static JSValue rh_make_match_result(const rh_matching *matching)
     array->is_exotic = true;
     array->fast_array = true;
     array->u.array.u.values = texts;
-    array->u.array.u1.size = count;
+    array->u.array.u1.size = capacity;
     array->prop[0].u.value = js_int32((int32_t)count);
     array->prop[1].u.value = js_int32(rh_span_of(matching, 0).start);
     array->prop[2].u.value = js_dup(rh_string_value(matching->subject));
@@ -248,8 +249,7 @@ static JSValue rh_make_match_result(const rh_matching *matching)
 static bool rh_append_text(const rh_matching *matching, JSObject *array, rh_span span)
 {
     uint32_t count = array->u.array.count;
-    if (count == array->u.array.u1.size &&
-        expand_fast_array(matching->ctx, array, 2 * count + 1) != 0)
+    if (count == array->u.array.u1.size && expand_fast_array(matching->ctx, array, count + 1) != 0)
         return false;
     JSValue text = rh_text_of(matching, span);
     if (JS_IsException(text))

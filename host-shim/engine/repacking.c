@@ -1,8 +1,8 @@
 /* Stores an array flat again once its holes are filled, which the engine never does.
  *
- * Script could tell in two ways, since appending to a flat array overlooks a read-only length and
- * the setters of prototypes. The patch covers the first. For the second, the prototypes are
- * watched, and all such arrays go back to properties if one of them gets an index. */
+ * Script could tell wherever the engine's paths for flat arrays cut a corner, and the patch closes
+ * those to such an array. The setters of prototypes, which appending overlooks, are the exception:
+ * the prototypes are watched, and all such arrays go back to properties if one gets an index. */
 
 enum {
     /* In elements. Each slow access earns some, so an array that keeps getting new holes costs a
@@ -53,6 +53,20 @@ static bool rh_watch_array_prototypes(JSContext *ctx)
             repacking->is_stopped = true;
             return false;
         }
+    }
+    return true;
+}
+
+/* Whether an index that the array lacks is known to be absent from its prototypes too. */
+static inline bool rh_inherits_no_index(const JSRuntime *rt, const JSObject *array)
+{
+    const rh_repacking *repacking = &rt->jit.state->repacking;
+    if (array->shape->proto != repacking->prototype || repacking->is_stopped)
+        return false;
+    /* Watching does not see an append to a flat array, which Array.prototype is. */
+    for (const JSObject *object = array->shape->proto; object; object = object->shape->proto) {
+        if (object->is_exotic && object->u.array.count)
+            return false;
     }
     return true;
 }
@@ -119,8 +133,10 @@ static inline bool rh_has_no_holes(const JSObject *sparse)
 static inline void rh_consider_repacking(JSContext *ctx, JSObject *array)
 {
     rh_repacking *repacking = &ctx->rt->jit.state->repacking;
-    const JSShape *shape = array->shape;
     repacking->credit += RH_CREDIT_PER_SLOW_ACCESS;
+    if (!repacking->prototype)
+        rh_watch_array_prototypes(ctx);
+    const JSShape *shape = array->shape;
     if (rh_has_no_holes(array) && repacking->credit + RH_REPACKING_OVERDRAFT >= shape->prop_count &&
         !repacking->is_stopped) {
         repacking->credit -= shape->prop_count;
@@ -168,4 +184,22 @@ static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t leng
     while (array->u.array.count < wanted)
         array->u.array.u.values[array->u.array.count++] = JS_UNDEFINED;
     array->prop[0].u.value = js_int32((int32_t)wanted);
+}
+
+/* A search of a sparse array ends at the length that it had before its arguments were converted. */
+static inline uint32_t rh_count_to_search(JSValueConst flat, int64_t length)
+{
+    const JSObject *array = JS_VALUE_GET_OBJ(flat);
+    return array->was_sparse && length < array->u.array.count ? (uint32_t)length
+                                                              : array->u.array.count;
+}
+
+/* Spreading a flat array ignores the iterator that it was given. */
+static bool rh_may_spread_flat(JSValueConst flat, JSValueConst iterator)
+{
+    if (!JS_VALUE_GET_OBJ(flat)->was_sparse)
+        return true;
+    const JSArrayIteratorData *state = JS_GetOpaque(iterator, JS_CLASS_ARRAY_ITERATOR);
+    return state && state->kind == JS_ITERATOR_KIND_VALUE && !state->idx &&
+           rh_object_or_null(state->obj) == JS_VALUE_GET_OBJ(flat);
 }

@@ -174,6 +174,7 @@ struct rh_jit {
     const JSStackFrame *stepped_frame; /* the innermost that the driver is stepping */
     rh_destination destination;
     bool cannot_run_code;
+    bool are_references_weak; /* during a collection of all objects */
     uint32_t invalid_code_count;
     uint64_t costly_code_bytes; /* see rh_patience */
     void *spare_scratch;

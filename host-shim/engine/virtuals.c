@@ -11,7 +11,7 @@ static JSObject *rh_blank_object(JSRuntime *rt, JSShape *shape, uint32_t room)
 
 static JSObject *rh_blank_array(JSRuntime *rt, JSShape *shape, uint32_t count)
 {
-    JSObject *array = rh_new_unfilled_array(rt, shape, count);
+    JSObject *array = rh_new_unfilled_array(rt, shape, count, count);
     while (array && array->u.array.count < count)
         array->u.array.u.values[array->u.array.count++] = JS_UNDEFINED;
     return array;

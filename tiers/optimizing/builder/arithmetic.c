@@ -105,8 +105,11 @@ rh_ref rh_int_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
     if (folded)
         return folded;
     range r = result_range(op, range_of(b, left), range_of(b, right));
-    if (r.low == r.high)
+    if (r.low == r.high) {
+        rh_rely_on(b->graph, left);
+        rh_rely_on(b->graph, right);
         return rh_int(b, (int32_t)(uint32_t)r.low);
+    }
     r = fits_int(r) ? r : any_int;
     return rh_emit(
         b,
@@ -115,8 +118,7 @@ rh_ref rh_int_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
         RH_REFS(left, right));
 }
 
-/* A checked result is given the range of any int, so that nothing comes to rely on the check, which
- * truncation may remove. */
+/* A checked result is given the range of any int, which stays true if truncation makes it wrap. */
 static rh_ref checked_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
 {
     range l = range_of(b, left);
@@ -290,6 +292,16 @@ static rh_ref try_to_number(rh_builder *b, rh_ref value)
     return seen == RH_TYPE_BIT(INT) ? rh_expect_int(b, value) : rh_expect_float(b, value);
 }
 
+static rh_ref try_negate(rh_builder *b, rh_ref value)
+{
+    rh_ref product = rh_try_binary(b, RH_OP_MULTIPLY, value, rh_int(b, -1));
+    rh_node node = rh_info(b, product);
+    /* Multiplying would leave the sign of a NaN as it is. */
+    if (node.op == RH_IR_float_multiply && !node.high)
+        return rh_float_function_of(b, RH_FLOAT_NEGATE, rh_input(b, product, 0), node.types);
+    return product;
+}
+
 static rh_ref try_unary(rh_builder *b, rh_ref value)
 {
     const rh_instruction *instruction = b->scope->instruction;
@@ -299,7 +311,7 @@ static rh_ref try_unary(rh_builder *b, rh_ref value)
     case RH_OP_INCREMENT:
         return rh_try_binary(b, RH_OP_ADD, value, rh_int(b, instruction->b));
     case RH_OP_NEGATE:
-        return rh_try_binary(b, RH_OP_MULTIPLY, value, rh_int(b, -1));
+        return try_negate(b, value);
     default:
         return try_to_number(b, value);
     }

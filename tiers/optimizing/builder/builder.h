@@ -113,6 +113,7 @@ typedef struct rh_builder {
     rh_job *job;
     rh_graph *graph;
     rh_arena *arena;
+    rh_arena *attempt; /* for what is dropped when the graph is built again */
     const rh_host *host;
     const rh_layout *layout;
     const rh_request *request;

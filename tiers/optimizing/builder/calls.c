@@ -12,7 +12,7 @@ static rh_ref emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
     enum {
         FIXED_INPUTS = 3,
     };
-    rh_ref *inputs = RH_NEW(b->arena, rh_ref, FIXED_INPUTS + site->argument_count);
+    rh_ref *inputs = RH_NEW(b->attempt, rh_ref, FIXED_INPUTS + site->argument_count);
     inputs[0] = rh_boxable(b, site->callee);
     inputs[1] = rh_boxable(b, site->this_value);
     inputs[2] = site->new_target ? rh_boxable(b, site->new_target) : rh_empty(b, RH_TYPE_UNDEFINED);

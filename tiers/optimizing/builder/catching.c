@@ -58,7 +58,7 @@ bool rh_try_catch(rh_builder *b)
 
     rh_ref *slots = catcher->slots;
     uint32_t count = function->variable_count + handler->depth;
-    catcher->slots = memcpy(RH_NEW(b->arena, rh_ref, count), slots, count * sizeof(*slots));
+    catcher->slots = memcpy(RH_NEW(b->attempt, rh_ref, count), slots, count * sizeof(*slots));
     catcher->slots[count - 1] = thrown;
     b->scope = catcher;
     rh_go_to(b, handler_in(catcher));

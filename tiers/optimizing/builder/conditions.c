@@ -38,6 +38,13 @@ static bool must_hold(rh_condition condition, const rh_node *l, const rh_node *r
     }
 }
 
+static rh_ref conclude(rh_builder *b, bool answer, rh_ref left, rh_ref right)
+{
+    rh_rely_on(b->graph, left);
+    rh_rely_on(b->graph, right);
+    return rh_bool(b, answer);
+}
+
 rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right)
 {
     left = rh_best(b, left);
@@ -45,14 +52,14 @@ rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref rig
     rh_node l = rh_info(b, left);
     rh_node r = rh_info(b, right);
     if (l.representation == RH_INT && must_hold(condition, &l, &r))
-        return rh_bool(b, true);
+        return conclude(b, true, left, right);
     if (l.representation == RH_INT && must_hold(rh_negated(condition), &l, &r))
-        return rh_bool(b, false);
+        return conclude(b, false, left, right);
     if (condition <= RH_NOT_EQUAL && (l.op == RH_IR_virtual || r.op == RH_IR_virtual))
         return rh_bool(b, (left == right) == (condition == RH_EQUAL));
     if (condition <= RH_NOT_EQUAL &&
         (left == right || (l.op == RH_IR_constant && r.op == RH_IR_constant)))
-        return rh_bool(b, (l.imm == r.imm) == (condition == RH_EQUAL));
+        return conclude(b, (l.imm == r.imm) == (condition == RH_EQUAL), left, right);
     return emit_test(b, RH_IR_compare, 0, condition, RH_REFS(left, right));
 }
 
@@ -162,12 +169,12 @@ static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t
         return test_type(b, left, RH_TYPES_NULLISH, true);
     if (rh_is_only(b, left, RH_TYPES_NULLISH))
         return test_type(b, right, RH_TYPES_NULLISH, true);
-    uint32_t family = whole_families(seen);
     if (!rh_may_guess(b))
         return 0;
-    if (family == RH_TYPE_BIT(OBJECT) || family == RH_TYPES_TEXT || family == RH_TYPE_BIT(BOOL)) {
-        left = rh_expect(b, left, family);
-        return strict_equal(b, left, rh_expect(b, right, family));
+    /* Ropes are left to the host, whose == tells them from flat strings. */
+    if (seen == RH_TYPE_BIT(OBJECT) || seen == RH_TYPE_BIT(STRING) || seen == RH_TYPE_BIT(BOOL)) {
+        left = rh_expect(b, left, seen);
+        return strict_equal(b, left, rh_expect(b, right, seen));
     }
     if (seen == RH_TYPES_ANY || rh_has_seen(b, RH_SEEN_FAILED))
         return 0;

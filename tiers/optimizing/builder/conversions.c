@@ -124,6 +124,9 @@ static rh_ref truncate_float(rh_builder *b, rh_ref value, unsigned depth)
         MAX_DEPTH = 10,
     };
     rh_node node = rh_info(b, value);
+    /* That the arithmetic above it is exact was concluded from its range. */
+    if (node.op == RH_IR_int_to_float && depth)
+        rh_rely_on(b->graph, rh_input(b, value, 0));
     if (node.op == RH_IR_int_to_float || node.op == RH_IR_unsigned_to_float)
         return rh_input(b, value, 0);
     if (node.op == RH_IR_constant && node.high) {

@@ -2,6 +2,7 @@
  * with what was guessed of them. */
 #include <string.h>
 
+#include "support/recycler.h"
 #include "tiers/optimizing/reducers/reducers.h"
 
 static int32_t offset_of(uint32_t slot)
@@ -167,16 +168,19 @@ void rh_build_graph(rh_job *job)
     enum {
         NARROW_ATTEMPTS = 8,
     };
+    rh_recycler *recycler = RH_NEW(job->graph.arena, rh_recycler, 1);
     rh_builder b = {.job = job,
                     .graph = &job->graph,
                     .arena = job->graph.arena,
+                    .attempt = &recycler->arena,
                     .host = job->host,
                     .layout = job->host->layout,
                     .request = job->request,
                     .compilation = job->request->compilation};
     for (unsigned attempt = 0; attempt == 0 || b.guessed_wrong; attempt++) {
         b.guesses_widely = attempt >= NARROW_ATTEMPTS || rh_is_provisional(&b);
-        build_once(&b, RH_NEW(b.arena, rh_scope, 1));
+        rh_recycle(recycler, b.arena);
+        build_once(&b, RH_NEW(b.attempt, rh_scope, 1));
     }
     rh_finish_order(&b);
 }

@@ -72,7 +72,7 @@ rh_ref rh_emit_generic(rh_builder *b, uint32_t helper, const rh_ref *operands, u
                        bool is_quiet)
 {
     const rh_instruction *instruction = b->scope->instruction;
-    rh_ref *inputs = RH_NEW(b->arena, rh_ref, count);
+    rh_ref *inputs = RH_NEW(b->attempt, rh_ref, count);
     for (uint32_t i = 0; i < count; i++)
         inputs[i] = rh_boxable(b, operands[i]);
     is_quiet = is_quiet || (instruction->flags & RH_INSTRUCTION_RUNS_NO_SCRIPT);

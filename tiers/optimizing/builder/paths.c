@@ -71,12 +71,12 @@ void rh_arrive(rh_builder *b, rh_join *join, const rh_ref *values, uint32_t coun
 {
     if (!b->block)
         return;
-    rh_path path = {b->block, b->known, RH_NEW(b->arena, rh_ref, count)};
+    rh_path path = {b->block, b->known, RH_NEW(b->attempt, rh_ref, count)};
     for (uint32_t i = 0; i < count; i++)
         path.values[i] = rh_best(b, values[i]);
     if (rh_block_at(b->graph, b->block)->first)
         rh_place_block(b, b->block);
-    RH_APPEND(b->arena, *join, path);
+    RH_APPEND(b->attempt, *join, path);
     b->block = 0;
 }
 
@@ -163,7 +163,7 @@ static void merge_paths(rh_builder *b, const rh_join *join, rh_ref *values, uint
     for (uint32_t i = 1; i < join->count; i++)
         dominator = common_dominator(b->graph, dominator, join->items[i].block);
     rh_block_id block = new_block(b, dominator);
-    rh_ref *inputs = RH_NEW(b->arena, rh_ref, join->count);
+    rh_ref *inputs = RH_NEW(b->attempt, rh_ref, join->count);
     RH_VECTOR(uint32_t) merged = {0};
     rh_enter_block(b, block);
     for (uint32_t index = 0; index < count; index++) {
@@ -172,7 +172,7 @@ static void merge_paths(rh_builder *b, const rh_join *join, rh_ref *values, uint
         if (phi.representation == RH_VOID)
             continue;
         values[index] = rh_emit(b, phi, inputs, join->count);
-        RH_APPEND(b->arena, merged, index);
+        RH_APPEND(b->attempt, merged, index);
     }
     for (uint32_t i = 0; i < join->count; i++) {
         rh_resume(b, join->items[i]);
@@ -198,7 +198,7 @@ static void merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, 
     } else if (join->count) {
         rh_thing_merger merger = rh_merge_things(b, join, count, operand_count);
         uint32_t extra = merger.targets.count;
-        rh_ref *all = extra ? RH_NEW(b->arena, rh_ref, count + extra) : values;
+        rh_ref *all = extra ? RH_NEW(b->attempt, rh_ref, count + extra) : values;
         merge_paths(b, join, all, count + extra, live, live_count);
         memmove(values, all, count * sizeof(*values));
         for (uint32_t i = 0; i < extra; i++)

@@ -33,9 +33,9 @@ void rh_open_scope(rh_builder *b, rh_scope *scope, const rh_function *function)
     scope->function = function;
     scope->flow = flow_of(b, function);
     scope->instruction = function->instructions;
-    scope->slots = RH_NEW(b->arena, rh_ref, function->slot_count + 1);
-    scope->live = RH_NEW(b->arena, rh_bits, scope->flow->words);
-    scope->pending = RH_NEW(b->arena, rh_join, scope->flow->region_count);
+    scope->slots = RH_NEW(b->attempt, rh_ref, function->slot_count + 1);
+    scope->live = RH_NEW(b->attempt, rh_bits, scope->flow->words);
+    scope->pending = RH_NEW(b->attempt, rh_join, scope->flow->region_count);
     while (scope->function_index < graph->functions.count &&
            graph->functions.items[scope->function_index] != function)
         scope->function_index++;
@@ -95,7 +95,7 @@ static void follow_edge(rh_builder *b, uint32_t number, rh_loop *loop)
     const rh_instruction *instruction = scope->instruction;
     uint32_t count = slots_at(b, number);
     if (b->virtual_count || loop)
-        scope->slots = memcpy(RH_NEW(b->arena, rh_ref, count + 1), slots, count * sizeof(*slots));
+        scope->slots = memcpy(RH_NEW(b->attempt, rh_ref, count + 1), slots, count * sizeof(*slots));
     scope->instruction = start_of(b, number);
     rh_settle_slots(b, count, region_at(b, number)->live_in);
     if (loop && loop->header)

@@ -121,6 +121,9 @@ void rh_build_variable(rh_builder *b)
 void rh_build_update_slot(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
+    /* Converting the operand may change the variable before the engine reads it. */
+    if (instruction->pops)
+        rh_make_real(b, rh_operand_at(b, 0));
     rh_variable v = find_variable(b);
     rh_ref old = rh_read_variable(b, &v);
     rh_ref amount = instruction->pops ? rh_operand_at(b, 0) : rh_int(b, instruction->b);
@@ -133,7 +136,7 @@ void rh_build_update_slot(rh_builder *b)
         rh_emit_generic(b, RH_HELPER_UPDATE_OPERAND, (rh_ref[]){old, amount},
                         instruction->pops ? 2 : 1, false);
         result = rh_generic_result(b, 0, RH_TYPES_ANY);
-        /* An operand that has escaped may have taken the variable's cell with it. */
+        /* An old value that has escaped may have taken the variable's cell with it. */
         v = find_variable(b);
         rh_write_variable(b, &v, result);
     } else {

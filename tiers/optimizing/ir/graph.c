@@ -107,3 +107,15 @@ void rh_visit_uses(const rh_graph *graph, const rh_node *node, rh_use_visitor *v
     for (uint32_t i = 0; i < node->owned.count; i++)
         visit(context, &graph->refs.items[node->owned.first + i]);
 }
+
+void rh_rely_on(rh_graph *graph, rh_ref ref)
+{
+    rh_node *node = rh_node_at(graph, ref);
+    if (node->representation != RH_INT)
+        return;
+    /* Other ints rest on no check that could be removed. */
+    if ((node->op >= RH_IR_phi && node->op <= RH_IR_non_negative) || node->op == RH_IR_float_to_int)
+        node->flags |= RH_NODE_RELIED;
+    if (node->op == RH_IR_truncate && (node->low != INT32_MIN || node->high != INT32_MAX))
+        rh_rely_on(graph, rh_inputs(graph, node)[0]);
+}

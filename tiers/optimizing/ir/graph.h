@@ -186,6 +186,9 @@ enum {
     RH_NODE_QUIET = 1 << 1,   /* a generic form that runs no script */
     RH_NODE_LASTING = 1 << 2, /* a load or helper whose result outlives the activation */
     RH_NODE_MOVES = 1 << 3,   /* an unbox or expect that takes over its input's reference */
+    /* Something was concluded from this int's range, so it stays, with the checks that it rests
+     * on, even if nothing uses it. */
+    RH_NODE_RELIED = 1 << 4,
 };
 
 typedef struct rh_span {
@@ -320,6 +323,9 @@ rh_block_id rh_add_block(rh_graph *graph);
 void rh_add_edge(rh_graph *graph, rh_block_id from, rh_block_id to);
 /* Before `next`, or with zero at the end. */
 void rh_insert_node(rh_graph *graph, rh_block_id block, rh_ref next, rh_ref ref);
+/* Call it for each int whose range, or whose being an int at all, is used to fold something away.
+ */
+void rh_rely_on(rh_graph *graph, rh_ref ref);
 void rh_remove_node(rh_graph *graph, rh_ref ref);
 uint32_t rh_predecessor_index(const rh_graph *graph, rh_block_id block, rh_block_id predecessor);
 

@@ -97,8 +97,17 @@ typedef struct outside_use {
 typedef struct analysis {
     rh_liveness result;
     RH_VECTOR(outside_use) uses;
-    uint32_t *first_use; /* by node */
+    uint32_t *first_use;    /* by node */
+    rh_block_id *last_user; /* by node */
 } analysis;
+
+/* Of the successors, only the first and the last are tried, which are all of most blocks. */
+static bool leads_to(const rh_block *block, rh_block_id target)
+{
+    uint32_t count = block->successors.count;
+    return count &&
+           (block->successors.items[0] == target || block->successors.items[count - 1] == target);
+}
 
 static void gather_outside_uses(analysis *a, rh_block_id block)
 {
@@ -113,6 +122,11 @@ static void gather_outside_uses(analysis *a, rh_block_id block)
     for (uint32_t i = 0; i < set->count; i++) {
         rh_ref used = set->members[i];
         if (rh_node_at(graph, used)->block == block)
+            continue;
+        /* The walk up from a successor's use will pass through here anyway. */
+        bool is_covered = leads_to(rh_block_at(graph, block), a->last_user[used]);
+        a->last_user[used] = block;
+        if (is_covered)
             continue;
         RH_APPEND(graph->arena, a->uses, (outside_use){block, a->first_use[used]});
         a->first_use[used] = a->uses.count - 1;
@@ -164,10 +178,11 @@ rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
                     RH_NEW(arena, uint32_t, graph->nodes.count), 0,
                     RH_NEW(arena, uint32_t, graph->states.count), 0, only_counted}},
         .first_use = RH_NEW(arena, uint32_t, graph->nodes.count),
+        .last_user = RH_NEW(arena, rh_block_id, graph->nodes.count),
     };
     RH_APPEND(arena, a.uses, (outside_use){0, 0});
-    for (uint32_t i = 0; i < graph->order.count; i++)
-        gather_outside_uses(&a, graph->order.items[i]);
+    for (uint32_t i = graph->order.count; i > 0; i--)
+        gather_outside_uses(&a, graph->order.items[i - 1]);
     rh_ref *reached_by = RH_NEW(arena, rh_ref, graph->blocks.count);
     rh_block_id *pending = RH_NEW(arena, rh_block_id, graph->blocks.count);
     /* In a large function these lists are most of the memory, so they are measured first. */

@@ -17,7 +17,7 @@ static bool is_root(const rh_node *node)
     /* A counted result comes with a reference, which has to be released. */
     if (node->op == RH_IR_result)
         return rh_may_be_counted(node);
-    return !rh_has_trait(node, RH_IS_REMOVABLE);
+    return !rh_has_trait(node, RH_IS_REMOVABLE) || (node->flags & RH_NODE_RELIED);
 }
 
 static void mark(marker *m, rh_ref ref)

@@ -1,7 +1,8 @@
 /* Replaces each phi that merges only itself and one other node with that node, until none is left.
  *
  * Needs a graph without reference counts. Keeps the blocks and edges. A user of a RH_VALUE phi may
- * get a narrower representation; a user of any other keeps the one that it had. */
+ * get a narrower representation, though never a double; a user of any other keeps the one that it
+ * had. */
 #include "tiers/optimizing/optimizing.h"
 #include "tiers/optimizing/passes/replace.h"
 
@@ -72,8 +73,10 @@ static rh_ref find_replacement(simplifier *s, rh_ref ref)
             return 0;
         only = input;
     }
-    bool is_alike = rh_node_at(s->graph, only)->representation == phi->representation;
-    return is_alike || phi->representation == RH_VALUE ? only : 0;
+    rh_representation narrow = rh_node_at(s->graph, only)->representation;
+    return narrow == phi->representation || (phi->representation == RH_VALUE && narrow != RH_FLOAT)
+               ? only
+               : 0;
 }
 
 static void simplify(simplifier *s, rh_ref phi)
@@ -81,7 +84,11 @@ static void simplify(simplifier *s, rh_ref phi)
     phi_facts *facts = &s->facts[phi];
     facts->is_queued = false;
     s->replacements[phi] = find_replacement(s, phi);
-    if (!s->replacements[phi] || !facts->first_use)
+    if (!s->replacements[phi])
+        return;
+    if (rh_node_at(s->graph, phi)->flags & RH_NODE_RELIED)
+        rh_rely_on(s->graph, s->replacements[phi]);
+    if (!facts->first_use)
         return;
     for (uint32_t use = facts->first_use; use; use = s->uses.items[use].next)
         enqueue(s, s->uses.items[use].user);

@@ -1,8 +1,8 @@
 /* Drops the overflow and minus-zero checks of arithmetic whose uses see only its low 32 bits.
  *
- * Needs a graph without reference counts, in which nothing was concluded from a checked result's
- * range that would be false if it wrapped. Keeps the blocks and edges, and every value that a state
- * can see. Leaves dead nodes behind. */
+ * Needs a graph without reference counts, in which each int that something was concluded from is
+ * marked as relied on. Keeps the blocks and edges, those ints, and every value that a state can
+ * see. Leaves dead nodes behind. */
 #include "tiers/optimizing/optimizing.h"
 #include "tiers/optimizing/passes/replace.h"
 
@@ -109,6 +109,8 @@ static void visit(truncator *t, rh_ref ref)
 {
     rh_node *node = rh_node_at(t->graph, ref);
     const rh_ref *inputs = rh_inputs(t->graph, node);
+    if (node->flags & RH_NODE_RELIED)
+        t->demands[ref] = EXACT;
     if (node->op == RH_IR_no_minus_zero && t->demands[ref] != EXACT) {
         t->replacements[ref] = inputs[0];
         t->job->counters[RH_COUNTER_overflow_checks_removed]++;

@@ -57,14 +57,14 @@ bool rh_is_frame_cell(const rh_builder *b, rh_ref ref)
 void rh_put_thing(rh_builder *b, const rh_thing *thing)
 {
     rh_knowledge *known = &b->known;
-    const rh_thing **things = RH_NEW(b->arena, const rh_thing *, known->thing_count + 1);
+    const rh_thing **things = RH_NEW(b->attempt, const rh_thing *, known->thing_count + 1);
     uint32_t place = known->thing_count;
     for (uint32_t i = 0; i < known->thing_count; i++) {
         things[i] = known->things[i];
         if (things[i]->identity == thing->identity)
             place = i;
     }
-    things[place] = memcpy(RH_NEW(b->arena, rh_thing, 1), thing, sizeof(*thing));
+    things[place] = memcpy(RH_NEW(b->attempt, rh_thing, 1), thing, sizeof(*thing));
     known->thing_count += place == known->thing_count;
     known->things = things;
 }

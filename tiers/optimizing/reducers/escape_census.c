@@ -74,7 +74,7 @@ void rh_prune_things(rh_builder *b)
         count += rh_uses_of(b, known->things[i]->identity) > 0;
     if (count == known->thing_count)
         return;
-    const rh_thing **things = RH_NEW(b->arena, const rh_thing *, count + 1);
+    const rh_thing **things = RH_NEW(b->attempt, const rh_thing *, count + 1);
     count = 0;
     for (uint32_t i = 0; i < known->thing_count; i++) {
         if (rh_uses_of(b, known->things[i]->identity))

@@ -237,13 +237,14 @@ static void plan_things(const meeting *m, rh_thing_merger *merger)
             is_common = thing_on(m, path, identity)->scope == known->things[i]->scope;
         if (!is_common)
             continue;
-        rh_thing *merged = memcpy(RH_NEW(b->arena, rh_thing, 1), known->things[i], sizeof(*merged));
-        RH_APPEND(b->arena, merger->things, merged);
+        rh_thing *merged =
+            memcpy(RH_NEW(b->attempt, rh_thing, 1), known->things[i], sizeof(*merged));
+        RH_APPEND(b->attempt, merger->things, merged);
         if (merged->real)
-            RH_APPEND(b->arena, merger->targets, &merged->real);
+            RH_APPEND(b->attempt, merger->targets, &merged->real);
         for (uint32_t part = 0; !merged->real && part < merged->count; part++) {
             if (part_differs(m, identity, part))
-                RH_APPEND(b->arena, merger->targets, &merged->parts[part]);
+                RH_APPEND(b->attempt, merger->targets, &merged->parts[part]);
         }
     }
 }

@@ -97,7 +97,7 @@ rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *calle
     rh_scope *caller = b->scope;
     uint32_t passed = site->argument_count < function->argument_count ? site->argument_count
                                                                       : function->argument_count;
-    rh_scope *scope = RH_NEW(b->arena, rh_scope, 1);
+    rh_scope *scope = RH_NEW(b->attempt, rh_scope, 1);
     *scope = (rh_scope){.nesting = caller->nesting + 1,
                         .call = caller->instruction,
                         .caller_state = rh_capture_call(b, site),
