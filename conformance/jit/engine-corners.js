@@ -1,5 +1,4 @@
 // Corners that the engine cuts, and that script can see: compiled code and shortcuts cut them too.
-// flags: --tiers=none
 // flags: --tiers=baseline
 // flags: --tiers=baseline,optimizing,regexp
 
