@@ -5,8 +5,10 @@
 // The distinct outcomes on the way from cold to hot.
 function showWarming(label, fn, makeArguments = () => []) {
     const outcomes = new Set();
-    for (let i = 0; i < HOT_CALLS; i++) outcomes.add(outcomeOf(fn, makeArguments(i)));
-    assertTier(fn, label);
+    for (let i = 0; i < 2 * HOT_CALLS; i++) {
+        if (i === HOT_CALLS) assertTier(fn, label);
+        outcomes.add(outcomeOf(fn, makeArguments(i)));
+    }
     print(`${label}: ${[...outcomes].join("; ")}`);
 }
 
@@ -57,7 +59,7 @@ const pairs = [
     [half + half, "a".repeat(18000)],
 ];
 const compare = new Function("a", "b", "return [a == b, b != a, a === b];");
-showWarming("ropes", compare, (i) => pairs[i < HOT_CALLS - 99 ? 0 : i % 3]);
+showWarming("ropes", compare, (i) => pairs[i < HOT_CALLS ? 0 : i % 3]);
 const readAndCompare = new Function("a", "b", "return [a.charCodeAt(0), a[1], a == b];");
 showWarming("ropes that were read", readAndCompare, (i) => [half + half, pairs[1 + (i & 1)][1]]);
 
