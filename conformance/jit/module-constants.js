@@ -16,4 +16,5 @@ runAsync(async () => {
     }
     change();
     show("changed", ...Object.values(readers).map((read) => read()));
+    show("stored in a loop", (await import("./support/finally-loop.mjs")).readings);
 });

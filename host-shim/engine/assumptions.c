@@ -266,22 +266,42 @@ static rh_value *rh_assume_cell(rh_compilation *compilation, rh_object *closure,
     return (rh_value *)&cell->value;
 }
 
+static bool rh_assume_of_runtime(rh_compilation *compilation, rh_runtime_fact *fact)
+{
+    if (!fact->dependencies.next)
+        init_list_head(&fact->dependencies);
+    return !fact->is_broken &&
+           rh_join(compilation->unit->jit, &fact->dependencies, &compilation->dependent);
+}
+
+static void rh_break_runtime_fact(JSRuntime *rt, rh_runtime_fact *fact)
+{
+    fact->is_broken = true;
+    if (fact->dependencies.next)
+        rh_notify(rt->jit.state, &fact->dependencies);
+}
+
 static bool rh_assume_hidden_callees(rh_compilation *compilation)
 {
-    JSContext *ctx = rh_compiled_realm(compilation);
-    rh_runtime_fields *fields = &ctx->rt->jit;
-    if (!fields->on_stack_hook.next)
-        init_list_head(&fields->on_stack_hook);
-    return !fields->has_had_stack_hook &&
-           rh_join(fields->state, &fields->on_stack_hook, &compilation->dependent);
+    return rh_assume_of_runtime(compilation, &compilation->unit->jit->rt->jit.hidden_callees);
 }
 
 static void rh_stack_hook_is_set(JSContext *ctx)
 {
-    rh_runtime_fields *fields = &ctx->rt->jit;
-    if (!JS_IsObject(ctx->error_prepare_stack))
-        return;
-    fields->has_had_stack_hook = true;
-    if (fields->on_stack_hook.next)
-        rh_notify(fields->state, &fields->on_stack_hook);
+    if (JS_IsObject(ctx->error_prepare_stack))
+        rh_break_runtime_fact(ctx->rt, &ctx->rt->jit.hidden_callees);
+}
+
+static bool rh_assume_rooted_cells(rh_compilation *compilation)
+{
+    return rh_assume_of_runtime(compilation, &compilation->unit->jit->rt->jit.rooted_cells);
+}
+
+/* Cells that are opened this early do not keep the generator alive. */
+static void rh_generator_is_ready(JSRuntime *rt, const JSStackFrame *frame)
+{
+    for (int i = 0; i < frame->var_ref_count; i++) {
+        if (frame->var_refs[i])
+            rh_break_runtime_fact(rt, &rt->jit.rooted_cells);
+    }
 }

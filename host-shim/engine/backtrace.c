@@ -69,7 +69,7 @@ static int rh_expand_record(rh_jit *jit, JSStackFrame *frame, const rh_code *cod
         const rh_function *function = &code->units[summary->header.function]->function;
         uint8_t *pc = rh_pc_after(&function->instructions[summary->header.instruction]);
         JSObject *callee = (JSObject *)summary->callee;
-        if (!callee && jit->rt->jit.has_had_stack_hook) {
+        if (!callee && jit->rt->jit.hidden_callees.is_broken) {
             const rh_stashed *stashed = rh_find_stashed(
                 rh_stash_frame(jit->rt, slots, record, stack), summary->virtual_callee.identity);
             if (!stashed)

@@ -18,6 +18,9 @@ static void rh_note_cell_store(JSFunctionBytecode *b, const uint8_t *pc, bool is
 static void rh_note_repeated_stores(JSFunctionBytecode *b, const uint8_t *pc, const uint8_t *end)
 {
     for (; pc < end; pc += short_opcode_info(*pc).size) {
+        /* A loop's `finally` block may lie beyond its last jump. */
+        if (*pc == OP_gosub)
+            end = b->byte_code_buf + b->byte_code_len;
         if (rh_rules[*pc].opcode == RH_OP_PUT_CELL)
             b->closure_var[rh_read_operand(b, pc)].is_final = false;
     }

@@ -36,6 +36,12 @@ typedef struct rh_generations {
     unsigned fruitless_count;
 } rh_generations;
 
+/* Holds for the whole runtime until it is broken, which is for good. */
+typedef struct rh_runtime_fact {
+    struct list_head dependencies; /* all zero until there is one */
+    bool is_broken;
+} rh_runtime_fact;
+
 typedef struct rh_runtime_fields {
     struct rh_jit *state; /* NULL unless attached */
     int32_t interrupt_countdown;
@@ -43,8 +49,8 @@ typedef struct rh_runtime_fields {
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
     rh_generations generations;
     rh_regexp_fields regexps;
-    struct list_head on_stack_hook; /* dependencies; all zero until there is one */
-    bool has_had_stack_hook;
+    rh_runtime_fact hidden_callees;
+    rh_runtime_fact rooted_cells;
     struct rh_stash *stashes;
     JSAtom atom_guesses[RH_ATOM_GUESS_COUNT]; /* by their strings' hashes */
 } rh_runtime_fields;
@@ -96,6 +102,8 @@ static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark);
 static void rh_realm_will_die(JSContext *ctx);
 /* Error.prepareStackTrace has been assigned to. */
 static void rh_stack_hook_is_set(JSContext *ctx);
+/* A generator has run up to its body. */
+static void rh_generator_is_ready(JSRuntime *rt, const struct JSStackFrame *frame);
 
 static void rh_bytecode_will_die(struct JSFunctionBytecode *bytecode);
 static void rh_find_final_variables(JSRuntime *rt, struct JSFunctionBytecode *outermost);

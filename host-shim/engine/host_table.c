@@ -47,5 +47,6 @@ static rh_host rh_make_host_table(const rh_layout *layout)
         .assume_cell = rh_assume_cell,
         .assume_hidden_callees = rh_assume_hidden_callees,
         .assume_recipe = rh_assume_recipe,
+        .assume_rooted_cells = rh_assume_rooted_cells,
     };
 }

@@ -423,7 +423,8 @@ typedef struct rh_call_site {
     rh_ref new_target; /* zero unless it constructs */
     const rh_ref *arguments;
     uint32_t argument_count;
-    bool makes_this;  /* `this` is the result, unless the callee returns an object */
+    bool makes_this; /* `this` is the result, unless the callee returns an object */
+    bool is_bound;
     rh_ref forwarder; /* the builtin, `call` or `apply`, that makes the call */
 } rh_call_site;
 

@@ -7,6 +7,18 @@ static rh_ref argument_or_undefined(rh_builder *b, const rh_call_site *site, uin
                                         : rh_empty(b, RH_TYPE_UNDEFINED);
 }
 
+/* Whether the caller's frame holds it, or nothing needs to. */
+static bool outlives_call(const rh_builder *b, rh_ref value)
+{
+    const rh_scope *scope = b->scope;
+    value = rh_best(b, value);
+    for (uint32_t slot = 0; slot < scope->function->variable_count; slot++) {
+        if (rh_best(b, scope->slots[slot]) == value)
+            return true;
+    }
+    return !rh_must_be_kept(b, value);
+}
+
 /* What the bound function holds, it keeps alive. It has no frame. */
 static bool try_bound(rh_builder *b, const rh_call_site *site, const rh_callee *bound,
                       rh_ref *result)
@@ -14,10 +26,12 @@ static bool try_bound(rh_builder *b, const rh_call_site *site, const rh_callee *
     rh_call_site inner = {.callee = rh_constant(b, bound->bound_target),
                           .this_value = rh_constant(b, bound->bound_this),
                           .argument_count = bound->bound_count + site->argument_count,
+                          .is_bound = true,
                           .forwarder = site->forwarder};
     rh_callee callee;
-    if (bound->bound_count > RH_MOST_PARTS || !rh_describe_callee(b, inner.callee, &callee) ||
-        callee.builtin == RH_BUILTIN_CALL || callee.builtin == RH_BUILTIN_APPLY)
+    if (bound->bound_count > RH_MOST_PARTS || !outlives_call(b, site->this_value) ||
+        !rh_describe_callee(b, inner.callee, &callee) || callee.builtin == RH_BUILTIN_CALL ||
+        callee.builtin == RH_BUILTIN_APPLY)
         return false;
     rh_ref *arguments = RH_NEW(b->arena, rh_ref, inner.argument_count + 1);
     for (uint32_t i = 0; i < inner.argument_count; i++)
@@ -51,7 +65,8 @@ static bool try_forward(rh_builder *b, const rh_call_site *site, rh_forwarder fo
                           .argument_count = site->argument_count ? site->argument_count - 1 : 0,
                           .forwarder = site->callee};
     if (site->forwarder ||
-        (forwarder == RH_FORWARDER_APPLY && !spread(b, &inner, argument_or_undefined(b, site, 1))))
+        (forwarder == RH_FORWARDER_APPLY &&
+         (site->argument_count > 2 || !spread(b, &inner, argument_or_undefined(b, site, 1)))))
         return false;
     return rh_try_call_unknown(b, inner, forwarder, result);
 }

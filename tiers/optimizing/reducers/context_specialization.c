@@ -29,6 +29,14 @@ static bool is_settled(const rh_builder *b, rh_value value)
            value.tag != tags[RH_TYPE_UNINITIALIZED];
 }
 
+static rh_ref location_of(rh_builder *b, rh_ref cell)
+{
+    /* Releases are placed later, so there may be one since any earlier load. */
+    if (!b->host->assume_rooted_cells(b->compilation))
+        rh_forget_memory(b, 1u << RH_MEMORY_LOCATIONS);
+    return rh_load_word(b, cell, b->layout->cell_location, RH_MEMORY_LOCATIONS);
+}
+
 /* The cell is one that rh_cell_of_closure has loaded. */
 static rh_variable follow_concrete_chain(rh_builder *b, rh_ref cell, bool is_load)
 {
@@ -39,8 +47,7 @@ static rh_variable follow_concrete_chain(rh_builder *b, rh_ref cell, bool is_loa
                             ? b->host->assume_cell(b->compilation, closure, index, &constant)
                             : NULL;
     if (!address)
-        return (rh_variable){
-            .base = rh_load_word(b, cell, b->layout->cell_location, RH_MEMORY_LOCATIONS)};
+        return (rh_variable){.base = location_of(b, cell)};
     return (rh_variable){.base = rh_word(b, address),
                          .constant =
                              is_load && is_settled(b, constant) ? rh_constant(b, constant) : 0};

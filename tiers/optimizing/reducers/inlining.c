@@ -88,6 +88,25 @@ bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_calle
            !was_regretted(b, b->scope->instruction, function);
 }
 
+/* Only a plain call with enough arguments lets the callee overwrite them. After any other, the
+ * engine holds the originals until the call ends. */
+static bool must_keep_arguments(const rh_builder *b, const rh_call_site *site,
+                                const rh_function *function, uint32_t passed)
+{
+    uint8_t opcode = b->scope->instruction->opcode;
+    if (function->flags & RH_FUNCTION_USES_ARGUMENTS)
+        return true;
+    if (opcode >= RH_OP_CALL && opcode <= RH_OP_CONSTRUCT && !site->forwarder && !site->is_bound &&
+        passed == function->argument_count)
+        return false;
+    for (uint32_t i = 0; i < passed; i++) {
+        if ((function->slot_flags[i] & (RH_SLOT_OWNED | RH_SLOT_SHARED)) &&
+            rh_must_be_kept(b, rh_best(b, site->arguments[i])))
+            return true;
+    }
+    return false;
+}
+
 rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
     const rh_function *function = callee->function;
@@ -98,16 +117,17 @@ rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *calle
     uint32_t passed = site->argument_count < function->argument_count ? site->argument_count
                                                                       : function->argument_count;
     rh_scope *scope = RH_NEW(b->attempt, rh_scope, 1);
-    *scope = (rh_scope){.nesting = caller->nesting + 1,
-                        .call = caller->instruction,
-                        .caller_state = rh_capture_call(b, site),
-                        .constructs = site->makes_this,
-                        .callee = site->callee,
-                        .this_value = site->this_value,
-                        .new_target = site->new_target,
-                        .arguments = site->arguments,
-                        .argument_count = site->argument_count,
-                        .first_surplus = function->flags & RH_FUNCTION_USES_ARGUMENTS ? 0 : passed};
+    *scope =
+        (rh_scope){.nesting = caller->nesting + 1,
+                   .call = caller->instruction,
+                   .caller_state = rh_capture_call(b, site),
+                   .constructs = site->makes_this,
+                   .callee = site->callee,
+                   .this_value = site->this_value,
+                   .new_target = site->new_target,
+                   .arguments = site->arguments,
+                   .argument_count = site->argument_count,
+                   .first_surplus = must_keep_arguments(b, site, function, passed) ? 0 : passed};
     /* Another arm of the same instruction may still owe its check. */
     bool needed_check = b->needs_validity_check;
     rh_state_id checkpoint = b->known.checkpoint;

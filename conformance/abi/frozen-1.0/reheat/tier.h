@@ -193,6 +193,9 @@ typedef struct rh_host {
     bool (*assume_hidden_callees)(rh_compilation *compilation);
     bool (*assume_recipe)(rh_compilation *compilation, rh_virtual_kind kind, const void *descriptor,
                           uint32_t room, rh_recipe *recipe);
+    /* That no release closes a cell which is still in use, so that a cell's location changes only
+     * in calls and by RH_OP_CLOSE_SLOT. */
+    bool (*assume_rooted_cells)(rh_compilation *compilation);
 } rh_host;
 
 typedef enum rh_tier_role {
