@@ -186,7 +186,7 @@ static void test_against_text(rh_emitter *e, rh_register string, const uint8_t *
     int32_t compared = 0;
     for (; compared < length && compared < MOST_CHARACTERS_COMPARED; compared += width) {
         int32_t offset = compared + (int32_t)width > length ? length - (int32_t)width : compared;
-        int32_t expected = (int8_t)text[offset];
+        int32_t expected = text[offset];
         if (width == RH_32)
             memcpy(&expected, text + offset, sizeof(expected));
         rh_branch(e->m, RH_NOT_EQUAL, width, rh_mem(string, layout->string_characters + offset),
