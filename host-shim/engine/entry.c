@@ -215,6 +215,9 @@ static no_inline JSValue rh_call_warm(JSContext *caller, JSValueConst function,
     bool has_entry = b->jit.entry && b->jit.entry != (void *)rh_enter_cold;
     if ((!has_entry && !rh_unit_to_run(callee)) || !is_usual)
         return js_interpret(caller, function, this_value, new_target, argc, argv, flags);
+    /* Code that calls nothing does not poll, and a builtin may call it for ever. */
+    if (js_poll_interrupts(caller))
+        return JS_EXCEPTION;
     rh_invocation call = {callee, rh_from_engine(this_value), rh_object_or_null(new_target),
                           (uint32_t)argc, argv};
     if (unlikely(caller != b->realm))

@@ -39,6 +39,31 @@ const programs = {
         const branch = (depth) => depth && branch(depth - 1) + branch(depth - 1);
         branch(100);
     },
+    recursionThroughGetters() {
+        const tree = {
+            depth: 100,
+            get size() {
+                const size = --this.depth && this.size + this.size;
+                this.depth++;
+                return size;
+            },
+        };
+        globalThis.sink = tree.size;
+    },
+    recursionThroughConversions() {
+        const tree = {
+            depth: 100,
+            valueOf() {
+                const size = --this.depth && this + this;
+                this.depth++;
+                return size;
+            },
+        };
+        globalThis.sink = +tree;
+    },
+    leavesCalledByBuiltin() {
+        Iterator.from({ next: () => ({ done: false, value: 1 }) }).some((value) => !value);
+    },
     generatorLoop() {
         for (const value of endless()) {
             globalThis.sink = value;

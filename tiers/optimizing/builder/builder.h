@@ -269,7 +269,7 @@ void rh_check(rh_builder *b, rh_ref condition, rh_reason reason);
 void rh_check_equal(rh_builder *b, rh_ref value, rh_ref expected, rh_reason reason);
 void rh_exit_at(rh_builder *b, const rh_instruction *at, rh_reason reason);
 void rh_check_validity(rh_builder *b, const rh_instruction *at);
-void rh_poll_at(rh_builder *b, const rh_instruction *at, int32_t cost);
+rh_ref rh_poll_at(rh_builder *b, const rh_instruction *at, int32_t cost);
 /* Gives a check or a branch the test of a condition. Returns whether it is then negated. */
 bool rh_fuse_test(rh_builder *b, rh_node *node, rh_ref condition, rh_ref inputs[2],
                   uint32_t *count);

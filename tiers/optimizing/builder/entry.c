@@ -125,6 +125,17 @@ static void find_callee(rh_builder *b)
         rh_check_equal(b, scope->callee, rh_object_constant(b, closure), RH_REASON_target);
 }
 
+/* Without a loop, only other script can keep a function running for long. */
+static bool may_run_script(const rh_graph *graph)
+{
+    for (rh_ref ref = 1; ref < graph->nodes.count; ref++) {
+        const rh_node *node = rh_node_at(graph, ref);
+        if (node->op == RH_IR_call || (node->op == RH_IR_generic && !(node->flags & RH_NODE_QUIET)))
+            return true;
+    }
+    return false;
+}
+
 static void build_once(rh_builder *b, rh_scope *scope)
 {
     const rh_request *request = b->request;
@@ -153,11 +164,11 @@ static void build_once(rh_builder *b, rh_scope *scope)
     if (!is_call)
         start_in_frame(b, scope->instruction);
     find_callee(b);
-    /* Without a loop, only calls can keep a function running for long. */
-    if (is_call && ((request->flags & (RH_REQUEST_PROVISIONAL | RH_REQUEST_STRESS_EXITS)) ||
-                    has_opcode(scope->function, RH_OP_CALL, RH_OP_CONSTRUCT)))
-        rh_poll_at(b, scope->instruction, RH_CALL_COST);
+    rh_ref poll = is_call ? rh_poll_at(b, scope->instruction, RH_CALL_COST) : 0;
     rh_build_scope(b, entry);
+    if (poll && !(request->flags & (RH_REQUEST_PROVISIONAL | RH_REQUEST_STRESS_EXITS)) &&
+        !may_run_script(b->graph))
+        rh_remove_node(b->graph, poll);
     b->job->lacks_cells = opens_cells && !b->uses_frame_cells;
     if (b->job->lacks_cells)
         rh_remove_node(b->graph, opens_cells);

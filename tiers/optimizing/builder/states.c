@@ -230,15 +230,16 @@ void rh_check_validity(rh_builder *b, const rh_instruction *at)
             NULL, 0);
 }
 
-void rh_poll_at(rh_builder *b, const rh_instruction *at, int32_t cost)
+rh_ref rh_poll_at(rh_builder *b, const rh_instruction *at, int32_t cost)
 {
     b->scope->instruction = at;
     b->known.checkpoint = rh_capture(b, at, at->depth);
     rh_node node = {.op = RH_IR_poll, .reason = RH_REASON_transfer, .state = b->known.checkpoint};
-    rh_emit(b, node, NULL, 0);
+    rh_ref poll = rh_emit(b, node, NULL, 0);
     if (!rh_is_provisional(b))
-        return;
+        return poll;
     node.op = RH_IR_count_down;
     node.aux = cost;
     rh_emit(b, node, RH_REFS(rh_word(b, &b->request->function->budget)));
+    return poll;
 }
