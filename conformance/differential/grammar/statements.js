@@ -110,7 +110,8 @@ const stores = [
       "#{bigintArray}[#{index}] = #{bigint};",
       "#{map}.set(#{index}, #{int stored});",
       "#{map}.delete(#{index});",
-      "#{crowd}[#{index}] = #{newObject};",
+      // The newcomer's own `scale` might call into the crowd, and so recurse without end.
+      "#{crowd}[#{index}] = Object.assign(#{newObject}, { scale: Math.abs });",
     ],
     { cost: 10 },
   ),
