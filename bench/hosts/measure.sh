@@ -113,6 +113,8 @@ EOF
 
 stop_nginx() {
     if [[ -n $master ]] && kill "$master" 2>/dev/null; then
+        # nginx overlooks a signal that comes just before it waits for events.
+        while sleep 1 && kill "$master" 2>/dev/null; do :; done
         wait "$master"
     fi
     master=
