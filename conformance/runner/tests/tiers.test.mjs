@@ -73,7 +73,8 @@ test("code that crashes or hangs costs one run", () => {
 });
 
 test("the default matrix runs compiled code, and the warm mode speculative code", () => {
-    const checkout = makeCheckout({ "a.js": "var point = { x: 1 }; assert(point.x + 1 === 2)" });
+    // A literal would fold away, and leave nothing to guess.
+    const checkout = makeCheckout({ "a.js": `assert(JSON.parse('{"x": 1}').x + 1 === 2)` });
     const { status, report } = conform(["--warm=6", checkout]);
     assert.equal(status, 0);
     const [, baseline, optimizing, , ...stressed] = report.configurations;
