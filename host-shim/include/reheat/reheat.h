@@ -90,7 +90,7 @@ bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
 typedef struct reheat_tier_stats {
     const char *name;     /* valid until the runtime is freed */
     uint64_t compiled;    /* compilations that produced code */
-    uint64_t speculative; /* those of them that had feedback to guess from */
+    uint64_t speculative; /* those of them that had feedback and can deoptimize */
     uint64_t declined;
     uint64_t entered; /* pieces of code that have started to run */
     uint64_t speculative_entered;
