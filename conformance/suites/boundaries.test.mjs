@@ -1,10 +1,12 @@
-// Checks that the tiers know the host through the plugin ABI only, in source and in binary.
+// Checks that the tiers know the host through the plugin ABI only, in source and in binary, and that
+// the engine binding keeps to its layers.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 
+import { codeOf, filesOfLayer, usesUpwards } from "./layers.mjs";
 import { buildDir, sourceDir } from "./programs.mjs";
 
 /** @param {string[]} args */
@@ -84,3 +86,26 @@ for (const tier of ["baseline", "optimizing", "regexp"]) {
         assert.deepEqual(foreign, []);
     });
 }
+
+const binding = "host-shim/engine";
+const listed = includesOf(`${binding}/engine.c`).filter((file) => file.startsWith(binding));
+const layers = [...new Set(listed.filter((file) => !file.endsWith("/hooks.h")).map(path.dirname))];
+const upcalls = `${binding}/base/upcalls.h`;
+
+test("a layer of the engine binding uses only those below it, and a few named calls", () => {
+    assert.deepEqual(usesUpwards(layers, upcalls), []);
+    assert.notDeepEqual(usesUpwards(layers), [], "the check sees the named calls");
+    assert.ok(codeOf(upcalls).match(/^static /gm).length <= 10, "the list stays short");
+});
+
+test("one list includes each file of the engine binding once", () => {
+    const files = layers.flatMap(filesOfLayer).filter((file) => !/\.(inc|def)$/.test(file));
+    assert.deepEqual(listed.toSorted(), files.toSorted());
+});
+
+test("no other file includes a .c file of the project", () => {
+    const includers = ["host-shim", "tiers", "deopt", "arch", "support"]
+        .flatMap(sourcesIn)
+        .filter((file) => includesOf(file).some((name) => name.endsWith(".c") && !engineFiles.has(name)));
+    assert.deepEqual(includers, [`${binding}/engine.c`]);
+});

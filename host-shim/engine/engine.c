@@ -1,59 +1,117 @@
 /* The engine and its binding to the JIT, as one translation unit, so that the binding reaches the
- * engine's static functions. Each file may use those before it, and what state.h declares. */
-#include "host-shim/engine/hooks.h"
+ * engine's static functions. This is the one list of its files. Each folder is a layer, and uses
+ * only those before it, apart from the calls in base/upcalls.h. */
+
+/* clang-format off */
+
+/* What the patched engine embeds and calls. */
+#include "host-shim/engine/base/hooks.h"
+#include "host-shim/engine/heap/hooks.h"
+#include "host-shim/engine/objects/hooks.h"
+#include "host-shim/engine/generic/hooks.h"
+#include "host-shim/engine/builtins/hooks.h"
+#include "host-shim/engine/units/hooks.h"
+#include "host-shim/engine/assume/hooks.h"
+#include "host-shim/engine/tiering/hooks.h"
+#include "host-shim/engine/exits/hooks.h"
+#include "host-shim/engine/regexp/hooks.h"
 
 #include "quickjs.c"
 
-#include "host-shim/engine/state.h"
+/* The structures that all layers share. */
+#include "host-shim/engine/base/values.h"
+#include "host-shim/engine/base/code.h"
+#include "host-shim/engine/base/unit.h"
+#include "host-shim/engine/base/jit.h"
+#include "host-shim/engine/base/upcalls.h"
 
-/* clang-format off */
-#include "host-shim/engine/layout.c"
-#include "host-shim/engine/blocks.c"
-#include "host-shim/engine/freeing.c"
-#include "host-shim/engine/cycles.c"
-#include "host-shim/engine/generations.c"
-#include "host-shim/engine/watch.c"
-#include "host-shim/engine/transitions.c"
-#include "host-shim/engine/allocation.c"
-#include "host-shim/engine/frames.c"
-#include "host-shim/engine/virtuals.c"
-#include "host-shim/engine/recipes.c"
-#include "host-shim/engine/opcodes.c"
-#include "host-shim/engine/foreign.c"
-#include "host-shim/engine/calls.c"
-#include "host-shim/engine/access.c"
-#include "host-shim/engine/properties.c"
-#include "host-shim/engine/repacking.c"
-#include "host-shim/engine/keys.c"
-#include "host-shim/engine/elements.c"
-#include "host-shim/engine/concatenation.c"
-#include "host-shim/engine/operators.c"
-#include "host-shim/engine/iteration.c"
-#include "host-shim/engine/builtins.c"
-#include "host-shim/engine/object_builtins.c"
-#include "host-shim/engine/decimals.c"
-#include "host-shim/engine/api_shortcuts.c"
-#include "host-shim/engine/helper_table.c"
-#include "host-shim/engine/translate.c"
-#include "host-shim/engine/control_flow.c"
-#include "host-shim/engine/unit.c"
-#include "host-shim/engine/final_variables.c"
-#include "host-shim/engine/code.c"
-#include "host-shim/engine/models.c"
-#include "host-shim/engine/assumptions.c"
-#include "host-shim/engine/callees.c"
-#include "host-shim/engine/host_table.c"
-#include "host-shim/engine/compile.c"
-#include "host-shim/engine/tiering.c"
-#include "host-shim/engine/driver.c"
-#include "host-shim/engine/exit_policy.c"
-#include "host-shim/engine/materializing.c"
-#include "host-shim/engine/exits.c"
-#include "host-shim/engine/entry.c"
-#include "host-shim/engine/backtrace.c"
-#include "host-shim/engine/collector.c"
-#include "host-shim/engine/regexp_binding.c"
-#include "host-shim/engine/swapping.c"
-#include "host-shim/engine/attach.c"
-#include "host-shim/engine/jit_object.c"
+/* Allocating, freeing and collecting cycles. */
+#include "host-shim/engine/heap/blocks.c"
+#include "host-shim/engine/heap/freeing.c"
+#include "host-shim/engine/heap/cycles.c"
+#include "host-shim/engine/heap/generations.c"
+#include "host-shim/engine/heap/allocation.c"
+
+/* Shapes, properties, and the facts that are watched about them. */
+#include "host-shim/engine/objects/watch.c"
+#include "host-shim/engine/objects/transitions.c"
+#include "host-shim/engine/objects/access.c"
+#include "host-shim/engine/objects/repacking.c"
+
+/* Compiled frames, and running the engine's opcodes on them. */
+#include "host-shim/engine/frames/record.h"
+#include "host-shim/engine/frames/frames.c"
+#include "host-shim/engine/frames/virtuals.c"
+#include "host-shim/engine/frames/opcodes.c"
+
+/* What compiled code calls for the cases that it does not handle in line. */
+#include "host-shim/engine/generic/ffi_calls.c"
+#include "host-shim/engine/generic/calls.c"
+#include "host-shim/engine/generic/properties.c"
+#include "host-shim/engine/generic/keys.c"
+#include "host-shim/engine/generic/elements.c"
+#include "host-shim/engine/generic/concatenation.c"
+#include "host-shim/engine/generic/operators.c"
+#include "host-shim/engine/generic/iteration.c"
+#include "host-shim/engine/generic/helper_table.c"
+
+/* Faster forms of built-in functions. */
+#include "host-shim/engine/builtins/builtins.c"
+#include "host-shim/engine/builtins/object_builtins.c"
+#include "host-shim/engine/builtins/decimals.c"
+#include "host-shim/engine/builtins/api_shortcuts.c"
+
+/* Bytecode, translated into the ABI's instructions. */
+#include "host-shim/engine/units/translate.c"
+#include "host-shim/engine/units/control_flow.c"
+#include "host-shim/engine/units/unit.c"
+#include "host-shim/engine/units/final_variables.c"
+#include "host-shim/engine/units/models.c"
+
+/* What the host tells tiers, and promises them. */
+#include "host-shim/engine/assume/layout.c"
+#include "host-shim/engine/assume/recipes.c"
+#include "host-shim/engine/assume/assumptions.c"
+#include "host-shim/engine/assume/callees.c"
+#include "host-shim/engine/assume/host_table.c"
+
+/* Compiling, installing and freeing code. */
+#include "host-shim/engine/code/noting.c"
+#include "host-shim/engine/code/code.c"
+#include "host-shim/engine/code/compile.c"
+
+/* Choosing what runs a function, and going between tiers. */
+#include "host-shim/engine/tiering/tiering.c"
+#include "host-shim/engine/tiering/driver.c"
+#include "host-shim/engine/tiering/weak_references.c"
+#include "host-shim/engine/tiering/entry.c"
+
+/* Leaving optimized code. */
+#include "host-shim/engine/exits/exit_policy.c"
+#include "host-shim/engine/exits/materializing.c"
+#include "host-shim/engine/exits/exits.c"
+#include "host-shim/engine/exits/backtrace.c"
+
+/* Regular expressions. */
+#include "host-shim/engine/regexp/state.c"
+#include "host-shim/engine/regexp/patterns.c"
+#include "host-shim/engine/regexp/sources.c"
+#include "host-shim/engine/regexp/sets.c"
+#include "host-shim/engine/regexp/translate.c"
+#include "host-shim/engine/regexp/scanning.c"
+#include "host-shim/engine/regexp/services.c"
+#include "host-shim/engine/regexp/compile.c"
+#include "host-shim/engine/regexp/execute.c"
+#include "host-shim/engine/regexp/trust.c"
+#include "host-shim/engine/regexp/results.c"
+#include "host-shim/engine/regexp/builtins.c"
+#include "host-shim/engine/regexp/replace.c"
+#include "host-shim/engine/regexp/forgetting.c"
+
+/* What embedders and scripts call. */
+#include "host-shim/engine/api/swapping.c"
+#include "host-shim/engine/api/attach.c"
+#include "host-shim/engine/api/c_api.c"
+#include "host-shim/engine/api/jit_object.c"
+
 /* clang-format on */

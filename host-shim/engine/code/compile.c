@@ -1,5 +1,5 @@
 /* Asks a tier for code, and accounts for the outcome. */
-#include "host-shim/engine/noting.c"
+#include "host-shim/runtime/disassembly.h"
 
 typedef struct rh_order {
     rh_unit *unit;
@@ -21,7 +21,7 @@ static const char *rh_describe_place(const rh_unit *unit, const rh_instruction *
     int line = instruction ? find_line_num(b->realm, b,
                                            rh_pc_after(instruction) - b->byte_code_buf - 1, &column)
                            : b->line_num;
-    snprintf(text, 3 * RH_NAME_SIZE, "%s %s:%d", rh_name_of(b, name),
+    snprintf(text, 3 * RH_NAME_SIZE, "%s %s:%d", rh_function_name(b, name),
              JS_AtomGetStrRT(unit->jit->rt, file, sizeof(file), b->filename), line);
     for (char *c = text; *c; c++) {
         if ((uint8_t)*c < ' ' || *c == 0x7f)
@@ -29,8 +29,6 @@ static const char *rh_describe_place(const rh_unit *unit, const rh_instruction *
     }
     return text;
 }
-
-static void rh_cool_down(rh_unit *unit);
 
 static void rh_on_assumption_broken(rh_jit *jit, rh_dependent *dependent)
 {

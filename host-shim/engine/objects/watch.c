@@ -73,16 +73,6 @@ static rh_fact *rh_add_fact(rh_jit *jit, JSObject *object, JSAtom key)
     return fact;
 }
 
-/* While in_out_of_memory is set, a failed allocation neither throws nor collects. */
-#define RH_QUIETLY(rt, expression)             \
-    __extension__({                            \
-        bool was_set = (rt)->in_out_of_memory; \
-        (rt)->in_out_of_memory = true;         \
-        __auto_type outcome = (expression);    \
-        (rt)->in_out_of_memory = was_set;      \
-        outcome;                               \
-    })
-
 static rh_fact *rh_get_fact(JSContext *ctx, JSObject *object, JSAtom key)
 {
     rh_jit *jit = ctx->rt->jit.state;
@@ -104,7 +94,7 @@ static rh_fact *rh_get_fact(JSContext *ctx, JSObject *object, JSAtom key)
     return fact;
 }
 
-static bool rh_join(rh_jit *jit, struct list_head *dependencies, rh_dependent *dependent)
+static bool rh_add_dependency(rh_jit *jit, struct list_head *dependencies, rh_dependent *dependent)
 {
     if (!list_empty(dependencies) &&
         list_entry(dependencies->next, rh_dependency, link)->dependent == dependent)
@@ -123,7 +113,7 @@ static bool rh_depend_on_layout(JSContext *ctx, rh_dependent *dependent, JSObjec
                                 JSAtom key)
 {
     rh_fact *fact = rh_get_fact(ctx, object, key);
-    return fact && rh_join(ctx->rt->jit.state, &fact->on_layout, dependent);
+    return fact && rh_add_dependency(ctx->rt->jit.state, &fact->on_layout, dependent);
 }
 
 /* Fails if the value is known to change. */
@@ -131,7 +121,8 @@ static bool rh_depend_on_value(JSContext *ctx, rh_dependent *dependent, JSObject
                                JSAtom key)
 {
     rh_fact *fact = rh_get_fact(ctx, object, key);
-    return fact && !fact->is_mutable && rh_join(ctx->rt->jit.state, &fact->on_value, dependent);
+    return fact && !fact->is_mutable &&
+           rh_add_dependency(ctx->rt->jit.state, &fact->on_value, dependent);
 }
 
 static void rh_drop_dependencies(rh_jit *jit, rh_dependent *dependent)

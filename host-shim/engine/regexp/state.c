@@ -1,4 +1,4 @@
-/* The host's side of regular expressions: its data, and the files that work on it, in order. */
+/* The host's side of regular expressions: its patterns, matchers and tables. */
 #include "reheat/regexp.h"
 #include "support/arena.h"
 
@@ -62,44 +62,4 @@ static rh_regexp_state *rh_get_regexp_state(JSRuntime *rt)
 static inline bool rh_reads_code_points(int flags)
 {
     return flags & (LRE_FLAG_UNICODE | LRE_FLAG_UNICODE_SETS);
-}
-
-/* clang-format off */
-#include "host-shim/engine/regexp_patterns.c"
-#include "host-shim/engine/regexp_sources.c"
-#include "host-shim/engine/regexp_sets.c"
-#include "host-shim/engine/regexp_translate.c"
-#include "host-shim/engine/regexp_scanning.c"
-#include "host-shim/engine/regexp_services.c"
-#include "host-shim/engine/regexp_compile.c"
-#include "host-shim/engine/regexp_execute.c"
-#include "host-shim/engine/regexp_trust.c"
-#include "host-shim/engine/regexp_results.c"
-#include "host-shim/engine/regexp_builtins.c"
-#include "host-shim/engine/regexp_replace.c"
-/* clang-format on */
-
-/* Frees the matchers that a tier made, or with NULL all that is known of patterns. A matcher that
- * is running lasts until it returns. */
-static void rh_forget_patterns(rh_jit *jit, const rh_loaded_tier *tier)
-{
-    rh_regexp_fields *fields = &jit->rt->jit.regexps;
-    rh_regexp_state *state = fields->state;
-    if (!state)
-        return;
-    for (uint32_t i = 0; fields->patterns && i <= fields->pattern_mask; i++) {
-        if (fields->patterns[i] && tier)
-            rh_forget_matchers(jit, fields->patterns[i], tier);
-        else if (fields->patterns[i])
-            rh_evict_pattern(jit, fields->patterns[i]);
-    }
-    if (tier)
-        return;
-    rh_withdraw_trust(jit, &state->trust);
-    rh_forget_sources(jit, state);
-    for (size_t i = 0; i < countof(state->case_tables); i++)
-        rh_deallocate(jit, state->case_tables[i].pairs);
-    rh_deallocate(jit, fields->patterns);
-    rh_deallocate(jit, state);
-    *fields = (rh_regexp_fields){0};
 }

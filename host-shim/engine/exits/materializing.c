@@ -3,6 +3,7 @@
  * Error.prepareStackTrace hands the callees of all frames to script. If it is first set while one
  * of those is virtual, that frame's things are made at once, and stashed for the exit that follows.
  */
+#include "deopt/deopt.h"
 
 typedef struct rh_stashed {
     uint32_t identity;

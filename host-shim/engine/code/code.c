@@ -1,4 +1,5 @@
 /* The life of a piece of code: installed, made invalid, and freed once no frame is running it. */
+#include "host-shim/runtime/artifact_check.h"
 
 static const rh_entry *rh_find_entry(const rh_code *code, uint32_t instruction)
 {

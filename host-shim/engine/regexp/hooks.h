@@ -2,22 +2,6 @@
 #ifndef RH_ENGINE_REGEXP_HOOKS_H
 #define RH_ENGINE_REGEXP_HOOKS_H
 
-#include "quickjs.h"
-
-struct JSString;
-
-/* All zero until a regular expression is used. */
-typedef struct rh_regexp_fields {
-    /* The patterns that have run, each at its handle modulo the capacity. */
-    struct rh_pattern **patterns;
-    uint32_t pattern_mask;
-    uint32_t verification_delay;
-    /* The realm whose RegExp.prototype is known to be as it was made, or NULL. Neither is held. */
-    JSContext *trusted_realm;
-    JSObject *trusted_prototype;
-    struct rh_regexp_state *state;
-} rh_regexp_fields;
-
 /* In libunicode.c. */
 bool rh_get_cased_range(unsigned index, uint32_t *first, uint32_t *end);
 

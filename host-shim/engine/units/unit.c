@@ -70,7 +70,7 @@ static bool rh_operand_is_in_range(const JSFunctionBytecode *b, const rh_instruc
     }
 }
 
-static const char *rh_decode(rh_flow *flow, const JSFunctionBytecode *b)
+static const char *rh_decode(rh_control_flow *flow, const JSFunctionBytecode *b)
 {
     const uint8_t *end = b->byte_code_buf + b->byte_code_len;
     for (const uint8_t *pc = b->byte_code_buf; pc < end; pc += short_opcode_info(*pc).size) {
@@ -293,7 +293,7 @@ static rh_function rh_describe_function(const JSFunctionBytecode *b)
     };
 }
 
-static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_flow *flow)
+static rh_unit *rh_lay_out_unit(rh_jit *jit, JSFunctionBytecode *b, const rh_control_flow *flow)
 {
     size_t data_size = 0;
     size_t handler_count = 0;
@@ -353,7 +353,7 @@ static const char *rh_make_unit(rh_jit *jit, JSFunctionBytecode *b)
     size_t most = 2 * (size_t)b->byte_code_len + 1;
     size_t literals_size = (b->stack_size + 1u) * sizeof(uint32_t);
     rh_scratch scratch = rh_new_scratch(jit);
-    rh_flow flow = {
+    rh_control_flow flow = {
         .instructions = rh_scratch_allocate(&scratch, most * sizeof(rh_instruction)),
         .stack_size = b->stack_size,
         .scopes = rh_scratch_allocate(&scratch, most * sizeof(rh_flow_scope)),

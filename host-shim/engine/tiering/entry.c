@@ -125,11 +125,11 @@ static const rh_destination *rh_start_adopted(void *frame, void *argument)
     return rh_drive(slots, adoption->index, adoption->start);
 }
 
-static inline void rh_begin_foreign_call(rh_jit *jit, rh_foreign_call *call, JSContext *caller,
-                                         JSStackFrame *caller_frame)
+static inline void rh_begin_cross_realm_call(rh_jit *jit, rh_cross_realm_call *call,
+                                             JSContext *caller, JSStackFrame *caller_frame)
 {
-    *call = (rh_foreign_call){jit->foreign_calls, caller_frame, caller};
-    jit->foreign_calls = call;
+    *call = (rh_cross_realm_call){jit->cross_realm_calls, caller_frame, caller};
+    jit->cross_realm_calls = call;
 }
 
 static bool rh_adopt(rh_unit *unit, const rh_interpreter_state *state, rh_start start,
@@ -139,10 +139,10 @@ static bool rh_adopt(rh_unit *unit, const rh_interpreter_state *state, rh_start 
     if (!rh_has_room_for(unit) ||
         (adoption.index == RH_NO_INSTRUCTION && start != RH_START_THROWING))
         return false;
-    rh_foreign_call call;
-    rh_begin_foreign_call(unit->jit, &call, state->caller, state->frame->prev_frame);
+    rh_cross_realm_call call;
+    rh_begin_cross_realm_call(unit->jit, &call, state->caller, state->frame->prev_frame);
     *result = rh_run_frame(unit, rh_start_adopted, &adoption);
-    unit->jit->foreign_calls = call.outer;
+    unit->jit->cross_realm_calls = call.outer;
     return true;
 }
 
@@ -194,10 +194,10 @@ static no_inline JSValue rh_call_from_other_realm(JSContext *caller, const rh_in
 {
     rh_jit *jit = caller->rt->jit.state;
     JSObject *callee = call->callee;
-    rh_foreign_call foreign;
-    rh_begin_foreign_call(jit, &foreign, caller, jit->rt->current_stack_frame);
+    rh_cross_realm_call crossing;
+    rh_begin_cross_realm_call(jit, &crossing, caller, jit->rt->current_stack_frame);
     JSValue result = rh_invoke(jit->rt, callee->u.func.function_bytecode->jit.entry, call);
-    jit->foreign_calls = foreign.outer;
+    jit->cross_realm_calls = crossing.outer;
     return result;
 }
 

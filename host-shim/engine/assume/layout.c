@@ -1,11 +1,5 @@
 /* Describes this build of the engine to the tiers. */
 
-enum {
-    RH_TAG_CELL = JS_TAG_MODULE - 1, /* counted, and unused by the engine */
-};
-
-_Static_assert(RH_TAG_CELL > (int)JS_TAG_STRING_ROPE, "the tag of a cell is free");
-
 static const uint16_t rh_element_classes[RH_ELEMENTS_STRING] = {
     [RH_ELEMENTS_ARRAY] = JS_CLASS_ARRAY,
     [RH_ELEMENTS_INT8] = JS_CLASS_INT8_ARRAY,
@@ -137,23 +131,4 @@ static void rh_describe_layout(rh_layout *layout)
     RH_LOCATE_BITS(JSObject, extensible, 1, layout, object_extensible);
     RH_LOCATE_BITS(JSObject, is_HTMLDDA, 1, layout, object_falsy);
     RH_LOCATE_BITS(JSString, kind, 3, layout, string_kind);
-}
-
-static inline uint32_t rh_type_bit(JSValueConst value)
-{
-    static const uint16_t bits[JS_TAG_FLOAT64 - JS_TAG_FIRST + 1] = {
-        [JS_TAG_BIG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(OTHER),
-        [JS_TAG_SYMBOL - JS_TAG_FIRST] = RH_TYPE_BIT(SYMBOL),
-        [JS_TAG_STRING - JS_TAG_FIRST] = RH_TYPE_BIT(STRING),
-        [JS_TAG_STRING_ROPE - JS_TAG_FIRST] = RH_TYPE_BIT(ROPE),
-        [JS_TAG_OBJECT - JS_TAG_FIRST] = RH_TYPE_BIT(OBJECT),
-        [JS_TAG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(INT),
-        [JS_TAG_BOOL - JS_TAG_FIRST] = RH_TYPE_BIT(BOOL),
-        [JS_TAG_NULL - JS_TAG_FIRST] = RH_TYPE_BIT(NULL),
-        [JS_TAG_UNDEFINED - JS_TAG_FIRST] = RH_TYPE_BIT(UNDEFINED),
-        [JS_TAG_UNINITIALIZED - JS_TAG_FIRST] = RH_TYPE_BIT(UNINITIALIZED),
-        [JS_TAG_SHORT_BIG_INT - JS_TAG_FIRST] = RH_TYPE_BIT(OTHER),
-        [JS_TAG_FLOAT64 - JS_TAG_FIRST] = RH_TYPE_BIT(FLOAT),
-    };
-    return bits[JS_VALUE_GET_TAG(value) - JS_TAG_FIRST];
 }

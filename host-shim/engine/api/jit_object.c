@@ -1,5 +1,4 @@
 /* The `jit` object, through which a script inspects and steers its own compilation. */
-#include "host-shim/engine/control.c"
 
 /* Throws if the value is not a function written in JavaScript. */
 static bool rh_require_script_function(JSContext *ctx, JSValueConst value, const char *method)

@@ -1,12 +1,5 @@
 /* Gives a runtime its JIT, and takes it away again. */
-
-static bool rh_open_default_tiers(rh_jit *jit)
-{
-    reheat_error error;
-    if (!jit->tiers.is_open)
-        rh_open_tiers(&jit->tiers, jit->config, &jit->host, &error);
-    return jit->tiers.count > 0;
-}
+#include "host-shim/runtime/tier_folder.h"
 
 /* Does what an idle runtime should not pay for. */
 static bool rh_prepare_to_run_code(rh_jit *jit)

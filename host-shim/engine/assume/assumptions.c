@@ -271,7 +271,7 @@ static bool rh_assume_of_runtime(rh_compilation *compilation, rh_runtime_fact *f
     if (!fact->dependencies.next)
         init_list_head(&fact->dependencies);
     return !fact->is_broken &&
-           rh_join(compilation->unit->jit, &fact->dependencies, &compilation->dependent);
+           rh_add_dependency(compilation->unit->jit, &fact->dependencies, &compilation->dependent);
 }
 
 static void rh_break_runtime_fact(JSRuntime *rt, rh_runtime_fact *fact)

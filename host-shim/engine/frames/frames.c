@@ -90,9 +90,9 @@ static uint8_t *rh_pc_after(const rh_instruction *instruction)
 /* The realm from which a function of realm `own` was called, with `caller` the frame beneath. */
 static JSContext *rh_calling_realm(JSContext *own, JSStackFrame *caller)
 {
-    const rh_foreign_call *foreign = own->rt->jit.state->foreign_calls;
-    if (foreign && foreign->caller_frame == caller)
-        return foreign->caller;
+    const rh_cross_realm_call *crossing = own->rt->jit.state->cross_realm_calls;
+    if (crossing && crossing->caller_frame == caller)
+        return crossing->caller;
     if (!caller || !rh_runs_script(caller))
         return own;
     return (intptr_t)caller->cur_pc < 0 ? rh_realm_of_frame(caller) : rh_bytecode_of(caller)->realm;

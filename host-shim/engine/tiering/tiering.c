@@ -22,6 +22,14 @@ enum {
     RH_SWAP_STRESS_BUDGET = 4 * RH_CALL_COST,
 };
 
+static bool rh_open_default_tiers(rh_jit *jit)
+{
+    reheat_error error;
+    if (!jit->tiers.is_open)
+        rh_open_tiers(&jit->tiers, jit->config, &jit->host, &error);
+    return jit->tiers.count > 0;
+}
+
 static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
 {
     return jit->config->stress & mode;
@@ -67,6 +75,9 @@ static bool rh_is_hopeless(const rh_unit *unit)
     return !unit->baseline && unit->baseline_declined &&
            (!rh_can_be_optimized(unit) || unit->call_gate.is_closed);
 }
+
+static JSValue rh_enter_unit(JSObject *callee, JSValue this_value, JSObject *new_target,
+                             uint32_t argc, JSValueConst *argv);
 
 static void rh_update_entry(rh_unit *unit)
 {
@@ -161,7 +172,7 @@ static bool rh_passes_filter(const rh_jit *jit, JSObject *closure)
     char name[RH_NAME_SIZE] = "";
     if (b->func_name == JS_ATOM_NULL)
         rh_infer_name(closure, name);
-    return rh_list_has(jit->config->filter, name[0] ? name : rh_name_of(b, name));
+    return rh_list_has(jit->config->filter, name[0] ? name : rh_function_name(b, name));
 }
 
 /* A coroutine is never called, but resumed, the first time at its start. */

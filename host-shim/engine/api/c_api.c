@@ -1,4 +1,4 @@
-/* Lets an embedder inspect and steer compilation. */
+/* The functions of reheat.h through which an embedder inspects and steers compilation. */
 
 /* NULL unless the runtime can be steered now. */
 static rh_jit *rh_jit_to_control(JSRuntime *rt, reheat_error *error)

@@ -1,4 +1,5 @@
 /* Counts an exit, learns from it, and decides how its frames go on. */
+#include "deopt/deopt.h"
 
 static uint32_t rh_next_random(rh_jit *jit)
 {

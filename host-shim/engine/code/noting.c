@@ -21,7 +21,7 @@ static void rh_infer_name(JSObject *closure, char name[RH_INFERRED_NAME_SIZE])
         utf8_encode_buf8(name, RH_INFERRED_NAME_SIZE, str8(text), text->len);
 }
 
-static const char *rh_name_of(const JSFunctionBytecode *b, char name[RH_NAME_SIZE])
+static const char *rh_function_name(const JSFunctionBytecode *b, char name[RH_NAME_SIZE])
 {
     if (b->func_name != JS_ATOM_NULL)
         return JS_AtomGetStrRT(b->realm->rt, name, RH_NAME_SIZE, b->func_name);
@@ -56,7 +56,7 @@ static void rh_add_note(rh_findings *list, rh_finding finding, JSFunctionBytecod
     char name[RH_NAME_SIZE];
     char file[RH_FILE_NAME_SIZE];
     rh_place_in_script *place = &finding.place;
-    *place = (rh_place_in_script){rh_name_of(b, name), "", b->line_num, b->col_num};
+    *place = (rh_place_in_script){rh_function_name(b, name), "", b->line_num, b->col_num};
     if (b->filename != JS_ATOM_NULL)
         place->file = JS_AtomGetStrRT(b->realm->rt, file, sizeof(file), b->filename);
     if (instruction)

@@ -12,7 +12,7 @@ typedef struct rh_flow_visit {
     uint32_t successors_done;
 } rh_flow_visit;
 
-typedef struct rh_flow {
+typedef struct rh_control_flow {
     rh_instruction *instructions;
     uint32_t count;
     uint32_t stack_size;
@@ -20,7 +20,7 @@ typedef struct rh_flow {
     rh_flow_visit *path; /* of the depth-first search */
     bool *is_on_path;
     uint32_t path_length;
-} rh_flow;
+} rh_control_flow;
 
 static bool rh_falls_through(const rh_instruction *instruction)
 {
@@ -36,7 +36,7 @@ static bool rh_falls_through(const rh_instruction *instruction)
 }
 
 /* The stack position of the marker or return address that an instruction pushed. */
-static int rh_marker_level(const rh_flow *flow, uint32_t index)
+static int rh_marker_level(const rh_control_flow *flow, uint32_t index)
 {
     const rh_instruction *instruction = &flow->instructions[index];
     return instruction->depth - instruction->pops + instruction->pushes - 1;
@@ -63,7 +63,7 @@ static bool rh_removes_level(const rh_instruction *instruction, int depth_after,
     return level >= (removes_lowest ? instruction->depth - instruction->pops : depth_after);
 }
 
-static rh_flow_scope rh_scope_after(const rh_flow *flow, uint32_t index, int depth)
+static rh_flow_scope rh_scope_after(const rh_control_flow *flow, uint32_t index, int depth)
 {
     const rh_instruction *instruction = &flow->instructions[index];
     rh_flow_scope scope = flow->scopes[index];
@@ -77,7 +77,7 @@ static rh_flow_scope rh_scope_after(const rh_flow *flow, uint32_t index, int dep
 }
 
 /* Fills in what depends on the scope. */
-static bool rh_resolve_in_scope(rh_flow *flow, uint32_t index)
+static bool rh_resolve_in_scope(rh_control_flow *flow, uint32_t index)
 {
     rh_instruction *instruction = &flow->instructions[index];
     rh_flow_scope scope = flow->scopes[index];
@@ -97,7 +97,7 @@ static bool rh_resolve_in_scope(rh_flow *flow, uint32_t index)
     return instruction->pops <= instruction->depth;
 }
 
-static bool rh_reach(rh_flow *flow, uint32_t index, int depth, rh_flow_scope scope)
+static bool rh_reach(rh_control_flow *flow, uint32_t index, int depth, rh_flow_scope scope)
 {
     if (index >= flow->count || depth < 0 || (uint32_t)depth > flow->stack_size)
         return false;
@@ -115,7 +115,7 @@ static bool rh_reach(rh_flow *flow, uint32_t index, int depth, rh_flow_scope sco
     return rh_resolve_in_scope(flow, index);
 }
 
-static bool rh_reach_target(rh_flow *flow, uint32_t index)
+static bool rh_reach_target(rh_control_flow *flow, uint32_t index)
 {
     const rh_instruction *jump = &flow->instructions[index];
     int depth = jump->opcode == RH_OP_GENERIC_BRANCH ? jump->depth + rh_growth_when_found(jump)
@@ -127,7 +127,7 @@ static bool rh_reach_target(rh_flow *flow, uint32_t index)
     return rh_reach(flow, (uint32_t)jump->a, depth, scope);
 }
 
-static bool rh_reach_next(rh_flow *flow, uint32_t index)
+static bool rh_reach_next(rh_control_flow *flow, uint32_t index)
 {
     const rh_instruction *instruction = &flow->instructions[index];
     uint8_t opcode = rh_engine_opcode(instruction);
@@ -142,7 +142,7 @@ static bool rh_reach_next(rh_flow *flow, uint32_t index)
     return true;
 }
 
-static bool rh_trace_flow(rh_flow *flow)
+static bool rh_trace_flow(rh_control_flow *flow)
 {
     flow->instructions[0].flags |= RH_INSTRUCTION_STARTS_BLOCK;
     bool is_sound = rh_reach(flow, 0, 0, (rh_flow_scope){RH_NO_INSTRUCTION, RH_NO_INSTRUCTION});
@@ -165,7 +165,7 @@ static bool rh_trace_flow(rh_flow *flow)
 }
 
 /* A for-of marker only closes its iterator, and passes the exception on. */
-static uint32_t rh_handler_of(const rh_flow *flow, uint32_t index)
+static uint32_t rh_handler_of(const rh_control_flow *flow, uint32_t index)
 {
     if (!(flow->instructions[index].flags & RH_INSTRUCTION_REACHABLE))
         return RH_NO_INSTRUCTION;

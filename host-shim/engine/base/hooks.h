@@ -1,0 +1,97 @@
+/* The fields that the patched engine embeds in its runtimes, realms and functions. Each layer's
+ * hooks.h comes before the engine, so its macros may name engine types that do not exist yet. */
+#ifndef RH_ENGINE_BASE_HOOKS_H
+#define RH_ENGINE_BASE_HOOKS_H
+
+#include <assert.h>
+#include <limits.h>
+
+#include "list.h"
+#include "quickjs.h"
+
+struct JSFunctionBytecode;
+struct JSShape;
+struct JSStackFrame;
+struct JSString;
+
+enum {
+    RH_SIZE_CLASS_COUNT = 31,
+    RH_MODEL_COUNT = 6,
+    RH_DESCRIPTION_COUNT = 6,
+    RH_ATOM_GUESS_COUNT = 256,
+    /* Growing by half from one element would take five moves to reach six. */
+    RH_FEWEST_ELEMENTS = 4,
+};
+
+/* Blocks of one size class, linked through their first word. */
+typedef struct rh_free_list {
+    void *first;
+    size_t length;
+} rh_free_list;
+
+typedef struct rh_generations {
+    uint64_t marker_header;
+    struct list_head marker; /* its `next` is NULL while it is not in the list of objects */
+    size_t full_at;          /* the size of heap at which all objects are searched */
+    size_t recent_size;      /* the most that such a search has left, fading with each one */
+    unsigned fruitless_count;
+} rh_generations;
+
+/* Holds for the whole runtime until it is broken, which is for good. */
+typedef struct rh_runtime_fact {
+    struct list_head dependencies; /* all zero until there is one */
+    bool is_broken;
+} rh_runtime_fact;
+
+/* All zero until a regular expression is used. */
+typedef struct rh_regexp_fields {
+    /* The patterns that have run, each at its handle modulo the capacity. */
+    struct rh_pattern **patterns;
+    uint32_t pattern_mask;
+    uint32_t verification_delay;
+    /* The realm whose RegExp.prototype is known to be as it was made, or NULL. Neither is held. */
+    JSContext *trusted_realm;
+    JSObject *trusted_prototype;
+    struct rh_regexp_state *state;
+} rh_regexp_fields;
+
+typedef struct rh_runtime_fields {
+    struct rh_jit *state; /* NULL unless attached */
+    int32_t interrupt_countdown;
+    int32_t stress_countdown;
+    rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
+    rh_generations generations;
+    rh_regexp_fields regexps;
+    rh_runtime_fact hidden_callees;
+    rh_runtime_fact rooted_cells;
+    struct rh_stash *stashes;
+    JSAtom atom_guesses[RH_ATOM_GUESS_COUNT]; /* by their strings' hashes */
+} rh_runtime_fields;
+
+typedef struct rh_realm_fields {
+    JSValue models[RH_MODEL_COUNT];
+    JSValue descriptions[RH_DESCRIPTION_COUNT]; /* such as "[object Array]" */
+} rh_realm_fields;
+
+/* All zero in a new function. */
+typedef struct rh_bytecode_fields {
+    void *entry; /* what compiled callers call; NULL until one has met the function */
+    struct rh_unit *unit;
+    /* The interpreter subtracts call_cost at a call and one at a branch, and asks what to do once
+     * this runs out. */
+    int32_t countdown;
+    uint16_t call_cost;
+    uint8_t closure_count; /* stops at two */
+    uint8_t instance_room; /* for how many properties `new` allocates */
+} rh_bytecode_fields;
+
+/* A shortcut returns true with the result, or false having done nothing that script could notice.
+ */
+#define RH_TRY_SHORTCUT(shortcut, ...)      \
+    do {                                    \
+        JSValue answer;                     \
+        if (shortcut(&answer, __VA_ARGS__)) \
+            return answer;                  \
+    } while (0)
+
+#endif

@@ -1,0 +1,64 @@
+/* What the JIT keeps for a warm function: its inline caches, its gates and its code. */
+#ifndef RH_ENGINE_BASE_UNIT_H
+#define RH_ENGINE_BASE_UNIT_H
+
+enum {
+    RH_MAX_ACCESSES = 6,
+    RH_INFERRED_NAME_SIZE = 64,
+};
+
+typedef struct rh_name_cache {
+    rh_property_cache shared;
+    JSAtom name;
+    uint8_t held_count; /* accesses that hold their shapes, be they stale or not */
+    uint8_t searches;   /* wraps */
+    uint8_t opcode;
+    uint8_t misses : 7;
+    bool wants_address : 1; /* see rh_property_cache.fast_data */
+    rh_dependent dependent;
+} rh_name_cache;
+
+typedef struct rh_callee_cache {
+    rh_call_cache shared;
+    JSFunctionBytecode *code; /* held in state RH_CALLS_ONE_FUNCTION */
+} rh_callee_cache;
+
+/* For an instruction that always makes objects of one shape. */
+typedef struct rh_shape_cache {
+    JSShape *shape;
+} rh_shape_cache;
+
+/* A place where optimized code may start: the call entry, or an instruction. */
+typedef struct rh_gate {
+    struct rh_gate *next;
+    uint32_t entry;
+    uint32_t visits;
+    uint32_t compilations;
+    bool is_closed; /* no tier will take it */
+    rh_code *code;
+} rh_gate;
+
+/* All that the JIT knows of one warm function. Instructions and caches follow it in memory. */
+struct rh_unit {
+    rh_function function;
+    struct list_head link;
+    rh_jit *jit;
+    JSFunctionBytecode *bytecode;
+    const uint32_t *caches; /* the instructions that have one */
+    uint32_t cache_count;
+    rh_code *codes; /* valid or not */
+    rh_code *baseline;
+    rh_gate call_gate; /* heads the list of gates */
+    int64_t until_hot; /* budget still to spend, beyond the present grant */
+    int64_t heating;   /* the budget that it started with */
+    uint32_t patience; /* how many times that it has been given */
+    uint64_t work;     /* budget spent, up to the present grant */
+    int32_t granted;
+    bool baseline_declined;
+    bool is_hot;
+    /* For a method or an arrow function, whose bytecode has none: that of the closure that got
+     * warm. */
+    char name[RH_INFERRED_NAME_SIZE];
+};
+
+#endif

@@ -1,0 +1,25 @@
+/* The only functions that a layer may use from one above it. The `boundaries` test reads this list.
+ */
+#ifndef RH_ENGINE_BASE_UPCALLS_H
+#define RH_ENGINE_BASE_UPCALLS_H
+
+/* The entries of a function that has no code yet. Call sites store their addresses. */
+static JSValue rh_enter_cold(JSObject *callee, JSValue this_value, JSObject *new_target,
+                             uint32_t argc, JSValueConst *argv);
+static JSValue rh_enter_interpreter(JSObject *callee, JSValue this_value, JSObject *new_target,
+                                    uint32_t argc, JSValueConst *argv);
+
+/* A function that dies takes its code with it. */
+static void rh_destroy_code(rh_code *code);
+
+/* Code that is given up leaves tiering to choose what runs next, and when to compile again. */
+static void rh_update_entry(rh_unit *unit);
+static void rh_cool_down(rh_unit *unit);
+
+/* The first warm function sets up the stubs, which lead into every layer. */
+static bool rh_prepare_to_run_code(rh_jit *jit);
+
+/* Under --stress=swap, tiering gives the API a turn at each of its decisions. */
+static void rh_step_swap_stress(rh_jit *jit);
+
+#endif

@@ -1,0 +1,36 @@
+/* What the patched engine calls as it changes objects. */
+#ifndef RH_ENGINE_OBJECTS_HOOKS_H
+#define RH_ENGINE_OBJECTS_HOOKS_H
+
+/* Keys of facts that are about no one property. No atom has these numbers. */
+enum {
+    RH_KEY_STORAGE = JS_ATOM_NULL, /* where the shape and the properties are */
+    RH_KEY_ELEMENTS = 0x7ffffffe,  /* the prototype, and that there is no indexed property */
+    RH_KEY_ALL = 0x7fffffff,
+};
+
+static void rh_layout_will_change(JSRuntime *rt, JSObject *object, JSAtom key);
+static void rh_value_will_change(JSRuntime *rt, JSObject *object, JSAtom key);
+static void rh_object_will_die(JSRuntime *rt, JSObject *object);
+
+#define RH_IF_WATCHED(object, action) (unlikely((object)->is_watched) ? (action) : (void)0)
+#define RH_LAYOUT_WILL_CHANGE(rt, object, key) \
+    RH_IF_WATCHED(object, rh_layout_will_change(rt, object, key))
+#define RH_VALUE_WILL_CHANGE(rt, object, key) \
+    RH_IF_WATCHED(object, rh_value_will_change(rt, object, key))
+#define RH_OBJECT_WILL_DIE(rt, object) RH_IF_WATCHED(object, rh_object_will_die(rt, object))
+
+/* An object that intercepts names never shares its shape, so a shared shape is the whole guard for
+ * a lookup that goes on to the prototypes. */
+#define RH_NEEDS_PRIVATE_SHAPE(rt, class_id) \
+    unlikely((class_id) >= JS_CLASS_MODULE_NS && (rt)->class_array[class_id].exotic)
+
+static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape *shape, JSAtom name,
+                                                 int flags);
+static inline uint32_t rh_count_to_search(JSValueConst flat, int64_t length);
+static bool rh_may_spread_flat(JSValueConst flat, JSValueConst iterator);
+static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
+                               int64_t wanted);
+static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted);
+
+#endif
