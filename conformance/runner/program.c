@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "conformance/runner/runtimes.h"
-#include "host-shim/cli/globals.h"
+#include "host-shim/program/globals.h"
 #include "quickjs-libc.h"
 
 /* Exit handlers and the engine's hooks for os.Worker take no argument. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "host-shim/cli/globals.h"
+#include "host-shim/program/globals.h"
 
 #define HOST_PROPERTY (JS_PROP_WRITABLE | JS_PROP_CONFIGURABLE)
 

@@ -12,8 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "host-shim/cli/globals.h"
 #include "host-shim/embed/embedded.h"
+#include "host-shim/program/globals.h"
 #include "quickjs-libc.h"
 
 /* As in a shell. */

@@ -7,14 +7,14 @@
 #include "conformance/runner/conform.h"
 #include "host-shim/bench/bench.h"
 #include "host-shim/cli/allocator.h"
-#include "host-shim/cli/globals.h"
-#include "host-shim/cli/options.h"
+#include "host-shim/cli/flags.h"
 #include "host-shim/cli/repl.h"
-#include "host-shim/cli/source.h"
 #include "host-shim/cli/stats_report.h"
 #include "host-shim/cli/tier_list.h"
 #include "host-shim/ffi/module.h"
 #include "host-shim/node/run.h"
+#include "host-shim/program/globals.h"
+#include "host-shim/program/source.h"
 #include "quickjs-libc.h"
 
 /* The engine's worker hooks take no argument, and workers can outlive main, so this is global

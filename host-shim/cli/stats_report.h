@@ -2,7 +2,7 @@
 #ifndef REHEAT_CLI_STATS_REPORT_H
 #define REHEAT_CLI_STATS_REPORT_H
 
-#include "host-shim/cli/options.h"
+#include "host-shim/program/options.h"
 
 /* Opens the JSON file now, so that a bad path is an error before any script runs. */
 void rh_prepare_stats_report(const rh_options *options);

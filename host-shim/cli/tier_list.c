@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host-shim/cli/options.h"
+#include "host-shim/program/options.h"
 
 static void print_tier(const reheat_tier_info *info, void *opaque)
 {

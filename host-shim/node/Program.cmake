@@ -1,6 +1,6 @@
 # Builds the reheat program. host-shim/CMakeLists.txt includes this, so paths start from there.
 
-reheat_glob_sources(cli_sources cli/*.c bench/*.c ffi/*.c node/*.c)
+reheat_glob_sources(cli_sources cli/*.c program/*.c bench/*.c ffi/*.c node/*.c)
 add_executable(reheat ${cli_sources})
 target_link_libraries(reheat PRIVATE reheat-conform reheat-host)
 reheat_export_engine_api(reheat)

@@ -3,9 +3,9 @@
 
 #include <sys/resource.h>
 
-#include "host-shim/cli/globals.h"
 #include "host-shim/embed/embedded.h"
 #include "host-shim/node/native.h"
+#include "host-shim/program/globals.h"
 #include "quickjs-libc.h"
 
 #define LARGEST_STACK ((rlim_t)8 << 20)

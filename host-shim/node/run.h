@@ -2,7 +2,7 @@
 #ifndef REHEAT_NODE_RUN_H
 #define REHEAT_NODE_RUN_H
 
-#include "host-shim/cli/options.h"
+#include "host-shim/program/options.h"
 
 /* Ends the process with the program's status. Returns only if the layer itself fails, having
  * printed why. */

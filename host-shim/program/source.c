@@ -1,5 +1,5 @@
 /* Runs files and strings as classic scripts or as modules. */
-#include "host-shim/cli/source.h"
+#include "host-shim/program/source.h"
 
 #include <string.h>
 

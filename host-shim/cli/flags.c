@@ -1,10 +1,9 @@
 /* Parses the command line. One table describes the flags, for the parser and for --help.
  *
  * getopt does not fit: it accepts abbreviations, which a later flag would turn into errors. */
-#include "host-shim/cli/options.h"
+#include "host-shim/cli/flags.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,17 +70,6 @@ typedef struct parser {
     rh_options *options;
     int next; /* index of the first argument not yet read */
 } parser;
-
-void rh_fail_setup(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("reheat: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(RH_EXIT_SETUP_FAILED);
-}
 
 static _Noreturn void reject_unknown_flag(const char *dashes, const char *name, size_t length)
 {

@@ -1,6 +1,9 @@
-/* What the command line asks for. */
-#ifndef REHEAT_CLI_OPTIONS_H
-#define REHEAT_CLI_OPTIONS_H
+/* What the command line asks for, and how to refuse it.
+ *
+ * This folder holds what the subcommands share. cli/ depends on the subcommands, they depend on
+ * this folder, and nothing here knows of either. */
+#ifndef REHEAT_PROGRAM_OPTIONS_H
+#define REHEAT_PROGRAM_OPTIONS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,9 +44,6 @@ typedef struct rh_options {
     bool expose_jit;
     bool stats_table;
 } rh_options;
-
-/* Reads the environment, then the flags. Exits after --help, --version or a mistake. */
-void rh_parse_options(rh_options *options, int argc, char **argv);
 
 /* Prints "reheat: " and the message, and exits with RH_EXIT_SETUP_FAILED. */
 _Noreturn void rh_fail_setup(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,8 +1,8 @@
 /* The modules and globals that scripts find in the reheat program. */
-#ifndef REHEAT_CLI_GLOBALS_H
-#define REHEAT_CLI_GLOBALS_H
+#ifndef REHEAT_PROGRAM_GLOBALS_H
+#define REHEAT_PROGRAM_GLOBALS_H
 
-#include "host-shim/cli/options.h"
+#include "host-shim/program/options.h"
 
 /* Returns a context for the main thread or a worker, or NULL if memory runs out. */
 JSContext *rh_new_program_context(JSRuntime *rt, const rh_options *options);

@@ -1,8 +1,8 @@
 /* Gives a context the modules and globals that it has in qjs. Scripts can see the order and the
  * attributes of the properties, so those match too. */
-#include "host-shim/cli/globals.h"
+#include "host-shim/program/globals.h"
 
-#include "host-shim/cli/source.h"
+#include "host-shim/program/source.h"
 #include "quickjs-libc.h"
 
 JSValue rh_collect_garbage(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)

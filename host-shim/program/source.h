@@ -1,8 +1,8 @@
 /* Runs source code. Each function prints an uncaught error as qjs does, and then returns false. */
-#ifndef REHEAT_CLI_SOURCE_H
-#define REHEAT_CLI_SOURCE_H
+#ifndef REHEAT_PROGRAM_SOURCE_H
+#define REHEAT_PROGRAM_SOURCE_H
 
-#include "host-shim/cli/options.h"
+#include "host-shim/program/options.h"
 
 /* Text whose kind is not given runs as a module. */
 bool rh_run_text(JSContext *ctx, const char *name, rh_source_kind kind, const char *text);

@@ -1,0 +1,10 @@
+/* The flags of `reheat` and `reheat run`. */
+#ifndef REHEAT_CLI_FLAGS_H
+#define REHEAT_CLI_FLAGS_H
+
+#include "host-shim/program/options.h"
+
+/* Reads the environment, then the flags. Exits after --help, --version or a mistake. */
+void rh_parse_options(rh_options *options, int argc, char **argv);
+
+#endif
