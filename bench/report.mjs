@@ -6,7 +6,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 /** @typedef {"steady_ms" | "cold_ms" | "peak_kb"} Measure */
 /** @typedef {Record<string, Record<Measure, number>>} Workload a sample for each engine */
 
-const SUITES = { octane: "Octane", libraries: "npm libraries", patterns: "Idioms" };
+const SUITES = {
+    modern: "Modern libraries",
+    features: "Language features",
+    octane: "Octane",
+    libraries: "Older libraries",
+    patterns: "Idioms",
+};
 const ENGINES = ["none", "baseline", "reheat", "node"];
 /** @type {Measure[]} */
 const MEASURES = ["steady_ms", "cold_ms", "peak_kb"];

@@ -1,0 +1,6 @@
+globalThis.AbortController = class {
+  signal = { aborted: false };
+  abort() {
+    this.signal.aborted = true;
+  }
+};

@@ -1,0 +1,1 @@
+Object.defineProperty(globalThis, "localStorage", { value: undefined }); // Node warns when it is read

@@ -1,0 +1,2 @@
+const job = () =>
+  prettier.format(componentSource, { parser: "babel-ts", plugins: [babel, estree] });
