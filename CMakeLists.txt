@@ -8,6 +8,7 @@ project(Reheat VERSION ${version} DESCRIPTION "A pluggable JIT compiler for Quic
 
 option(REHEAT_ASSERTIONS "Keep the assertions of Reheat and of the engine" OFF)
 option(REHEAT_SANITIZE "Build with AddressSanitizer and UBSan, without jemalloc" OFF)
+option(REHEAT_WERROR "Fail on the compiler's warnings, as CI does" OFF)
 set(REHEAT_OPTIMIZATION "-O2 -g" CACHE STRING "Flags for Reheat and the stock engine alike")
 set(TEST262_DIR "$ENV{TEST262_DIR}" CACHE PATH "A test262 checkout; adds its tests")
 
@@ -46,7 +47,7 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
     include(cmake/StockEngine.cmake)
     # Settings from here on reach only later targets, which leaves the stock engine as it is.
-    add_compile_options(-Wall -Wextra -Werror)
+    add_compile_options(-Wall -Wextra $<$<BOOL:${REHEAT_WERROR}>:-Werror>)
 else()
     # A host's settings are for its own code. Here they would hide the engine's API, fail on the
     # engine's warnings, or join files whose private names clash.
@@ -94,5 +95,6 @@ reheat_add_unit_tests(deopt reheat-deopt reheat-arch reheat-support)
 add_subdirectory(host-shim)
 add_subdirectory(host-shim/dropin)
 add_subdirectory(conformance)
+include(cmake/Licences.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

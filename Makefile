@@ -12,6 +12,12 @@ export TEST262_DIR
 
 CONFIGURE_FLAGS = -DTEST262_DIR="$(abspath $(TEST262_DIR))" \
     $(if $(QJS_SOURCE_DIR),-DQJS_SOURCE_DIR="$(QJS_SOURCE_DIR)") $(CMAKE_FLAGS)
+# CMake ignores CC in a folder that it has configured, so a new compiler starts the folder afresh.
+ifneq ($(origin CC),default)
+export CC
+FRESH = $(shell grep -qsxF 'REHEAT_CC:STRING=$(CC)' $(BUILD)/CMakeCache.txt || echo --fresh)
+COMPILER_FLAGS = $(FRESH) -DREHEAT_CC:STRING='$(CC)' --no-warn-unused-cli
+endif
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 all: configure
@@ -19,7 +25,7 @@ all: configure
 
 configure:
 	@scripts/install-packages.sh build
-	cmake -S . -B $(BUILD) $(CONFIGURE_FLAGS)
+	cmake -S . -B $(BUILD) $(COMPILER_FLAGS) $(CONFIGURE_FLAGS)
 
 arm64:
 	@scripts/install-packages.sh build arm64
@@ -44,8 +50,8 @@ package: products
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 test:
-	@scripts/install-packages.sh build test lint
-	$(MAKE) --no-print-directory all lint
+	@scripts/install-packages.sh build test
+	$(MAKE) --no-print-directory all
 	$(CTEST) --test-dir $(BUILD)
 ifeq ($(TEST262_DIR),)
 	@echo "test262 was not run: set TEST262_DIR to a checkout of it."

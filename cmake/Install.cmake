@@ -37,12 +37,9 @@ install(FILES "${generated_dir}/reheat.1" DESTINATION share/man/man1)
 install(FILES README.md DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir} FILES_MATCHING PATTERN *.md PATTERN *.svg)
 
-# The binaries hold the engine, and the program holds these libraries too.
 install(FILES LICENSE DESTINATION ${doc_dir} RENAME copyright)
-file(READ "${REHEAT_STOCK_ENGINE_DIR}/quickjs.h" engine_header LIMIT 4096)
-string(REGEX REPLACE "\\*/.*" "*/\n" engine_licence "${engine_header}")
-file(WRITE "${generated_dir}/copyright.quickjs-ng" "${engine_licence}")
-install(FILES "${generated_dir}/copyright.quickjs-ng" DESTINATION ${doc_dir})
+install(DIRECTORY "${REHEAT_LICENCES_DIR}/" DESTINATION ${doc_dir})
+# The program holds these libraries too.
 foreach(library ffi jemalloc)
     file(REAL_PATH /usr/share/doc/lib${library}-dev/copyright licence)
     install(FILES "${licence}" DESTINATION ${doc_dir} RENAME copyright.${library} OPTIONAL)

@@ -13,6 +13,9 @@ set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
+# `reheat run` opens these when a script needs them. ICU's package is named for its version.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libbrotli1, libicu72 | libicu74 | libicu76 | libicu78, libssl3 | libssl3t64, zlib1g")
 if(CMAKE_CROSSCOMPILING)
     set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)

@@ -17,10 +17,34 @@ say() {
     echo "engine: $*" >&2
 }
 
+# Upstream's Unicode tables open with their licence. Debian generates them again, and leaves that
+# comment empty. So the comment's text is not hashed, but its first and last lines are.
+print_hashed_part() {
+    if [[ $1 == */libunicode-table.h ]]; then
+        LC_ALL=C sed '4,/\*/{/\*/!d}' "$1"
+    else
+        cat "$1"
+    fi
+}
+
+find_mismatch() {
+    local hash name
+    while read -r hash name; do
+        if [[ ! -f $1/$name ]]; then
+            echo "it has no $name"
+            return
+        elif [[ $(print_hashed_part "$1/$name" | sha256sum) != "$hash  -" ]]; then
+            echo "its $name differs"
+            return
+        fi
+    done <"$hashes"
+}
+
 is_the_engine() {
-    local folder=$1 description=${2:-$1} report
-    if ! report=$(cd "$folder" 2>&1 && sha256sum --check --quiet "$hashes" 2>&1); then
-        say "passing over $description, which is not QuickJS-ng $version (${report%%$'\n'*})"
+    local folder=$1 description=${2:-$1} mismatch
+    mismatch=$(find_mismatch "$folder")
+    if [[ -n $mismatch ]]; then
+        say "passing over $description, which is not QuickJS-ng $version: $mismatch"
         return 1
     fi
 }

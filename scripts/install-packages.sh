@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that a job needs and the machine lacks, or lists them elsewhere.
 #
-# usage: install-packages.sh build|arm64|package|hosts|test|lint...
+# usage: install-packages.sh libraries|build|arm64|package|hosts|test|lint...
 set -euo pipefail
 
 missing=()
@@ -17,14 +17,32 @@ need_library() {
     fi
 }
 
-need_for_build() {
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+need_for_libraries() {
     need_program cc gcc
+    case ${CC:-} in
+    clang) need_program clang clang ;;
+    musl-gcc) need_program musl-gcc musl-tools ;;
+    esac
     need_program cmake cmake
     need_program ninja ninja-build
     need_program patch patch
     need_program curl curl
-    need_program pkg-config pkg-config
     need_library libc.so libc6-dev
+    # Debian's copy of the engine leaves the Unicode licence to this package.
+    if command -v apt-get >/dev/null && ! is_installed unicode-data; then
+        missing+=(unicode-data)
+    fi
+}
+
+need_for_build() {
+    need_for_libraries
+    need_program pkg-config pkg-config
+    need_program node nodejs
+    need_program npm npm
     need_library libjemalloc_pic.a libjemalloc-dev
     need_library libffi.a libffi-dev
     need_library libcapstone.so libcapstone-dev
@@ -52,6 +70,12 @@ need_for_test() {
     need_program nm binutils
     need_program node nodejs
     need_program xz xz-utils
+    # `reheat run` opens these when a script needs them. The names of the packages that hold the
+    # libraries themselves change with each release.
+    need_library libbrotlienc.so libbrotli-dev
+    need_library libcrypto.so libssl-dev
+    need_library libicui18n.so libicu-dev
+    need_library libz.so zlib1g-dev
 }
 
 need_for_lint() {

@@ -48,6 +48,10 @@ check_clang-tidy() {
     compiled_units | xargs -d '\n' -n 1 -P "${JOBS:-$(nproc)}" bash -c 'tidy_unit "$1"' -
 }
 
+check_warnings() {
+    node scripts/check-warnings.mjs "$build"
+}
+
 check_shellcheck() {
     find_sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
 }
@@ -68,7 +72,7 @@ fi
 build=$(cd "$1" && pwd)
 shift
 if (($# == 0)); then
-    set -- clang-format clang-tidy shellcheck eslint tsc
+    set -- clang-format warnings clang-tidy shellcheck eslint tsc
 fi
 failed=()
 for check in "$@"; do
