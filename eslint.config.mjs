@@ -10,16 +10,24 @@ const reheatGlobals = Object.fromEntries(
 );
 
 export default [
-    // bench/yardstick and conformance/semantics are kept exactly as they were received.
-    { ignores: ["build*/", "bench/yardstick/", "conformance/semantics/"] },
+    // These are fixed references, which stay exactly as they are.
+    {
+        ignores: [
+            "build*/",
+            "bench/yardstick/{as-script,patterns,prelude}.js",
+            "conformance/abi/released/",
+            "conformance/semantics/",
+        ],
+    },
     {
         ...js.configs.recommended,
-        ignores: ["conformance/jit/**"],
+        ignores: ["bench/yardstick/**/*.js", "conformance/jit/**"],
         languageOptions: { globals: { ...globals.node, ...reheatGlobals } },
     },
     {
-        // These programs do odd things on purpose, so only rules that catch slips apply.
-        files: ["conformance/jit/**/*.js"],
+        // These programs do odd things on purpose, or share globals across files, so only
+        // rules that catch slips apply.
+        files: ["bench/yardstick/**/*.js", "conformance/jit/**/*.js"],
         languageOptions: { sourceType: "script" },
         rules: {
             "no-dupe-else-if": "error",
