@@ -6,22 +6,33 @@
 
 #include "host-shim/embed/wrapper.h"
 
-/* The values that a folder's `require` closes over. */
+#define LONGEST_PATH 128
+
+/* The values that a file's `require` closes over. */
 enum {
-    FOLDER,
-    MODULES,
+    PATH,    /* of that file */
+    MODULES, /* the record of each loaded module, by path */
     LOADER_SIZE,
 };
 
-static const rh_embedded_file *find_file(const char *folder, const char *name)
+static const rh_embedded_file *find_file(const char *path)
 {
-    char path[128];
-    snprintf(path, sizeof path, "%s/%s", folder, name + strlen("./"));
     for (const rh_embedded_file *file = rh_embedded_files; file->path; file++) {
         if (strcmp(file->path, path) == 0)
             return file;
     }
     return NULL;
+}
+
+/* `name` starts with "./", or with "../" once or more. */
+static void resolve_path(char path[LONGEST_PATH], const char *parent, const char *name)
+{
+    const char *end = strrchr(parent, '/');
+    if (strncmp(name, "./", strlen("./")) == 0)
+        name += strlen("./");
+    for (; end && strncmp(name, "../", strlen("../")) == 0; name += strlen("../"))
+        end = memrchr(parent, '/', end - parent);
+    snprintf(path, LONGEST_PATH, "%.*s/%s", end ? (int)(end - parent) : 0, parent, name);
 }
 
 static JSValue read_wrapper(JSContext *ctx, const rh_embedded_file *file)
@@ -85,31 +96,29 @@ static JSValue add_module(JSContext *ctx, JSValueConst modules, const char *name
 static JSValue require(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
                        int magic, JSValueConst *loader);
 
-static JSValue load_file(JSContext *ctx, JSValueConst *loader, const char *name)
+static JSValue load_file(JSContext *ctx, JSValueConst modules, const char *path)
 {
-    const char *folder = JS_ToCString(ctx, loader[FOLDER]);
-    if (!folder)
-        return JS_EXCEPTION;
-    const rh_embedded_file *file = find_file(folder, name);
-    JS_FreeCString(ctx, folder);
+    const rh_embedded_file *file = find_file(path);
     if (!file)
-        return JS_ThrowReferenceError(ctx, "'%s' is not built into reheat", name);
+        return JS_ThrowReferenceError(ctx, "'%s' is not built into reheat", path);
 
     JSValue wrapper = read_wrapper(ctx, file);
     if (JS_IsException(wrapper))
         return wrapper;
-    JSValue module = add_module(ctx, loader[MODULES], name, JS_NewObject(ctx));
+    JSValue module = add_module(ctx, modules, path, JS_NewObject(ctx));
+    JSValue loader[LOADER_SIZE] = {[PATH] = JS_NewString(ctx, path), [MODULES] = modules};
     JSValue arguments[] = {JS_NewCFunctionData(ctx, require, 1, 0, LOADER_SIZE, loader), module};
-    JSValue result = JS_IsException(arguments[0]) || JS_IsException(module)
-                         ? JS_EXCEPTION
-                         : JS_Call(ctx, wrapper, JS_UNDEFINED, 2, arguments);
+    bool is_ready =
+        !JS_IsException(loader[PATH]) && !JS_IsException(arguments[0]) && !JS_IsException(module);
+    JSValue result = is_ready ? JS_Call(ctx, wrapper, JS_UNDEFINED, 2, arguments) : JS_EXCEPTION;
+    JS_FreeValue(ctx, loader[PATH]);
     JS_FreeValue(ctx, arguments[0]);
     JS_FreeValue(ctx, wrapper);
     if (!JS_IsException(result))
         return module;
     /* A first use at the stack's limit fails, and the next one must start afresh. */
     JS_FreeValue(ctx, module);
-    JS_SetPropertyStr(ctx, loader[MODULES], name, JS_UNDEFINED);
+    JS_SetPropertyStr(ctx, modules, path, JS_UNDEFINED);
     return JS_EXCEPTION;
 }
 
@@ -127,29 +136,36 @@ static JSValue require(JSContext *ctx, JSValueConst receiver, int argc, JSValueC
     (void)argc;
     (void)magic;
     const char *name = JS_ToCString(ctx, argv[0]);
-    if (!name)
+    const char *parent = name ? JS_ToCString(ctx, loader[PATH]) : NULL;
+    if (!parent) {
+        JS_FreeCString(ctx, name);
         return JS_EXCEPTION;
-    JSValue module = JS_GetPropertyStr(ctx, loader[MODULES], name);
-    if (JS_IsUndefined(module) && strncmp(name, "./", strlen("./")) == 0)
-        module = load_file(ctx, loader, name);
+    }
+    char path[LONGEST_PATH];
+    bool is_file = name[0] == '.';
+    if (is_file)
+        resolve_path(path, parent, name);
+    JSValue module = JS_GetPropertyStr(ctx, loader[MODULES], is_file ? path : name);
+    if (JS_IsUndefined(module) && is_file)
+        module = load_file(ctx, loader[MODULES], path);
     else if (JS_IsUndefined(module))
         module = add_module(ctx, loader[MODULES], name, rh_import_now(ctx, argv[0]));
+    JS_FreeCString(ctx, parent);
     JS_FreeCString(ctx, name);
     return exports_of(ctx, module);
 }
 
 JSValue rh_run_embedded(JSContext *ctx, const char *folder, JSValue native)
 {
-    JSValue loader[LOADER_SIZE] = {
-        [FOLDER] = JS_NewString(ctx, folder),
-        [MODULES] = JS_NewObjectProto(ctx, JS_NULL),
-    };
-    JSValue module = add_module(ctx, loader[MODULES], "./native.js", native);
+    char path[LONGEST_PATH];
+    snprintf(path, sizeof path, "%s/native.js", folder);
+    JSValue modules = JS_NewObjectProto(ctx, JS_NULL);
+    JSValue module = add_module(ctx, modules, path, native);
     if (!JS_IsException(module)) {
         JS_FreeValue(ctx, module);
-        module = load_file(ctx, loader, "./main.js");
+        snprintf(path, sizeof path, "%s/main.js", folder);
+        module = load_file(ctx, modules, path);
     }
-    JS_FreeValue(ctx, loader[FOLDER]);
-    JS_FreeValue(ctx, loader[MODULES]);
+    JS_FreeValue(ctx, modules);
     return exports_of(ctx, module);
 }

@@ -15,8 +15,8 @@ extern const rh_embedded_file rh_embedded_files[];
 extern const bool rh_embedded_as_bytecode;
 
 /* Runs FOLDER/main.js and returns its exports. The files of a folder are CommonJS modules, which
- * name each other as "./NAME.js". "./native.js" is `native`, which is consumed, and a name such as
- * "qjs:os" is that module of the engine. */
+ * name each other by relative paths. FOLDER/native.js is `native`, which is consumed, and a name
+ * such as "qjs:os" is that module of the engine. */
 JSValue rh_run_embedded(JSContext *ctx, const char *folder, JSValue native);
 
 /* Evaluates an ES module and returns its namespace, or undefined if it is waiting in an await. */

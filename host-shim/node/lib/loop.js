@@ -67,7 +67,7 @@ function guard(callback) {
         callback();
         return true;
     } catch (error) {
-        require("./uncaught.js").handleUncaught(error, "uncaughtException");
+        require("./errors/uncaught.js").handleUncaught(error, "uncaughtException");
         return false;
     }
 }
@@ -87,7 +87,7 @@ function drain() {
         }
         runMicrotasks();
         if (ticks.length === 0 && rejections.size > 0) {
-            const { handleRejection } = require("./uncaught.js");
+            const { handleRejection } = require("./errors/uncaught.js");
             ticks = [...rejections].map(
                 ([promise, reason]) =>
                     () =>

@@ -1,0 +1,109 @@
+// Reads the files that modules come from, and finds the package that each belongs to.
+const os = require("qjs:os");
+const native = require("../native.js");
+const { dirname, join } = require("../path/index.js");
+
+/** @typedef {{ folder: string, path: string, manifest: any }} Package */
+
+/** @type {Map<string, Package | null>} */
+const packages = new Map();
+
+/** @param {string} path @returns {"file" | "folder" | null} */
+function kindOf(path) {
+    const status = path.includes("\0") ? -1 : native.stat(path, true);
+    if (typeof status === "number") {
+        return null;
+    }
+    return (status[1] & os.S_IFMT) === os.S_IFDIR ? "folder" : "file";
+}
+
+/** A pipe such as /dev/stdin has no real path. @param {string} path */
+const realPath = (path) => os.realpath(path)[0] || path;
+
+/** Returns the text without a byte order mark. @param {string} path */
+function readSource(path) {
+    const descriptor = os.open(path, 0, 0);
+    const text = descriptor < 0 ? descriptor : native.readToEnd(descriptor, true);
+    os.close(descriptor);
+    if (typeof text === "number") {
+        throw require("../errors/index.js").systemError(text, descriptor < 0 ? "open" : "read", path);
+    }
+    return text.startsWith("\ufeff") ? text.slice(1) : text;
+}
+
+/** @param {string} path */
+function readJson(path) {
+    const text = readSource(path);
+    try {
+        return JSON.parse(text);
+    } catch (/** @type {any} */ error) {
+        error.message = `${path}: ${error.message}`;
+        throw error;
+    }
+}
+
+/** The package whose package.json is in this very folder. @param {string} folder */
+function packageAt(folder) {
+    if (!packages.has(folder)) {
+        const path = join(folder, "package.json");
+        packages.set(
+            folder,
+            kindOf(path) === "file" ? { folder, path, manifest: readJson(path) ?? {} } : null,
+        );
+    }
+    return packages.get(folder) ?? null;
+}
+
+/** The folder, its parent, and so on up to the root. @param {string} folder */
+function ancestorsOf(folder) {
+    const folders = [folder];
+    while (folder !== dirname(folder)) {
+        folder = dirname(folder);
+        folders.push(folder);
+    }
+    return folders;
+}
+
+/** The nearest package around a folder. @param {string} start */
+function scopeOf(start) {
+    for (const folder of ancestorsOf(start)) {
+        if (folder.endsWith("/node_modules")) {
+            break;
+        }
+        const found = packageAt(folder);
+        if (found) {
+            return found;
+        }
+    }
+    return null;
+}
+
+/** @param {string} folder */
+const moduleFoldersOf = (folder) =>
+    ancestorsOf(folder)
+        .filter((each) => !each.endsWith("/node_modules"))
+        .map((each) => `${each === "/" ? "" : each}/node_modules`);
+
+/**
+ * What a file's name and package say that it is. Otherwise its syntax decides.
+ * @param {string} path
+ * @returns {"module" | "commonjs" | undefined}
+ */
+function declaredFormat(path) {
+    if (path.endsWith(".mjs")) {
+        return "module";
+    }
+    const type = path.endsWith(".cjs") ? "commonjs" : scopeOf(dirname(path))?.manifest.type;
+    return type === "module" || type === "commonjs" ? type : undefined;
+}
+
+module.exports = {
+    declaredFormat,
+    kindOf,
+    moduleFoldersOf,
+    packageAt,
+    readJson,
+    readSource,
+    realPath,
+    scopeOf,
+};
