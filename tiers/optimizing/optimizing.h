@@ -52,8 +52,36 @@ typedef struct rh_job {
     rh_graph graph;
     uint32_t disabled_passes;
     uint32_t counters[RH_COUNTER_COUNT];
-    bool lacks_cells; /* see RH_RECORD_LACKS_CELLS */
+    bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
+    uintptr_t stack_start; /* where the machine stack stood when the compilation began */
 } rh_job;
+
+/* Starts the reason for declining when the tier has found a mistake in its own work. */
+#define RH_FAULT "verifier: "
+
+/* Loops, inlined calls and virtual things that refer to others are built by recursion. Each level
+ * checks this budget, and 16 KiB more cover what is called between two checks. The host relies on
+ * the sum: it does not compile with less stack than that. */
+enum {
+    RH_STACK_BUDGET = 48 * 1024,
+};
+
+static inline uintptr_t rh_stack_used(const rh_job *job)
+{
+    return job->stack_start - (uintptr_t)__builtin_frame_address(0);
+}
+
+/* For recursion that can be done without, such as inlining. */
+static inline bool rh_has_stack_to_spare(const rh_job *job)
+{
+    return rh_stack_used(job) < RH_STACK_BUDGET * 2 / 3;
+}
+
+static inline void rh_check_stack(const rh_job *job)
+{
+    if (rh_stack_used(job) > RH_STACK_BUDGET)
+        rh_arena_fail(job->graph.arena, "the function is nested too deeply to optimize");
+}
 
 static inline bool rh_is_enabled(const rh_job *job, rh_pass pass)
 {

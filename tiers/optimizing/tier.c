@@ -1,4 +1,5 @@
 /* The optimizing tier's table, and its pipeline. */
+#include "support/text.h"
 #include "tiers/optimizing/ir/text.h"
 #include "tiers/optimizing/optimizing.h"
 
@@ -20,8 +21,11 @@ static void verify(const rh_job *job, const char *(*verifier)(const rh_graph *))
     /* A run that tests exits is a run that wants faults found. */
     bool is_wanted = VERIFIES || (job->request->flags & RH_REQUEST_STRESS_EXITS);
     const char *fault = is_wanted ? verifier(&job->graph) : NULL;
-    if (fault)
-        rh_arena_fail(job->graph.arena, fault);
+    if (!fault)
+        return;
+    rh_text reason = {.arena = job->graph.arena};
+    rh_text_append(&reason, RH_FAULT "%s", fault);
+    rh_arena_fail(job->graph.arena, reason.characters);
 }
 
 static void run_pass(rh_job *job, void (*pass)(rh_job *))
@@ -63,7 +67,11 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
     if (setjmp(arena.on_failure))
         return arena.failure;
     rh_job *job = RH_NEW(&arena, rh_job, 1);
-    *job = (rh_job){host, request, {.arena = &arena}, request->disabled_passes, {0}, false};
+    *job = (rh_job){.host = host,
+                    .request = request,
+                    .graph.arena = &arena,
+                    .disabled_passes = request->disabled_passes,
+                    .stack_start = (uintptr_t)__builtin_frame_address(0)};
     optimize(job, artifact);
     return NULL;
 }

@@ -57,6 +57,13 @@ typedef struct rh_loop {
     uint32_t written;
 } rh_loop;
 
+/* The operands of a call to a bound function that its target is not given. They must outlive the
+ * call all the same. Both are zero for any other call. */
+typedef struct rh_bound_operands {
+    rh_ref function;
+    rh_ref receiver; /* zero if something else keeps it alive */
+} rh_bound_operands;
+
 /* One function's frame: the compiled function's, or that of a call which is being inlined. */
 typedef struct rh_scope {
     struct rh_scope *caller;
@@ -73,6 +80,7 @@ typedef struct rh_scope {
     const rh_ref *arguments;
     uint32_t argument_count;
     uint32_t first_surplus; /* the arguments from here on are listed as such */
+    rh_bound_operands bound;
 
     const rh_instruction *instruction;
     uint32_t region;
@@ -240,6 +248,7 @@ rh_ref rh_shape_of(rh_builder *b, rh_ref object);
 rh_ref rh_properties_of(rh_builder *b, rh_ref object);
 /* NULL unless it is certain, with no check. */
 const rh_shape *rh_known_shape(rh_builder *b, rh_ref object);
+rh_object *rh_prototype_in(const rh_builder *b, const rh_shape *shape);
 void rh_remember_shape(rh_builder *b, rh_ref object, const void *shape);
 void rh_add_property(rh_builder *b, rh_ref object, const rh_access *access, rh_memory memory,
                      rh_ref value);
@@ -424,7 +433,7 @@ typedef struct rh_call_site {
     const rh_ref *arguments;
     uint32_t argument_count;
     bool makes_this; /* `this` is the result, unless the callee returns an object */
-    bool is_bound;
+    rh_bound_operands bound;
     rh_ref forwarder; /* the builtin, `call` or `apply`, that makes the call */
 } rh_call_site;
 

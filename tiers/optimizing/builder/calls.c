@@ -237,7 +237,9 @@ void rh_build_construct(rh_builder *b)
                                rh_instruction_data(b->scope->instruction)));
         return;
     }
+    rh_ref prototype = rh_object_constant(b, rh_prototype_in(b, shape));
     site.this_value = rh_new_thing(b, (rh_thing){.kind = RH_VIRTUAL_OBJECT,
+                                                 .prototype = prototype,
                                                  .descriptor = shape,
                                                  .site = b->scope->instruction,
                                                  .room = room});

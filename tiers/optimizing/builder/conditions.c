@@ -313,7 +313,7 @@ static rh_ref inherits_for_certain(rh_builder *b, rh_ref object, const rh_object
     const rh_shape *shape = rh_thing_of(b, object) ? rh_known_shape(b, object) : NULL;
     if (!shape)
         return 0;
-    rh_object *ancestor = *(rh_object *const *)((const char *)shape + b->layout->shape_prototype);
+    rh_object *ancestor = rh_prototype_in(b, shape);
     while (ancestor && ancestor != prototype) {
         if (!b->host->assume_prototype(b->compilation, ancestor, &ancestor))
             return 0;

@@ -142,6 +142,11 @@ const rh_shape *rh_known_shape(rh_builder *b, rh_ref object)
                                              : NULL;
 }
 
+rh_object *rh_prototype_in(const rh_builder *b, const rh_shape *shape)
+{
+    return *(rh_object *const *)((const char *)shape + b->layout->shape_prototype);
+}
+
 void rh_check_extensible(rh_builder *b, rh_ref object)
 {
     rh_ref flags = rh_load_int(b, RH_8, object, b->layout->object_extensible, RH_MEMORY_OTHER);

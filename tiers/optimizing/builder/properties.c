@@ -20,7 +20,8 @@ static bool is_store(const rh_builder *b)
 static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
 {
     rh_memory memory = rh_field_memory((uint32_t)b->scope->instruction->a);
-    /* An array's length may be read as any other property is, but is not stored to as one. */
+    /* An array's length may be read as any other property is, but is not stored to as one. Every
+     * load of that name has this opcode. */
     if (b->scope->instruction->opcode == RH_OP_GET_LENGTH)
         rh_forget_memory(b, 1u << memory);
     if (!is_store(b))

@@ -194,6 +194,7 @@ static void build_loop(rh_builder *b, uint32_t header, uint32_t entry)
     bool is_entered_inside = entry > header && entry <= region_at(b, header)->loop_end;
     if (!arrivals->count && !is_entered_inside)
         return;
+    rh_check_stack(b->job);
     rh_loop loop = {.outer = b->loop,
                     .scope = b->scope,
                     .region = header,

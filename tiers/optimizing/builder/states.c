@@ -2,15 +2,17 @@
 #include "deopt/record.h"
 #include "tiers/optimizing/reducers/reducers.h"
 
-/* A variable keeps its value until it is overwritten, however dead it is: when an object is freed
- * can be observed, and so can the engine's appending in place to a string with one reference. */
+/* A variable keeps its value until it is overwritten, however dead it is, since script can see when
+ * an object or a symbol is freed. That goes for a constant too: the code holds it, but no longer
+ * once an exit has left the code. */
 bool rh_must_be_kept(const rh_builder *b, rh_ref value)
 {
     const rh_node *node = rh_node_at(b->graph, value);
     while (node->op == RH_IR_expect && rh_may_be_counted(node))
         node = rh_node_at(b->graph, rh_inputs(b->graph, node)[0]);
-    return rh_may_be_counted(node) && node->op != RH_IR_constant &&
-           !(node->flags & RH_NODE_LASTING);
+    if (node->op == RH_IR_constant)
+        return node->types & (RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(SYMBOL));
+    return rh_may_be_counted(node) && !(node->flags & RH_NODE_LASTING);
 }
 
 /* A variable that lives in the frame needs no entry. */
@@ -62,6 +64,8 @@ static rh_state_id capture_frames(rh_builder *b, const rh_instruction *at, uint3
         list_value(b, RH_RECORD_NEW_TARGET, scope->new_target);
         for (uint32_t i = scope->first_surplus; i < scope->argument_count; i++)
             list_value(b, RH_RECORD_SURPLUS, scope->arguments[i]);
+        list_value(b, RH_RECORD_SURPLUS, scope->bound.function);
+        list_value(b, RH_RECORD_SURPLUS, scope->bound.receiver);
     }
     for (uint32_t slot = 0; slot < variable_count; slot++)
         list_variable(b, slot);
@@ -127,12 +131,13 @@ static void describe(description *d, rh_ref value)
     rh_builder *b = d->b;
     if (!rh_is_virtual(b, value) || b->notes.items[value].visit == b->last_visit)
         return;
+    rh_check_stack(b->job);
     b->notes.items[value].visit = b->last_visit;
     const rh_thing frame_cell = {.kind = RH_VIRTUAL_FRAME_CELL,
                                  .descriptor = (const void *)(intptr_t)rh_info(b, value).imm};
     const rh_thing *thing = rh_is_frame_cell(b, value) ? &frame_cell : rh_thing_of(b, value);
     if (!thing)
-        rh_arena_fail(b->arena, "a virtual thing was lost");
+        rh_arena_fail(b->arena, RH_FAULT "a virtual thing was lost");
     rh_state state = {.caller = d->first,
                       .thing = value,
                       .descriptor = thing->descriptor,

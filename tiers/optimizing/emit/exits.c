@@ -54,7 +54,7 @@ static void write_value(rh_emitter *e, rh_ref ref)
     for (const rh_state *state = state_at(e, e->node->state); state->thing != ref;
          state = state_at(e, state->caller)) {
         if (!state->thing)
-            rh_arena_fail(e->arena, "a virtual thing is not described");
+            rh_arena_fail(e->arena, RH_FAULT "a virtual thing is not described");
         location.index++;
     }
     rh_write_location(&e->records, location);

@@ -84,7 +84,7 @@ static rh_register evict(rh_emitter *e, rh_register_set among)
         }
     }
     if (victim == RH_NO_REGISTER)
-        rh_arena_fail(e->arena, "a node needs more registers than there are");
+        rh_arena_fail(e->arena, RH_FAULT "a node needs more registers than there are");
     rh_save(e, victim);
     rh_vacate(e, victim);
     return victim;

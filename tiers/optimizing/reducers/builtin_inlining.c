@@ -26,12 +26,17 @@ static bool try_bound(rh_builder *b, const rh_call_site *site, const rh_callee *
     rh_call_site inner = {.callee = rh_constant(b, bound->bound_target),
                           .this_value = rh_constant(b, bound->bound_this),
                           .argument_count = bound->bound_count + site->argument_count,
-                          .is_bound = true,
+                          .bound = site->bound,
                           .forwarder = site->forwarder};
+    rh_ref receiver = rh_best(b, site->this_value);
+    bool is_receiver_kept = outlives_call(b, receiver);
+    /* Of bound functions that are bound again, the outermost holds the others. */
+    if (!inner.bound.function)
+        inner.bound = (rh_bound_operands){site->callee, is_receiver_kept ? 0 : receiver};
     rh_callee callee;
-    if (bound->bound_count > RH_MOST_PARTS || !outlives_call(b, site->this_value) ||
-        !rh_describe_callee(b, inner.callee, &callee) || callee.builtin == RH_BUILTIN_CALL ||
-        callee.builtin == RH_BUILTIN_APPLY)
+    if (bound->bound_count > RH_MOST_PARTS || !(is_receiver_kept || rh_is_constant(b, receiver)) ||
+        !rh_has_stack_to_spare(b->job) || !rh_describe_callee(b, inner.callee, &callee) ||
+        callee.builtin == RH_BUILTIN_CALL || callee.builtin == RH_BUILTIN_APPLY)
         return false;
     rh_ref *arguments = RH_NEW(b->arena, rh_ref, inner.argument_count + 1);
     for (uint32_t i = 0; i < inner.argument_count; i++)
@@ -103,6 +108,7 @@ static bool try_model(rh_builder *b, const rh_call_site *site, const rh_callee *
                           .this_value = undefined,
                           .arguments = arguments,
                           .argument_count = RH_MODEL_ARGUMENT_COUNT,
+                          .bound = site->bound,
                           .forwarder = site->forwarder};
     rh_callee model;
     if (rh_has_seen(b, RH_SEEN_FAILED) || !site->argument_count || site->argument_count > 2 ||

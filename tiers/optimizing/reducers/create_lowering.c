@@ -27,6 +27,7 @@ static bool leads_to(rh_builder *b, rh_ref from, rh_ref to)
     const rh_thing *thing = rh_thing_of(b, from);
     if (from == to || !thing || b->notes.items[from].visit == b->last_visit)
         return from == to;
+    rh_check_stack(b->job);
     b->notes.items[from].visit = b->last_visit;
     for (uint32_t i = 0; i < thing->count; i++) {
         if (leads_to(b, thing->parts[i], to))
@@ -132,9 +133,10 @@ static void lower(lowering *l, rh_ref value)
     value = rh_best(b, value);
     if (!rh_is_virtual(b, value) || rh_is_frame_cell(b, value))
         return;
+    rh_check_stack(b->job);
     const rh_thing *thing = rh_thing_of(b, value);
     if (!thing)
-        rh_arena_fail(b->arena, "a virtual thing was lost");
+        rh_arena_fail(b->arena, RH_FAULT "a virtual thing was lost");
     if (thing->scope) {
         if (thing->scope->caller)
             rh_regret_inlining(b, thing->scope);

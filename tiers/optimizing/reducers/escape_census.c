@@ -7,7 +7,7 @@
 #include "tiers/optimizing/reducers/reducers.h"
 
 enum {
-    BUNDLE_SIZE = 4,
+    BUNDLE_SIZE = 5,
 };
 
 uint32_t rh_uses_of(const rh_builder *b, rh_ref identity)
@@ -21,6 +21,7 @@ static void count_use(void *context, rh_ref *use)
     rh_builder *b = context;
     if (!rh_is_virtual(b, *use))
         return;
+    rh_check_stack(b->job);
     uint32_t uses = rh_uses_of(b, *use);
     b->notes.items[*use].census = b->last_census;
     b->notes.items[*use].uses = uses < UINT16_MAX ? uses + 1 : uses;
@@ -114,6 +115,7 @@ static uint8_t flags_of_open_cell(const rh_builder *b, rh_ref cell, const rh_thi
 /* Returns false if the value cannot be done without. */
 static bool gather_remains(rh_builder *b, rh_ref value, remains *kept)
 {
+    rh_check_stack(b->job);
     value = rh_best(b, value);
     const rh_thing *thing = rh_thing_of(b, value);
     if (rh_is_frame_cell(b, value) || (thing && thing->scope)) {
@@ -137,7 +139,7 @@ static bool gather_remains(rh_builder *b, rh_ref value, remains *kept)
         if (!gather_remains(b, thing->parts[i], kept))
             return false;
     }
-    return true;
+    return !thing->prototype || keep(kept, thing->prototype);
 }
 
 static rh_ref new_bundle(rh_builder *b, uint32_t slot, const remains *kept)

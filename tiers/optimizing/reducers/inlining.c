@@ -84,7 +84,11 @@ bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_calle
     /* A rebuilt frame could not tell the realm of the builtin beneath it. */
     if (site->forwarder && function->realm != b->scope->function->realm)
         return false;
-    return is_worth_inlining(b, function, inlined_size(b, function)) &&
+    /* The frame would list the bound function among its surplus, and take that for an argument. */
+    if (site->bound.function && (function->flags & RH_FUNCTION_USES_ARGUMENTS))
+        return false;
+    return rh_has_stack_to_spare(b->job) &&
+           is_worth_inlining(b, function, inlined_size(b, function)) &&
            !was_regretted(b, b->scope->instruction, function);
 }
 
@@ -96,8 +100,8 @@ static bool must_keep_arguments(const rh_builder *b, const rh_call_site *site,
     uint8_t opcode = b->scope->instruction->opcode;
     if (function->flags & RH_FUNCTION_USES_ARGUMENTS)
         return true;
-    if (opcode >= RH_OP_CALL && opcode <= RH_OP_CONSTRUCT && !site->forwarder && !site->is_bound &&
-        passed == function->argument_count)
+    if (opcode >= RH_OP_CALL && opcode <= RH_OP_CONSTRUCT && !site->forwarder &&
+        !site->bound.function && passed == function->argument_count)
         return false;
     for (uint32_t i = 0; i < passed; i++) {
         if ((function->slot_flags[i] & (RH_SLOT_OWNED | RH_SLOT_SHARED)) &&
@@ -127,6 +131,7 @@ rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *calle
                    .new_target = site->new_target,
                    .arguments = site->arguments,
                    .argument_count = site->argument_count,
+                   .bound = site->bound,
                    .first_surplus = must_keep_arguments(b, site, function, passed) ? 0 : passed};
     /* Another arm of the same instruction may still owe its check. */
     bool needed_check = b->needs_validity_check;

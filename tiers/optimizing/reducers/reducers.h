@@ -23,6 +23,7 @@ typedef struct rh_thing {
     rh_virtual_kind kind;
     const void *descriptor;
     const void *site; /* the same for all that one place in the program makes */
+    rh_ref prototype; /* of an instance, which keeps it alive */
     uint32_t room;
     bool is_bundle;        /* only keeps alive what a dead thing referred to */
     const rh_scope *scope; /* of an open cell, with its slot */
