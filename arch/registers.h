@@ -28,6 +28,10 @@ enum {
 };
 
 #define RH_REGISTER_BIT(reg) ((rh_register_set)1 << (reg))
+#define RH_REGISTER_RANGE(first, last) (2 * RH_REGISTER_BIT(last) - RH_REGISTER_BIT(first))
+#define RH_RESERVED_REGISTERS                                        \
+    (RH_REGISTER_BIT(RH_REG_STACK) | RH_REGISTER_BIT(RH_REG_FRAME) | \
+     RH_REGISTER_BIT(RH_REG_RUNTIME))
 
 /* The target is this processor, except where a test reads another's code without running it. */
 #if defined(RH_TARGET_ARM64) || (defined(__aarch64__) && defined(__AARCH64EL__))
@@ -37,6 +41,15 @@ enum {
 #else
 #error "Reheat has no back end for this processor"
 #endif
+
+_Static_assert(!(RH_GENERAL_REGISTERS & RH_RESERVED_REGISTERS),
+               "reserved registers are not allocated");
+_Static_assert(!(RH_C_SAVED_REGISTERS & ~RH_GENERAL_REGISTERS),
+               "C keeps only general registers for us");
+_Static_assert(RH_C_SAVED_REGISTERS >> RH_REG_DATA & RH_C_SAVED_REGISTERS >> RH_REG_SAVED_0 &
+                   RH_C_SAVED_REGISTERS >> RH_REG_SAVED_1 & RH_C_SAVED_REGISTERS >> RH_REG_SAVED_2 &
+                   1,
+               "C keeps the registers that are named as saved");
 
 static inline bool rh_is_float_register(rh_register reg)
 {

@@ -42,8 +42,11 @@ enum {
     RH_FLOAT_ARGUMENT_1 = RH_FIRST_FLOAT + 1,
 };
 
-#define RH_GENERAL_REGISTERS ((rh_register_set)0x77cf)
-#define RH_FLOAT_REGISTERS ((rh_register_set)0x7fff << RH_FIRST_FLOAT)
-#define RH_C_SAVED_REGISTERS ((rh_register_set)0x7008)
+#define RH_GENERAL_REGISTERS                                              \
+    (RH_REGISTER_RANGE(RH_X64_RAX, RH_X64_R15) & ~RH_RESERVED_REGISTERS & \
+     ~RH_REGISTER_BIT(RH_X64_SCRATCH))
+#define RH_FLOAT_REGISTERS RH_REGISTER_RANGE(RH_FIRST_FLOAT, RH_X64_FLOAT_SCRATCH - 1)
+#define RH_C_SAVED_REGISTERS \
+    (RH_REGISTER_BIT(RH_X64_RBX) | RH_REGISTER_RANGE(RH_X64_R12, RH_X64_R14))
 
 #endif

@@ -1,7 +1,5 @@
-/* The optimizing tier's table, and its pipeline. */
-#include "support/text.h"
-#include "tiers/optimizing/ir/text.h"
-#include "tiers/optimizing/optimizing.h"
+/* The optimizing tier's table, and its limits. */
+#include "tiers/optimizing/pipeline.h"
 
 enum {
     /* Beyond this, compiling takes longer than it is likely to save. */
@@ -15,41 +13,6 @@ enum {
 #else
 #define VERIFIES true
 #endif
-
-static void verify(const rh_job *job, const char *(*verifier)(const rh_graph *))
-{
-    /* A run that tests exits is a run that wants faults found. */
-    bool is_wanted = VERIFIES || (job->request->flags & RH_REQUEST_STRESS_EXITS);
-    const char *fault = is_wanted ? verifier(&job->graph) : NULL;
-    if (!fault)
-        return;
-    rh_text reason = {.arena = job->graph.arena};
-    rh_text_append(&reason, RH_FAULT "%s", fault);
-    rh_arena_fail(job->graph.arena, reason.characters);
-}
-
-static void run_pass(rh_job *job, void (*pass)(rh_job *))
-{
-    pass(job);
-    verify(job, rh_verify_graph);
-}
-
-static void optimize(rh_job *job, rh_artifact *artifact)
-{
-    run_pass(job, rh_build_graph);
-    run_pass(job, rh_remove_redundant_phis);
-    run_pass(job, rh_remove_dead_code);
-    if (rh_is_enabled(job, RH_PASS_TRUNCATION)) {
-        run_pass(job, rh_truncate_arithmetic);
-        run_pass(job, rh_remove_dead_code);
-    }
-    run_pass(job, rh_place_refcounts);
-    verify(job, rh_verify_ownership);
-    if (job->request->flags & RH_REQUEST_LISTING)
-        artifact->listing = rh_print_graph(&job->graph);
-    rh_emit_code(job, artifact);
-    artifact->counters = job->counters;
-}
 
 static const char *compile(const rh_host *host, const rh_request *request, rh_artifact *artifact)
 {
@@ -69,10 +32,13 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
     rh_job *job = RH_NEW(&arena, rh_job, 1);
     *job = (rh_job){.host = host,
                     .request = request,
+                    .artifact = artifact,
                     .graph.arena = &arena,
                     .disabled_passes = request->disabled_passes,
                     .stack_start = (uintptr_t)__builtin_frame_address(0)};
-    optimize(job, artifact);
+    /* A run that tests exits is a run that wants faults found. */
+    job->verifies = VERIFIES || (request->flags & RH_REQUEST_STRESS_EXITS);
+    rh_run_pipeline(job);
     return NULL;
 }
 

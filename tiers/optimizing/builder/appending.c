@@ -1,6 +1,6 @@
 /* Builds `variable += text` so that the variable lets go of its string first. The host can then
  * append in place if nothing else holds that string. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 /* The addition may throw, so nothing must be able to read the variable after that. */
 static bool may_let_go(const rh_builder *b, uint32_t slot)

@@ -2,7 +2,7 @@
  * it is inlined into. Other exceptions leave through exits. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static uint32_t handler_in(const rh_scope *scope)
 {
@@ -26,15 +26,10 @@ static rh_scope *find_catcher(const rh_builder *b)
 
 static void check_catchable(rh_builder *b, rh_ref thrown)
 {
-    enum {
-        SECOND_IS_VALUE = 1 << 1,
-    };
-    rh_node tell = {
-        .op = RH_IR_tell, .representation = RH_INT, .imm = SECOND_IS_VALUE, .aux = RH_HELPER_CATCH};
     /* No virtual thing is an error. */
-    rh_ref shown =
-        rh_is_virtual(b, thrown) ? rh_empty(b, RH_TYPE_UNDEFINED) : rh_boxable(b, thrown);
-    rh_ref answer = rh_emit(b, tell, RH_REFS(rh_word(b, b->scope->function->realm), shown));
+    rh_ref shown = rh_is_virtual(b, thrown) ? rh_empty(b, RH_TYPE_UNDEFINED) : thrown;
+    rh_ref answer =
+        rh_call_host(b, RH_HELPER_CATCH, RH_REFS(rh_word(b, b->scope->function->realm), shown));
     rh_check(b, rh_truth(b, answer), RH_REASON_unusual);
 }
 

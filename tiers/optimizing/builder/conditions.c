@@ -1,106 +1,14 @@
-/* Comparisons and other tests, folded where types and ranges settle them. */
-#include "tiers/optimizing/reducers/reducers.h"
-
-static rh_ref emit_test(rh_builder *b, rh_op op, int64_t imm, int32_t aux, const rh_ref *inputs,
-                        uint32_t count)
-{
-    return rh_emit(b, (rh_node){.op = op, .representation = RH_BOOL, .imm = imm, .aux = aux},
-                   inputs, count);
-}
-
-rh_ref rh_not(rh_builder *b, rh_ref condition)
-{
-    if (rh_is_constant(b, condition))
-        return rh_bool(b, !rh_info(b, condition).imm);
-    if (rh_info(b, condition).op == RH_IR_not)
-        return rh_input(b, condition, 0);
-    return emit_test(b, RH_IR_not, 0, 0, RH_REFS(condition));
-}
-
-/* Whether the ranges of two ints make a condition certain. */
-static bool must_hold(rh_condition condition, const rh_node *l, const rh_node *r)
-{
-    switch (condition) {
-    case RH_NOT_EQUAL:
-        return l->high < r->low || l->low > r->high;
-    case RH_LESS:
-        return l->high < r->low;
-    case RH_LESS_EQUAL:
-        return l->high <= r->low;
-    case RH_GREATER:
-        return l->low > r->high;
-    case RH_GREATER_EQUAL:
-        return l->low >= r->high;
-    case RH_BELOW:
-        return l->low >= 0 && l->high < r->low;
-    default:
-        return false;
-    }
-}
-
-static rh_ref conclude(rh_builder *b, bool answer, rh_ref left, rh_ref right)
-{
-    rh_rely_on(b->graph, left);
-    rh_rely_on(b->graph, right);
-    return rh_bool(b, answer);
-}
-
-rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right)
-{
-    left = rh_best(b, left);
-    right = rh_best(b, right);
-    rh_node l = rh_info(b, left);
-    rh_node r = rh_info(b, right);
-    if (l.representation == RH_INT && must_hold(condition, &l, &r))
-        return conclude(b, true, left, right);
-    if (l.representation == RH_INT && must_hold(rh_negated(condition), &l, &r))
-        return conclude(b, false, left, right);
-    if (condition <= RH_NOT_EQUAL && (l.op == RH_IR_virtual || r.op == RH_IR_virtual))
-        return rh_bool(b, (left == right) == (condition == RH_EQUAL));
-    if (condition <= RH_NOT_EQUAL &&
-        (left == right || (l.op == RH_IR_constant && r.op == RH_IR_constant)))
-        return conclude(b, (l.imm == r.imm) == (condition == RH_EQUAL), left, right);
-    return emit_test(b, RH_IR_compare, 0, condition, RH_REFS(left, right));
-}
-
-static rh_ref test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects)
-{
-    value = rh_best(b, value);
-    counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT)) &&
-                           !rh_is_virtual(b, value);
-    if (rh_is_only(b, value, types))
-        return rh_bool(b, true);
-    if (!(rh_types(b, value) & types) && !counts_falsy_objects)
-        return rh_bool(b, false);
-    return emit_test(b, RH_IR_has_type, types, counts_falsy_objects, RH_REFS(rh_boxable(b, value)));
-}
-
-rh_ref rh_has_type(rh_builder *b, rh_ref value, uint32_t types)
-{
-    return test_type(b, value, types, false);
-}
-
-rh_ref rh_truth(rh_builder *b, rh_ref value)
-{
-    rh_node node = rh_info(b, value);
-    if (node.representation == RH_BOOL)
-        return value;
-    if (node.representation == RH_INT)
-        return rh_compare(b, RH_NOT_EQUAL, value, rh_int(b, 0));
-    if (rh_is_only(b, value, RH_TYPES_NULLISH) || node.op == RH_IR_virtual)
-        return rh_bool(b, node.op == RH_IR_virtual);
-    if (node.representation == RH_FLOAT) {
-        rh_ref size = rh_float_function_of(b, RH_FLOAT_ABS, value, RH_TYPE_BIT(FLOAT));
-        return emit_test(b, RH_IR_float_compare, 0, RH_GREATER, RH_REFS(size, rh_float(b, 0)));
-    }
-    return emit_test(b, RH_IR_truth, 0, 0, RH_REFS(value));
-}
+/* The instructions that compare values or ask for their types. */
+#include "tiers/optimizing/builder/builder.h"
 
 static bool is_unsigned(const rh_builder *b, rh_ref value)
 {
     rh_node node = rh_info(b, value);
     return node.op == RH_IR_unsigned_to_float || (node.representation == RH_INT && node.low >= 0);
 }
+
+RH_ASSERT_CONSECUTIVE(RH_LESS, RH_GREATER_EQUAL, RH_GREATER, RH_LESS_EQUAL, RH_BELOW,
+                      RH_ABOVE_EQUAL, RH_ABOVE, RH_BELOW_EQUAL);
 
 static rh_ref compare_numbers(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right,
                               uint32_t seen)
@@ -119,8 +27,8 @@ static rh_ref compare_numbers(rh_builder *b, rh_condition condition, rh_ref left
         return rh_compare(b, condition, left, rh_expect_int(b, right));
     }
     left = rh_expect_float(b, left);
-    return emit_test(b, RH_IR_float_compare, 0, condition,
-                     RH_REFS(left, rh_expect_float(b, right)));
+    return rh_emit_test(b, RH_IR_float_compare, 0, condition,
+                        RH_REFS(left, rh_expect_float(b, right)));
 }
 
 /* What both operands may be, going by feedback. */
@@ -158,17 +66,17 @@ static rh_ref strict_equal(rh_builder *b, rh_ref left, rh_ref right)
         ((l.representation == RH_POINTER && l.types == RH_TYPE_BIT(OBJECT)) ||
          l.representation == RH_BOOL))
         return rh_compare(b, RH_EQUAL, left, right);
-    return emit_test(b, RH_IR_strict_equal, 0, 0,
-                     RH_REFS(rh_boxable(b, left), rh_boxable(b, right)));
+    return rh_emit_test(b, RH_IR_strict_equal, 0, 0,
+                        RH_REFS(rh_boxable(b, left), rh_boxable(b, right)));
 }
 
 /* Zero if only the generic form will do. */
 static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t seen)
 {
     if (rh_is_only(b, right, RH_TYPES_NULLISH))
-        return test_type(b, left, RH_TYPES_NULLISH, true);
+        return rh_test_type(b, left, RH_TYPES_NULLISH, true);
     if (rh_is_only(b, left, RH_TYPES_NULLISH))
-        return test_type(b, right, RH_TYPES_NULLISH, true);
+        return rh_test_type(b, right, RH_TYPES_NULLISH, true);
     if (!rh_may_guess(b))
         return 0;
     /* Ropes are left to the host, whose == tells them from flat strings. */
@@ -178,13 +86,14 @@ static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t
     }
     if (seen == RH_TYPES_ANY || rh_has_seen(b, RH_SEEN_FAILED))
         return 0;
-    rh_node ask = {.op = RH_IR_ask, .representation = RH_INT, .imm = 3, .aux = RH_HELPER_TRY_EQUAL};
-    rh_ref answer = rh_emit(
-        b, ask,
-        RH_REFS(rh_boxable(b, left), rh_boxable(b, right), rh_word(b, b->scope->instruction)));
+    rh_ref answer = rh_call_host(b, RH_HELPER_TRY_EQUAL,
+                                 RH_REFS(left, right, rh_word(b, b->scope->instruction)));
     rh_check(b, rh_compare(b, RH_GREATER_EQUAL, answer, rh_int(b, 0)), RH_REASON_unusual);
     return rh_truth(b, answer);
 }
+
+RH_ASSERT_CONSECUTIVE(RH_OP_LESS, RH_OP_LESS_EQUAL, RH_OP_GREATER, RH_OP_GREATER_EQUAL, RH_OP_EQUAL,
+                      RH_OP_STRICT_EQUAL);
 
 static rh_ref comparison(rh_builder *b)
 {
@@ -214,13 +123,7 @@ static rh_ref type_name(rh_builder *b, rh_ref value)
         return rh_constant(b, b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE
                                                                      ? RH_TYPE_NAME_FUNCTION
                                                                      : RH_TYPE_NAME_OBJECT));
-    rh_node node = {.op = RH_IR_compute,
-                    .representation = RH_POINTER,
-                    .types = RH_TYPE_BIT(STRING),
-                    .flags = RH_NODE_LASTING,
-                    .imm = 1,
-                    .aux = RH_HELPER_TYPEOF};
-    return rh_emit(b, node, RH_REFS(rh_boxable(b, value), rh_runtime(b)));
+    return rh_call_host(b, RH_HELPER_TYPEOF, RH_REFS(value, rh_runtime(b)));
 }
 
 static bool asks_for(rh_builder *b, rh_type_name name)
@@ -235,7 +138,7 @@ static rh_ref has_type_name(rh_builder *b, rh_ref value)
 }
 
 /* Goes on where the condition fails. */
-static void answer_if(rh_builder *b, rh_join *join, rh_ref condition, bool answer)
+static void answer_if(rh_builder *b, rh_merge_point *join, rh_ref condition, bool answer)
 {
     rh_path otherwise = rh_fork(b, condition);
     rh_yield(b, join, rh_bool(b, answer));
@@ -248,7 +151,7 @@ static rh_ref test_object_name(rh_builder *b, rh_ref value, bool wants_function)
     const rh_layout *layout = b->layout;
     const int32_t classes[] = {layout->function_class, layout->plain_class,
                                layout->element_classes[RH_ELEMENTS_ARRAY]};
-    rh_join join = {0};
+    rh_merge_point join = {0};
     if (!wants_function)
         answer_if(b, &join, rh_has_type(b, value, RH_TYPE_BIT(NULL)), true);
     if (b->block)
@@ -278,7 +181,7 @@ static rh_ref test_type_name(rh_builder *b, rh_ref value)
     if (instruction->a)
         is_so = rh_has_type(b, value, (uint32_t)instruction->a);
     else if (asks_for(b, RH_TYPE_NAME_UNDEFINED))
-        is_so = test_type(b, value, RH_TYPE_BIT(UNDEFINED), true);
+        is_so = rh_test_type(b, value, RH_TYPE_BIT(UNDEFINED), true);
     else if ((wants_function || asks_for(b, RH_TYPE_NAME_OBJECT)) && !rh_is_virtual(b, value))
         is_so = test_object_name(b, value, wants_function);
     else
@@ -321,7 +224,7 @@ static rh_ref inherits_for_certain(rh_builder *b, rh_ref object, const rh_object
     return rh_bool(b, ancestor);
 }
 
-static void test_inheritance(rh_builder *b, rh_join *join, rh_ref object,
+static void test_inheritance(rh_builder *b, rh_merge_point *join, rh_ref object,
                              const rh_object *prototype)
 {
     rh_ref certainty = inherits_for_certain(b, object, prototype);
@@ -337,9 +240,7 @@ static void test_inheritance(rh_builder *b, rh_join *join, rh_ref object,
     rh_resume(b, further);
     if (!b->block)
         return;
-    rh_ref answer =
-        rh_emit(b, (rh_node){.op = RH_IR_ask, .representation = RH_INT, .aux = RH_HELPER_INHERITS},
-                RH_REFS(object, rh_word(b, prototype)));
+    rh_ref answer = rh_call_host(b, RH_HELPER_INHERITS, RH_REFS(object, rh_word(b, prototype)));
     rh_check(b, rh_compare(b, RH_GREATER_EQUAL, answer, rh_int(b, 0)), RH_REASON_unusual);
     rh_yield(b, join, rh_truth(b, answer));
 }
@@ -358,7 +259,7 @@ void rh_build_instanceof(rh_builder *b)
     }
     rh_check_equal(b, rh_expect_object(b, rh_operand_at(b, 0)), rh_object_constant(b, constructor),
                    RH_REASON_target);
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_path other = rh_fork(b, rh_has_type(b, rh_operand_at(b, 1), RH_TYPE_BIT(OBJECT)));
     if (b->block)
         test_inheritance(b, &join, rh_expect_object(b, rh_operand_at(b, 1)), prototype);

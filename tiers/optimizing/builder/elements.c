@@ -1,5 +1,5 @@
-/* Elements and lengths of arrays, typed arrays and strings. */
-#include "tiers/optimizing/reducers/reducers.h"
+/* The instructions for elements and lengths of arrays, typed arrays and strings. */
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     ELEMENT_KINDS = (1 << RH_ELEMENTS_COUNT) - 1,
@@ -14,126 +14,9 @@ static uint32_t seen_kinds(const rh_builder *b)
     return kinds ? kinds : 1u << (b->scope->has_feedback ? RH_ELEMENTS_ARRAY : RH_ELEMENTS_OTHER);
 }
 
-rh_ref rh_flat_text(rh_builder *b, rh_ref value)
-{
-    if (rh_is_only(b, value, RH_TYPE_BIT(STRING)))
-        return rh_expect(b, value, RH_TYPE_BIT(STRING));
-    rh_node flatten = {
-        .op = RH_IR_compute, .representation = RH_WORD, .imm = 1, .aux = RH_HELPER_FLATTEN};
-    rh_ref text = rh_emit(b, flatten, RH_REFS(rh_boxable(b, value), rh_frame(b)));
-    rh_check(b, rh_compare(b, RH_NOT_EQUAL, text, rh_word(b, NULL)), RH_REASON_type);
-    return text;
-}
-
 static rh_ref text_length(rh_builder *b, rh_ref value)
 {
-    rh_node length = {.op = RH_IR_compute,
-                      .representation = RH_INT,
-                      .imm = 1,
-                      .aux = RH_HELPER_TEXT_LENGTH,
-                      .high = INT32_MAX};
-    return rh_emit(b, length, RH_REFS(rh_boxable(b, rh_expect(b, value, RH_TYPES_TEXT))));
-}
-
-rh_ref rh_string_length(rh_builder *b, rh_ref string)
-{
-    rh_ref word = rh_load_int(b, RH_32, string, b->layout->string_length, RH_MEMORY_CONSTANT);
-    return rh_int_op(b, RH_IR_and, word, rh_int(b, INT32_MAX));
-}
-
-rh_ref rh_code_unit(rh_builder *b, rh_ref string, rh_ref index)
-{
-    return rh_emit(b,
-                   (rh_node){.op = RH_IR_character, .representation = RH_INT, .high = UINT16_MAX},
-                   RH_REFS(string, index));
-}
-
-rh_ref rh_character_string(rh_builder *b, rh_ref code_unit)
-{
-    rh_node node = {.op = RH_IR_allocate,
-                    .representation = RH_POINTER,
-                    .types = RH_TYPE_BIT(STRING),
-                    .reason = RH_REASON_memory,
-                    .aux = RH_HELPER_NEW_CHARACTER};
-    return rh_emit(b, node, RH_REFS(rh_frame(b), code_unit));
-}
-
-rh_ref rh_array_count(rh_builder *b, rh_ref array)
-{
-    return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_ARRAYS);
-}
-
-rh_ref rh_array_length(rh_builder *b, rh_ref array)
-{
-    return rh_expect_int(b, rh_load_value(b, rh_properties_of(b, array), 0, b->layout->array_length,
-                                          RH_MEMORY_ARRAYS, RH_TYPES_NUMBER));
-}
-
-void rh_set_array_size(rh_builder *b, rh_ref array, rh_ref count, rh_ref length)
-{
-    rh_store_value(b, RH_IR_store, rh_properties_of(b, array), 0, b->layout->array_length,
-                   RH_MEMORY_ARRAYS, length);
-    rh_store_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_ARRAYS, count);
-}
-
-static rh_ref elements_of(rh_builder *b, rh_ref array)
-{
-    return rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_ARRAYS);
-}
-
-rh_ref rh_expect_plain_array(rh_builder *b, rh_ref value)
-{
-    rh_ref array = rh_expect_object(b, value);
-    rh_check_equal(b, rh_shape_of(b, array), rh_word(b, b->scope->function->array_shape),
-                   RH_REASON_shape);
-    return rh_best(b, array);
-}
-
-int32_t rh_virtual_length(const rh_builder *b, rh_ref list)
-{
-    const rh_thing *thing = rh_thing_of(b, list);
-    if (thing && (thing->kind == RH_VIRTUAL_ARRAY || thing->kind == RH_VIRTUAL_ARGUMENTS))
-        return (int32_t)thing->count;
-    return thing && thing->kind == RH_VIRTUAL_MAPPED_ARGUMENTS ? (int32_t)thing->count - 1 : -1;
-}
-
-rh_ref rh_virtual_element(rh_builder *b, rh_ref list, uint32_t index)
-{
-    rh_ref part = rh_best(b, rh_thing_of(b, list)->parts[index]);
-    if (!rh_is_cell(b, part))
-        return part;
-    rh_variable parameter = rh_variable_in(b, part, true);
-    return rh_read_variable(b, &parameter);
-}
-
-static bool is_virtual_element(const rh_builder *b, rh_ref list, rh_ref index)
-{
-    rh_node key = rh_info(b, index);
-    return key.op == RH_IR_constant && key.representation == RH_INT && key.imm >= 0 &&
-           key.imm < rh_virtual_length(b, list);
-}
-
-rh_ref rh_load_element(rh_builder *b, rh_ref array, rh_ref index)
-{
-    if (is_virtual_element(b, array, index))
-        return rh_virtual_element(b, array, (uint32_t)rh_info(b, index).imm);
-    return rh_load_value(b, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS, RH_TYPES_ANY);
-}
-
-/* The caller has checked the array's shape. */
-void rh_append_element(rh_builder *b, rh_ref array, rh_ref value, rh_ref length)
-{
-    array = rh_make_real(b, array);
-    value = rh_make_real(b, value);
-    rh_ref count = rh_array_count(b, array);
-    rh_check_extensible(b, array);
-    rh_emit(b, (rh_node){.op = RH_IR_reserve_element, .reason = RH_REASON_memory},
-            RH_REFS(array, count));
-    rh_forget_memory(b, 1u << RH_MEMORY_ARRAYS);
-    rh_store_value(b, RH_IR_store, elements_of(b, array), count, 0, RH_MEMORY_ELEMENTS, value);
-    rh_ref longer = rh_int_op(b, RH_IR_add, count, rh_int(b, 1));
-    rh_set_array_size(b, array, longer,
-                      length ? rh_int_op(b, RH_IR_maximum, length, longer) : longer);
+    return rh_call_host(b, RH_HELPER_TEXT_LENGTH, RH_REFS(rh_expect(b, value, RH_TYPES_TEXT)));
 }
 
 void rh_build_length(rh_builder *b)
@@ -216,7 +99,7 @@ static rh_path guard_index(rh_builder *b, rh_ref index, rh_ref count)
     return (rh_path){0};
 }
 
-static void access_typed(rh_builder *b, rh_join *join, rh_element_kind kind, rh_ref array,
+static void access_typed(rh_builder *b, rh_merge_point *join, rh_element_kind kind, rh_ref array,
                          rh_ref index)
 {
     rh_ref value = is_store(b) ? convert_for_store(b, kind) : 0;
@@ -241,16 +124,9 @@ static void access_typed(rh_builder *b, rh_join *join, rh_element_kind kind, rh_
 /* Asks the host where the value is, which leaves all that is known of memory standing. */
 static rh_ref find_element(rh_builder *b)
 {
-    enum {
-        SECOND_IS_VALUE = 1 << 1,
-    };
-    rh_node ask = {.op = RH_IR_ask,
-                   .representation = RH_WORD,
-                   .imm = SECOND_IS_VALUE,
-                   .aux = RH_HELPER_FIND_ELEMENT};
     rh_ref object = rh_expect_object(b, rh_operand_at(b, 1));
-    rh_ref address =
-        rh_emit(b, ask, RH_REFS(object, rh_boxable(b, rh_operand_at(b, 0)), rh_runtime(b)));
+    rh_ref address = rh_call_host(b, RH_HELPER_FIND_ELEMENT,
+                                  RH_REFS(object, rh_operand_at(b, 0), rh_runtime(b)));
     rh_check(b, rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL)), RH_REASON_unusual);
     return rh_load_value(b, address, 0, 0, RH_MEMORY_OTHER, RH_TYPES_ANY);
 }
@@ -265,7 +141,7 @@ static bool may_find_element(const rh_builder *b)
                                 << RH_SEEN_ELEMENTS_SHIFT);
 }
 
-static void access_generically(rh_builder *b, rh_join *join)
+static void access_generically(rh_builder *b, rh_merge_point *join)
 {
     if (b->block && may_find_element(b))
         rh_yield(b, join, find_element(b));
@@ -273,10 +149,10 @@ static void access_generically(rh_builder *b, rh_join *join)
         rh_yield(b, join, rh_call_generic(b, RH_TYPES_ANY, false));
 }
 
-static void access_inside_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref index)
+static void access_inside_array(rh_builder *b, rh_merge_point *join, rh_ref array, rh_ref index)
 {
     if (is_store(b)) {
-        rh_store_value(b, RH_IR_replace, elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS,
+        rh_store_value(b, RH_IR_replace, rh_elements_of(b, array), index, 0, RH_MEMORY_ELEMENTS,
                        rh_operand_at(b, 0));
         rh_yield(b, join, 0);
     } else {
@@ -284,7 +160,7 @@ static void access_inside_array(rh_builder *b, rh_join *join, rh_ref array, rh_r
     }
 }
 
-static void access_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref index)
+static void access_array(rh_builder *b, rh_merge_point *join, rh_ref array, rh_ref index)
 {
     rh_path outside = guard_index(b, index, rh_array_count(b, array));
     if (b->block)
@@ -303,7 +179,7 @@ static void access_array(rh_builder *b, rh_join *join, rh_ref array, rh_ref inde
     rh_yield(b, join, 0);
 }
 
-static void access_string(rh_builder *b, rh_join *join, rh_ref string, rh_ref index)
+static void access_string(rh_builder *b, rh_merge_point *join, rh_ref string, rh_ref index)
 {
     rh_path outside = guard_index(b, index, rh_string_length(b, string));
     if (b->block)
@@ -312,7 +188,7 @@ static void access_string(rh_builder *b, rh_join *join, rh_ref string, rh_ref in
     access_generically(b, join);
 }
 
-static void dispatch_on_class(rh_builder *b, rh_join *join, uint32_t kinds, rh_ref object,
+static void dispatch_on_class(rh_builder *b, rh_merge_point *join, uint32_t kinds, rh_ref object,
                               rh_ref index)
 {
     while (kinds && b->block) {
@@ -340,7 +216,7 @@ static void dispatch_on_class(rh_builder *b, rh_join *join, uint32_t kinds, rh_r
 }
 
 /* Goes on where the condition holds, and sends the rest to `misses`. */
-static bool passes(rh_builder *b, rh_join *misses, rh_ref condition)
+static bool passes(rh_builder *b, rh_merge_point *misses, rh_ref condition)
 {
     rh_path fails = rh_fork(b, condition);
     rh_path holds = {b->block, b->known, NULL};
@@ -351,9 +227,9 @@ static bool passes(rh_builder *b, rh_join *misses, rh_ref condition)
 }
 
 /* For a site that has seen flat arrays among much else. It guesses nothing. */
-static void access_if_flat_array(rh_builder *b, rh_join *join, rh_ref receiver, rh_ref key)
+static void access_if_flat_array(rh_builder *b, rh_merge_point *join, rh_ref receiver, rh_ref key)
 {
-    rh_join misses = {0};
+    rh_merge_point misses = {0};
     if (passes(b, &misses, rh_has_type(b, receiver, RH_TYPE_BIT(OBJECT))) &&
         passes(b, &misses, rh_has_type(b, key, RH_TYPE_BIT(INT)))) {
         rh_ref array = rh_expect_object(b, receiver);
@@ -374,8 +250,8 @@ static bool try_known_element(rh_builder *b)
     rh_ref key = rh_operand_at(b, is_store(b));
     rh_ref value = is_store(b) ? rh_operand_at(b, 0) : 0;
     rh_ref loaded = 0;
-    if (!is_virtual_element(b, receiver, key)) {
-        uint32_t name = rh_name_of(b, key);
+    if (!rh_is_virtual_element(b, receiver, key)) {
+        uint32_t name = rh_constant_key_name(b, key);
         if (!name || !rh_try_data_access(b, receiver, name, value, &loaded))
             return false;
     } else if (!value) {
@@ -405,7 +281,7 @@ void rh_build_element(rh_builder *b)
     if ((kinds >> RH_ELEMENTS_OTHER & 1) && (kinds >> RH_ELEMENTS_ARRAY & 1) &&
         rh_has_seen(b, RH_SEEN_FAILED))
         kinds = 1u << RH_ELEMENTS_OTHER;
-    rh_join join = {0};
+    rh_merge_point join = {0};
     if ((keys & ~RH_TYPES_NUMBER) || kinds == 1u << RH_ELEMENTS_OTHER ||
         __builtin_popcount(kinds) > MAX_KINDS ||
         (has_string && (is_store(b) || kinds != 1u << RH_ELEMENTS_STRING)) || is_clamping_floats) {

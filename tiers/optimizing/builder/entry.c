@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "support/recycler.h"
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static int32_t offset_of(uint32_t slot)
 {
@@ -17,7 +17,7 @@ static bool is_shared(const rh_function *function, uint32_t slot)
 
 static rh_ref tell_about_frame(rh_builder *b, rh_helper helper)
 {
-    return rh_emit(b, (rh_node){.op = RH_IR_tell, .aux = helper}, RH_REFS(rh_frame(b)));
+    return rh_call_host(b, helper, RH_REFS(rh_frame(b)));
 }
 
 /* Returns the node that opens the frame's cells, if it has any. */
@@ -129,8 +129,7 @@ static void find_callee(rh_builder *b)
 static bool may_run_script(const rh_graph *graph)
 {
     for (rh_ref ref = 1; ref < graph->nodes.count; ref++) {
-        const rh_node *node = rh_node_at(graph, ref);
-        if (node->op == RH_IR_call || (node->op == RH_IR_generic && !(node->flags & RH_NODE_QUIET)))
+        if (rh_may_run_script(rh_node_at(graph, ref)))
             return true;
     }
     return false;

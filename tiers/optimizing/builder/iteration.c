@@ -1,6 +1,6 @@
 /* for-of and destructuring over plain arrays. The iterator is virtual if the iteration starts in
  * the graph, and real if the graph is entered in the middle of it. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     ITERATOR,

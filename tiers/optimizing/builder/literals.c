@@ -1,5 +1,5 @@
 /* The instructions that make objects, arrays and closures. Each starts as a virtual thing. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static void finish_with(rh_builder *b, rh_thing thing)
 {

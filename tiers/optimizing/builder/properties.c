@@ -1,5 +1,5 @@
 /* Named properties and globals, from what their caches have seen. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_CASES = 8,
@@ -99,6 +99,9 @@ static bool look_up(rh_builder *b, rh_lookup_key key, access_case *found)
                                                            &found->access, &found->constant);
 }
 
+RH_ASSERT_CONSECUTIVE(RH_ACCESS_OWN, RH_ACCESS_ADDRESS, RH_ACCESS_ADD, RH_ACCESS_GETTER,
+                      RH_ACCESS_SETTER);
+
 static bool vouches_for(rh_builder *b, access_case *found)
 {
     return found->access.kind <= RH_ACCESS_SETTER &&
@@ -142,7 +145,7 @@ void rh_build_global(rh_builder *b)
     rh_finish(b, perform(b, 0, &found));
 }
 
-uint32_t rh_name_of(rh_builder *b, rh_ref key)
+uint32_t rh_constant_key_name(rh_builder *b, rh_ref key)
 {
     rh_node node = rh_info(b, key);
     if (node.op != RH_IR_constant || node.types != RH_TYPE_BIT(STRING))
@@ -211,7 +214,7 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
     /* Choosing an index, and not a value, leaves one load, which can borrow. */
     bool chooses_index = count > 1 && !has_fallback && are_all_own(b, cases, count);
     rh_ref shape = rh_shape_of(b, object);
-    rh_join join = {0};
+    rh_merge_point join = {0};
     if (chooses_index)
         rh_checkpoint(b);
     for (uint32_t i = 0; i < count && b->block; i++) {
@@ -237,17 +240,15 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
 
 static rh_ref search_by_name(rh_builder *b, rh_ref object, bool has_fallback)
 {
-    rh_node ask = {.op = RH_IR_ask,
-                   .representation = RH_WORD,
-                   .aux = is_store(b) ? RH_HELPER_FIND_WRITABLE_SLOT : RH_HELPER_FIND_SLOT};
-    rh_ref address =
-        rh_emit(b, ask, RH_REFS(rh_word(b, rh_instruction_data(b->scope->instruction)), object));
+    rh_helper helper = is_store(b) ? RH_HELPER_FIND_WRITABLE_SLOT : RH_HELPER_FIND_SLOT;
+    rh_ref address = rh_call_host(
+        b, helper, RH_REFS(rh_word(b, rh_instruction_data(b->scope->instruction)), object));
     rh_ref is_found = rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL));
     if (!has_fallback) {
         rh_check(b, is_found, RH_REASON_unusual);
         return access_at(b, address, 0, 0);
     }
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_path other = rh_fork(b, is_found);
     rh_yield(b, &join, access_at(b, address, 0, 0));
     rh_resume(b, other);

@@ -9,19 +9,19 @@
  */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 enum {
     MAX_PEELED_SIZE = 400,
 };
 
-static const rh_flow *flow_of(rh_builder *b, const rh_function *function)
+static const rh_region_map *flow_of(rh_builder *b, const rh_function *function)
 {
     for (uint32_t i = 0; i < b->flows.count; i++) {
         if (b->flows.items[i]->function == function)
             return b->flows.items[i];
     }
-    rh_flow *flow = rh_analyze_flow(b->arena, function);
+    rh_region_map *flow = rh_map_regions(b->arena, function);
     RH_APPEND(b->arena, b->flows, flow);
     return flow;
 }
@@ -35,7 +35,7 @@ void rh_open_scope(rh_builder *b, rh_scope *scope, const rh_function *function)
     scope->instruction = function->instructions;
     scope->slots = RH_NEW(b->attempt, rh_ref, function->slot_count + 1);
     scope->live = RH_NEW(b->attempt, rh_bits, scope->flow->words);
-    scope->pending = RH_NEW(b->attempt, rh_join, scope->flow->region_count);
+    scope->pending = RH_NEW(b->attempt, rh_merge_point, scope->flow->region_count);
     while (scope->function_index < graph->functions.count &&
            graph->functions.items[scope->function_index] != function)
         scope->function_index++;
@@ -190,7 +190,7 @@ static bool is_worth_peeling(const rh_builder *b, const rh_loop *loop)
 
 static void build_loop(rh_builder *b, uint32_t header, uint32_t entry)
 {
-    rh_join *arrivals = &b->scope->pending[header];
+    rh_merge_point *arrivals = &b->scope->pending[header];
     bool is_entered_inside = entry > header && entry <= region_at(b, header)->loop_end;
     if (!arrivals->count && !is_entered_inside)
         return;

@@ -1,5 +1,5 @@
 /* Slots, cells, and what a frame knows of its own call. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
 
 static rh_variable find_variable(rh_builder *b)
 {
@@ -11,43 +11,6 @@ static rh_variable find_variable(rh_builder *b)
     return rh_is_cell(b, *slot) ? rh_variable_in(b, *slot, false) : (rh_variable){.slot = slot};
 }
 
-rh_ref rh_read_variable(rh_builder *b, const rh_variable *v)
-{
-    if (v->slot)
-        return *v->slot ? rh_best(b, *v->slot) : rh_empty(b, RH_TYPE_UNDEFINED);
-    if (v->cell)
-        return rh_best(b, rh_thing_of(b, v->cell)->parts[0]);
-    return v->constant ? v->constant
-                       : rh_load_value(b, v->base, 0, v->offset, RH_MEMORY_CELLS, RH_TYPES_BINDING);
-}
-
-void rh_write_variable(rh_builder *b, const rh_variable *v, rh_ref value)
-{
-    if (v->slot)
-        *v->slot = value;
-    else if (v->cell)
-        rh_set_part(b, v->cell, 0, value);
-    else
-        rh_store_value(b, RH_IR_replace, v->base, 0, v->offset, RH_MEMORY_CELLS, value);
-}
-
-rh_ref rh_has_open_cell(rh_builder *b, uint32_t index)
-{
-    uint32_t offset = b->scope->function->slot_count * RH_VALUE_SIZE + index * sizeof(void *);
-    rh_ref cell = rh_load_word(b, rh_frame(b), (int32_t)offset, RH_MEMORY_LOCATIONS);
-    return rh_compare(b, RH_NOT_EQUAL, cell, rh_word(b, NULL));
-}
-
-void rh_take_from_frame(rh_builder *b, uint32_t slot)
-{
-    rh_node take = {.op = RH_IR_take,
-                    .representation = RH_VALUE,
-                    .types = RH_TYPES_BINDING,
-                    .imm = (int64_t)slot * RH_VALUE_SIZE};
-    b->scope->slots[slot] = rh_emit(b, take, RH_REFS(rh_frame(b)));
-    rh_note_effect(b, 1u << RH_MEMORY_CELLS);
-}
-
 static void close_in_frame(rh_builder *b, uint32_t slot)
 {
     rh_scope *scope = b->scope;
@@ -55,7 +18,7 @@ static void close_in_frame(rh_builder *b, uint32_t slot)
     rh_make_holders_real(b, rh_frame_cell(b, slot));
     /* Any release may clear the pointer, and any closure set it, so it is always read afresh. */
     rh_forget_memory(b, 1u << RH_MEMORY_LOCATIONS);
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_path no_cell = rh_fork(b, rh_has_open_cell(b, (uint32_t)scope->instruction->b));
     rh_call_generic(b, 0, true);
     rh_yield(b, &join, 0);
@@ -146,7 +109,7 @@ void rh_build_update_slot(rh_builder *b)
 
 static rh_ref object_or_undefined(rh_builder *b, rh_ref base, int32_t offset)
 {
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_ref pointer = rh_load_word(b, base, offset, RH_MEMORY_CONSTANT);
     rh_path is_null = rh_fork(b, rh_compare(b, RH_NOT_EQUAL, pointer, rh_word(b, NULL)));
     rh_node load = {.op = RH_IR_load,

@@ -1,5 +1,7 @@
 /* Names inside a `with`, and the references through which they are assigned. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/builder/builder.h"
+
+RH_ASSERT_CONSECUTIVE(RH_WITH_OTHER, RH_WITH_GET, RH_WITH_REFERENCE, RH_WITH_METHOD);
 
 /* A check may make it known. */
 static const rh_shape *shape_of_operand(rh_builder *b)
@@ -67,7 +69,7 @@ static bool try_use_reference(rh_builder *b, rh_ref value, rh_ref *loaded)
     rh_ref base = rh_best(b, rh_first_operand(b)[0]);
     const rh_thing *reference = rh_thing_of(b, base);
     if (!reference || reference->kind != RH_VIRTUAL_REFERENCE) {
-        uint32_t name = rh_name_of(b, rh_best(b, rh_first_operand(b)[1]));
+        uint32_t name = rh_constant_key_name(b, rh_best(b, rh_first_operand(b)[1]));
         return name && rh_try_data_access(b, base, name, value, loaded);
     }
     rh_variable variable = rh_variable_in(b, reference->parts[0], !value);

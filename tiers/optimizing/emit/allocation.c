@@ -1,4 +1,4 @@
-/* Allocates from the host's free lists, as its recipe says. */
+/* Emits allocations: from the host's free lists if create lowering has given them a recipe. */
 #include "tiers/optimizing/emit/emitter.h"
 
 enum {
@@ -79,24 +79,21 @@ static void call_host(rh_emitter *e, rh_register result, int64_t room)
                                     rh_imm(e->node->imm), rh_imm(room)};
     /* A collection finds the running code by its position. */
     rh_store_exit_position(e);
-    rh_call_keeping_registers(e, RH_HELPER_CREATE, arguments, RH_COUNT_OF(arguments), result);
+    rh_call_keeping_registers(e, RH_HELPER_CREATE, arguments, result);
     rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(result), rh_imm(0), e->leaves);
 }
 
 void rh_emit_create(rh_emitter *e)
 {
-    rh_job *job = e->job;
     int64_t room = rh_node_at(e->graph, rh_input_at(e, 0))->imm;
-    rh_recipe recipe = {.size = sizeof(recipe)};
     rh_register blocks[RH_MOST_BLOCKS] = {rh_define(e, rh_payload_half(e->ref), false)};
-    if (!rh_is_enabled(job, RH_PASS_CREATE_LOWERING) ||
-        !job->host->assume_recipe(job->request->compilation, (rh_virtual_kind)e->node->aux,
-                                  (const void *)(intptr_t)e->node->imm, (uint32_t)room, &recipe)) {
+    if (e->node->inputs.count == 1) {
         call_host(e, blocks[0], room);
         return;
     }
-    job->counters[RH_COUNTER_allocations_inlined]++;
-    for (uint32_t i = 1; i < recipe.block_count; i++)
+    const rh_recipe *recipe =
+        (const rh_recipe *)(intptr_t)rh_node_at(e->graph, rh_input_at(e, 1))->imm;
+    for (uint32_t i = 1; i < recipe->block_count; i++)
         blocks[i] = rh_temporary(e);
     rh_register spare = rh_temporary(e);
     rh_label slow = rh_new_label(e->m);
@@ -105,8 +102,8 @@ void rh_emit_create(rh_emitter *e)
     call_host(e, blocks[0], room);
     rh_jump(e->m, done);
     rh_end_detour(e, detour);
-    take_blocks(e, &recipe, blocks, spare, slow);
-    fill_in(e, &recipe, blocks, spare);
+    take_blocks(e, recipe, blocks, spare, slow);
+    fill_in(e, recipe, blocks, spare);
     make_collectable(e, blocks[0], spare);
     rh_bind(e->m, done);
 }

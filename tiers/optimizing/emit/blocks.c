@@ -123,34 +123,56 @@ static void emit_word_to_float(rh_emitter *e)
 static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_arguments] = emit_arguments,
     [RH_IR_add... RH_IR_shift_unsigned] = rh_emit_int_arithmetic,
-    [RH_IR_minimum... RH_IR_maximum] = rh_emit_extremum,
+    [RH_IR_minimum] = rh_emit_extremum,
+    [RH_IR_maximum] = rh_emit_extremum,
     [RH_IR_add_checked... RH_IR_multiply_checked] = rh_emit_int_arithmetic,
-    [RH_IR_no_minus_zero... RH_IR_non_negative] = rh_emit_int_check,
-    [RH_IR_float_add... RH_IR_float_apply] = rh_emit_float_arithmetic,
-    [RH_IR_int_to_float... RH_IR_float_to_int] = rh_emit_conversion,
+    [RH_IR_no_minus_zero] = rh_emit_int_check,
+    [RH_IR_non_negative] = rh_emit_int_check,
+    [RH_IR_float_add] = rh_emit_float_arithmetic,
+    [RH_IR_float_subtract] = rh_emit_float_arithmetic,
+    [RH_IR_float_multiply] = rh_emit_float_arithmetic,
+    [RH_IR_float_divide] = rh_emit_float_arithmetic,
+    [RH_IR_float_apply] = rh_emit_float_arithmetic,
+    [RH_IR_int_to_float] = rh_emit_conversion,
+    [RH_IR_unsigned_to_float] = rh_emit_conversion,
+    [RH_IR_float_to_int] = rh_emit_conversion,
     [RH_IR_truncate] = rh_emit_truncate,
     [RH_IR_prefer_int] = rh_emit_conversion,
-    [RH_IR_unbox... RH_IR_expect] = rh_emit_unbox,
-    [RH_IR_compare... RH_IR_not] = rh_emit_test_value,
+    [RH_IR_unbox] = rh_emit_unbox,
+    [RH_IR_expect] = rh_emit_unbox,
+    [RH_IR_compare] = rh_emit_test_value,
+    [RH_IR_float_compare] = rh_emit_test_value,
+    [RH_IR_has_type] = rh_emit_test_value,
+    [RH_IR_truth] = rh_emit_test_value,
+    [RH_IR_strict_equal] = rh_emit_test_value,
+    [RH_IR_not] = rh_emit_test_value,
     [RH_IR_check] = rh_emit_check,
     [RH_IR_check_valid] = emit_check_valid,
     [RH_IR_poll] = emit_poll,
     [RH_IR_count_down] = emit_count_down,
-    [RH_IR_load... RH_IR_take] = rh_emit_load,
-    [RH_IR_store... RH_IR_replace] = rh_emit_store,
-    [RH_IR_load_typed... RH_IR_store_typed] = rh_emit_typed_access,
+    [RH_IR_load] = rh_emit_load,
+    [RH_IR_take] = rh_emit_load,
+    [RH_IR_store] = rh_emit_store,
+    [RH_IR_replace] = rh_emit_store,
+    [RH_IR_load_typed] = rh_emit_typed_access,
+    [RH_IR_store_typed] = rh_emit_typed_access,
     [RH_IR_character] = rh_emit_character,
     [RH_IR_set_shape] = rh_emit_set_shape,
-    [RH_IR_reserve_property... RH_IR_reserve_element] = rh_emit_reserve,
+    [RH_IR_reserve_property] = rh_emit_reserve,
+    [RH_IR_reserve_element] = rh_emit_reserve,
     [RH_IR_create] = rh_emit_create,
     [RH_IR_hold] = rh_emit_hold,
-    [RH_IR_allocate... RH_IR_tell] = rh_emit_helper_call,
+    [RH_IR_allocate] = rh_emit_helper_call,
+    [RH_IR_compute] = rh_emit_helper_call,
+    [RH_IR_ask] = rh_emit_helper_call,
+    [RH_IR_tell] = rh_emit_helper_call,
     [RH_IR_foreign] = rh_emit_foreign_call,
     [RH_IR_word_to_float] = emit_word_to_float,
     [RH_IR_call] = rh_emit_script_call,
     [RH_IR_generic] = rh_emit_generic_call,
     [RH_IR_result] = rh_emit_result,
-    [RH_IR_retain... RH_IR_release] = rh_emit_count,
+    [RH_IR_retain] = rh_emit_count,
+    [RH_IR_release] = rh_emit_count,
     [RH_IR_jump] = emit_jump,
     [RH_IR_branch] = emit_branch,
     [RH_IR_switch] = emit_switch,
@@ -176,6 +198,7 @@ static void emit_block(rh_emitter *e, rh_block_id id)
         e->ref = ref;
         e->node = rh_node_at(e->graph, ref);
         e->position++;
+        assert((emitters[e->node->op] || e->node->op == RH_IR_phi) && "each op has an emitter");
         if (emitters[e->node->op])
             emitters[e->node->op](e);
         rh_finish_node(e);
@@ -217,8 +240,9 @@ static void emit_way_out(rh_emitter *e, rh_label label, rh_helper helper)
     rh_jump_to_helper(e->m, helper);
 }
 
-void rh_emit_code(rh_job *job, rh_artifact *artifact)
+void rh_emit_code(rh_job *job)
 {
+    rh_artifact *artifact = job->artifact;
     rh_graph *graph = &job->graph;
     const rh_request *request = job->request;
     rh_masm masm;

@@ -1,8 +1,6 @@
 /* Calls to helpers, to generic forms and to other functions. */
 #include "tiers/optimizing/emit/emitter.h"
-
-#define ALL_REGISTERS (RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS)
-#define CLOBBERED_BY_C (ALL_REGISTERS & ~RH_C_SAVED_REGISTERS)
+#include "tiers/optimizing/ir/helpers.h"
 
 enum {
     MAX_WORDS = 16,
@@ -27,22 +25,35 @@ static void pass_words(rh_emitter *e, const rh_operand *words, uint32_t count, u
     rh_move_in_parallel(e->m, moves, count, rh_spare_word(e));
 }
 
+/* Each value among the helper's arguments is two of the words. */
+static void pass_to_helper(rh_emitter *e, const rh_helper_info *helper, const rh_operand *words)
+{
+    uint32_t count = 0;
+    uint32_t floats = 0;
+    for (const char *parameter = helper->parameters; *parameter; parameter++) {
+        floats |= (uint32_t)(*parameter == RH_PARAMETER_DOUBLE) << count;
+        count += *parameter == RH_PARAMETER_VALUE ? 2 : 1;
+    }
+    pass_words(e, words, count, floats);
+}
+
 void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand *arguments,
-                               uint32_t count, rh_register result)
+                               rh_register result)
 {
     rh_register_set kept =
-        (e->now.occupied | e->pinned) & CLOBBERED_BY_C & ~RH_REGISTER_BIT(result);
+        (e->now.occupied | e->pinned) & RH_C_CLOBBERED_REGISTERS & ~RH_REGISTER_BIT(result);
     rh_operand words[RH_REGISTER_COUNT];
     for (rh_register_set rest = kept; rest; rest &= rest - 1) {
         rh_register reg = rh_first_register(rest);
         words[reg] = rh_temporary_word(e);
         rh_move_bits(e->m, words[reg], rh_reg(reg));
     }
-    pass_words(e, arguments, count, helper == RH_HELPER_TO_INT32);
+    const rh_helper_info *info = rh_describe_helper(helper);
+    assert(info && "the helper has a signature");
+    pass_to_helper(e, info, arguments);
     rh_call_helper(e->m, helper);
-    bool gives_pointer = helper == RH_HELPER_GROW_PROPERTIES || helper == RH_HELPER_GROW_ELEMENTS ||
-                         helper == RH_HELPER_CREATE;
-    rh_move(e->m, gives_pointer ? RH_64 : RH_32, rh_reg(result), rh_reg(RH_REG_RESULT_0));
+    rh_move(e->m, info->representation == RH_INT ? RH_32 : RH_64, rh_reg(result),
+            rh_reg(RH_REG_RESULT_0));
     for (rh_register_set rest = kept; rest; rest &= rest - 1)
         rh_move_bits(e->m, rh_reg(rh_first_register(rest)), words[rh_first_register(rest)]);
 }
@@ -64,19 +75,16 @@ void rh_emit_helper_call(rh_emitter *e)
     const rh_node *node = e->node;
     rh_operand words[MAX_WORDS];
     uint32_t count = 0;
-    uint32_t floats = 0;
-    rh_prepare_call(e, CLOBBERED_BY_C);
+    const rh_helper_info *helper = rh_describe_helper((uint32_t)node->aux);
+    rh_prepare_call(e);
     for (uint32_t i = 0; i < node->inputs.count; i++) {
         rh_ref input = rh_input_at(e, i);
-        bool is_value = node->imm >> i & 1;
-        floats |= (uint32_t)(!is_value && rh_node_at(e->graph, input)->representation == RH_FLOAT)
-                  << count;
         words[count++] = rh_locate(e, rh_payload_half(input));
-        if (is_value)
+        if (helper->parameters[i] == RH_PARAMETER_VALUE)
             words[count++] = rh_locate(e, rh_tag_half(input));
     }
-    pass_words(e, words, count, floats);
-    rh_clobber(e, CLOBBERED_BY_C);
+    pass_to_helper(e, helper, words);
+    rh_clobber(e, rh_clobbered_by(e->node));
     if (node->op == RH_IR_allocate)
         rh_store_exit_position(e);
     rh_call_helper(e->m, (uint32_t)node->aux);
@@ -92,14 +100,14 @@ void rh_emit_foreign_call(rh_emitter *e)
     const rh_node *node = e->node;
     rh_operand words[MAX_WORDS];
     uint32_t floats = 0;
-    rh_prepare_call(e, CLOBBERED_BY_C);
+    rh_prepare_call(e);
     for (uint32_t i = 0; i < node->inputs.count; i++) {
         floats |= (uint32_t)(rh_node_at(e->graph, rh_input_at(e, i))->representation == RH_FLOAT)
                   << i;
         words[i] = rh_locate(e, rh_payload_half(rh_input_at(e, i)));
     }
     pass_words(e, words, node->inputs.count, floats);
-    rh_clobber(e, CLOBBERED_BY_C);
+    rh_clobber(e, rh_clobbered_by(e->node));
     rh_register next_float = RH_FLOAT_ARGUMENT_0;
     for (uint32_t i = 0; i < node->inputs.count; next_float += floats >> i++ & 1) {
         if (node->aux >> i & 1) {
@@ -145,11 +153,11 @@ static void save_inlined_callees(rh_emitter *e)
 void rh_emit_generic_call(rh_emitter *e)
 {
     const rh_node *node = e->node;
-    rh_prepare_call(e, CLOBBERED_BY_C);
+    rh_prepare_call(e);
     save_inlined_callees(e);
     for (uint32_t i = 0; i < node->inputs.count; i++)
         rh_move_value(e->m, outgoing(i), rh_locate_value(e, rh_input_at(e, i)));
-    rh_clobber(e, CLOBBERED_BY_C);
+    rh_clobber(e, rh_clobbered_by(e->node));
     rh_store_exit_position(e);
     rh_move(e->m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_FRAME));
     rh_load_address(e->m, RH_REG_ARGUMENT_1, outgoing(node->inputs.count).payload);
@@ -201,7 +209,7 @@ void rh_emit_script_call(rh_emitter *e)
     };
     const rh_node *node = e->node;
     uint32_t argc = node->inputs.count - FIRST_ARGUMENT;
-    rh_prepare_call(e, ALL_REGISTERS);
+    rh_prepare_call(e);
     for (uint32_t i = 0; i < argc; i++)
         rh_move_value(e->m, outgoing(i), rh_locate_value(e, rh_input_at(e, FIRST_ARGUMENT + i)));
     rh_place receiver = rh_locate_value(e, rh_input_at(e, THIS));
@@ -217,7 +225,7 @@ void rh_emit_script_call(rh_emitter *e)
         clear_unless_object(e, RH_REG_CALLEE, RH_REG_SAVED_0);
     if (tests_new_target)
         clear_unless_object(e, RH_REG_NEW_TARGET, RH_REG_SAVED_1);
-    rh_clobber(e, ALL_REGISTERS);
+    rh_clobber(e, rh_clobbered_by(e->node));
     rh_store_exit_position(e);
     rh_move(e->m, RH_32, rh_reg(RH_REG_ARGC), rh_imm(argc));
     rh_load_address(e->m, RH_REG_ARGV, outgoing(0).payload);

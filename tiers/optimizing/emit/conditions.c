@@ -103,7 +103,7 @@ static void ask_helper(rh_emitter *e, const rh_test *test, rh_label label, rh_he
     const rh_operand words[] = {test->left.payload, test->left.tag, test->right.payload,
                                 test->right.tag};
     rh_detour detour = rh_begin_detour(e, label);
-    rh_call_keeping_registers(e, helper, words, helper == RH_HELPER_TRUTH ? 2 : 4, test->temporary);
+    rh_call_keeping_registers(e, helper, words, test->temporary);
     rh_branch(e->m, RH_NOT_EQUAL, RH_32, rh_reg(test->temporary), rh_imm(0), to.if_true);
     rh_jump(e->m, to.if_false);
     rh_end_detour(e, detour);

@@ -11,8 +11,8 @@
 
 #include "arch/frame.h"
 #include "deopt/record.h"
+#include "tiers/optimizing/emit/emit.h"
 #include "tiers/optimizing/ir/liveness.h"
-#include "tiers/optimizing/optimizing.h"
 
 /* Twice a node's index, plus one for its tag. Zero is none. */
 typedef uint32_t rh_half;
@@ -96,6 +96,16 @@ static inline int32_t rh_tag_of(const rh_emitter *e, rh_type type)
     return e->layout->tags[type];
 }
 
+#define RH_ALL_REGISTERS (RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS)
+#define RH_C_CLOBBERED_REGISTERS (RH_ALL_REGISTERS & ~RH_C_SAVED_REGISTERS)
+
+static inline rh_register_set rh_clobbered_by(const rh_node *node)
+{
+    static const rh_register_set sets[] = {
+        [RH_CLOBBERS_C] = RH_C_CLOBBERED_REGISTERS, [RH_CLOBBERS_ALL] = RH_ALL_REGISTERS};
+    return sets[rh_ops[node->op].clobbers];
+}
+
 /* lifetimes.c */
 void rh_measure_lifetimes(rh_emitter *e);
 void rh_find_deaths(rh_emitter *e);
@@ -127,7 +137,7 @@ rh_register rh_temporary(rh_emitter *e);
  * then read before it writes. */
 rh_register rh_define(rh_emitter *e, rh_half half, bool may_reuse);
 /* Saves what a call will clobber, and leaves it where it is so that arguments can be read. */
-void rh_prepare_call(rh_emitter *e, rh_register_set clobbered);
+void rh_prepare_call(rh_emitter *e);
 void rh_clobber(rh_emitter *e, rh_register_set clobbered);
 void rh_finish_node(rh_emitter *e);
 
@@ -154,7 +164,7 @@ void rh_describe_exits(rh_emitter *e, rh_artifact *artifact);
 /* calls.c */
 /* For detours. Keeps every register but `result`. */
 void rh_call_keeping_registers(rh_emitter *e, rh_helper helper, const rh_operand *arguments,
-                               uint32_t count, rh_register result);
+                               rh_register result);
 void rh_emit_helper_call(rh_emitter *e);
 void rh_emit_foreign_call(rh_emitter *e);
 void rh_emit_script_call(rh_emitter *e);

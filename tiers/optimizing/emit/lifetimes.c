@@ -50,7 +50,7 @@ static void measure_block(rh_emitter *e, rh_block_id block, use_list *uses)
     RH_EACH_NODE (ref, e->graph, block) {
         const rh_node *node = rh_node_at(e->graph, ref);
         e->lifetimes[ref].start = e->lifetimes[ref].end = ++e->position;
-        e->next_call[e->position] = node->op == RH_IR_call ? e->position : 0;
+        e->next_call[e->position] = rh_clobbered_by(node) == RH_ALL_REGISTERS ? e->position : 0;
         if (node->op == RH_IR_phi)
             continue;
         for (uint32_t i = 0; i < node->inputs.count && node->op != RH_IR_release; i++)

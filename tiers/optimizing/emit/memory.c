@@ -149,7 +149,7 @@ void rh_emit_character(rh_emitter *e)
     rh_label done = rh_new_label(e->m);
     rh_detour detour = rh_begin_detour(e, elsewhere);
     rh_call_keeping_registers(e, RH_HELPER_CHARACTER, (rh_operand[]){rh_reg(string), rh_reg(index)},
-                              2, result);
+                              result);
     rh_jump(e->m, done);
     rh_bind(e->m, wide);
     rh_move(e->m, RH_16, rh_reg(result), rh_indexed(string, index, 1, layout->string_characters));
@@ -186,7 +186,7 @@ void rh_emit_reserve(rh_emitter *e)
     rh_detour detour = rh_begin_detour(e, grow);
     rh_call_keeping_registers(e, is_property ? RH_HELPER_GROW_PROPERTIES : RH_HELPER_GROW_ELEMENTS,
                               (rh_operand[]){rh_reg(RH_REG_FRAME), rh_reg(object), second},
-                              is_property ? 3 : 2, temporary);
+                              temporary);
     rh_branch(e->m, RH_NOT_EQUAL, RH_64, rh_reg(temporary), rh_imm(0), done);
     rh_jump(e->m, exit);
     rh_end_detour(e, detour);

@@ -12,10 +12,10 @@ void rh_emit_int_arithmetic(rh_emitter *e)
     rh_operand right = rh_use(e, rh_input_at(e, 1));
     rh_register result = define(e, true);
     if (e->node->state)
-        rh_compute_checked(e->m, (rh_arithmetic)(e->node->op - RH_IR_add_checked), result, left,
-                           right, rh_exit_label(e));
+        rh_compute_checked(e->m, rh_arithmetic_of(e->node->op), result, left, right,
+                           rh_exit_label(e));
     else
-        rh_compute(e->m, (rh_arithmetic)(e->node->op - RH_IR_add), RH_32, result, left, right);
+        rh_compute(e->m, rh_arithmetic_of(e->node->op), RH_32, result, left, right);
 }
 
 /* Two zeros differ only in their sign bits, and NaN wins. */
@@ -88,8 +88,7 @@ void rh_emit_float_arithmetic(rh_emitter *e)
     }
     rh_operand left = rh_use(e, rh_input_at(e, 0));
     rh_operand right = rh_use(e, rh_input_at(e, 1));
-    rh_float_compute(e->m, (rh_arithmetic)(e->node->op - RH_IR_float_add), define(e, true), left,
-                     right);
+    rh_float_compute(e->m, rh_arithmetic_of(e->node->op), define(e, true), left, right);
 }
 
 /* Leaves the int in `result`, or branches; minus zero branches too unless it may pass. */
@@ -143,7 +142,7 @@ static void truncate_double(rh_emitter *e, rh_register result, rh_register numbe
 {
     rh_label too_hard = rh_new_label(e->m);
     rh_detour detour = rh_begin_detour(e, too_hard);
-    rh_call_keeping_registers(e, RH_HELPER_TO_INT32, (rh_operand[]){rh_reg(number)}, 1, result);
+    rh_call_keeping_registers(e, RH_HELPER_TO_INT32, (rh_operand[]){rh_reg(number)}, result);
     rh_jump(e->m, done);
     rh_end_detour(e, detour);
     rh_float_truncate(e->m, result, number, too_hard);

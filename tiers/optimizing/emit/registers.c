@@ -43,6 +43,7 @@ rh_operand rh_temporary_word(rh_emitter *e)
 
 void rh_assign(rh_emitter *e, rh_register reg, rh_half half, bool is_unsaved)
 {
+    assert(!(e->now.occupied >> reg & 1) && "a register holds one thing at a time");
     e->now.occupants[reg] = half;
     e->now.occupied |= RH_REGISTER_BIT(reg);
     e->now.unsaved |= is_unsaved ? RH_REGISTER_BIT(reg) : 0;
@@ -239,8 +240,9 @@ rh_register rh_define(rh_emitter *e, rh_half half, bool may_reuse)
     return reg;
 }
 
-void rh_prepare_call(rh_emitter *e, rh_register_set clobbered)
+void rh_prepare_call(rh_emitter *e)
 {
+    rh_register_set clobbered = rh_clobbered_by(e->node);
     for (rh_register_set rest = clobbered & e->now.unsaved & ~dying_among(e, clobbered); rest;
          rest &= rest - 1)
         rh_save(e, rh_first_register(rest));

@@ -1,20 +1,26 @@
 #include "tiers/optimizing/ir/graph.h"
 
-#define AS_INFO(name, inputs, traits) {#name, inputs, traits},
+#define AS_INFO(name, inputs, accepts, gives, takes, clobbers, effects) \
+    {#name,                                                             \
+     RH_INPUTS_##inputs,                                                \
+     RH_ACCEPTS_##accepts,                                              \
+     RH_GIVES_##gives,                                                  \
+     RH_TAKES_##takes,                                                  \
+     RH_CLOBBERS_##clobbers,                                            \
+     RH_EFFECTS_##effects},
 const rh_op_info rh_ops[RH_IR_COUNT] = {RH_IR_OPS(AS_INFO)};
 
 bool rh_consumes(const rh_node *node, uint32_t index)
 {
-    switch (node->op) {
-    case RH_IR_store:
-    case RH_IR_replace:
-        return !node->width && index == node->inputs.count - 1;
-    case RH_IR_generic:
-    case RH_IR_return:
-    case RH_IR_release:
+    switch (rh_ops[node->op].takes) {
+    case RH_TAKES_ALL:
         return true;
-    default:
+    case RH_TAKES_STORED:
+        return !node->width && index == node->inputs.count - 1;
+    case RH_TAKES_MOVED:
         return node->flags & RH_NODE_MOVES;
+    default:
+        return false;
     }
 }
 
@@ -64,6 +70,7 @@ void rh_insert_node(rh_graph *graph, rh_block_id id, rh_ref next, rh_ref ref)
 {
     rh_block *block = rh_block_at(graph, id);
     rh_node *node = rh_node_at(graph, ref);
+    assert(id && !node->block && !rh_is_floating(node) && "a node goes into one block");
     rh_ref *back_link = next ? &rh_node_at(graph, next)->previous : &block->last;
     node->block = id;
     node->next = next;
@@ -76,6 +83,7 @@ void rh_insert_node(rh_graph *graph, rh_block_id id, rh_ref next, rh_ref ref)
 void rh_remove_node(rh_graph *graph, rh_ref ref)
 {
     rh_node *node = rh_node_at(graph, ref);
+    assert(node->block && "only a node that is in a block can be removed");
     rh_block *block = rh_block_at(graph, node->block);
     *(node->previous ? &rh_node_at(graph, node->previous)->next : &block->first) = node->next;
     *(node->next ? &rh_node_at(graph, node->next)->previous : &block->last) = node->previous;
@@ -85,8 +93,10 @@ void rh_remove_node(rh_graph *graph, rh_ref ref)
 uint32_t rh_predecessor_index(const rh_graph *graph, rh_block_id block, rh_block_id predecessor)
 {
     uint32_t index = 0;
-    while (rh_block_at(graph, block)->predecessors.items[index] != predecessor)
+    while (rh_block_at(graph, block)->predecessors.items[index] != predecessor) {
         index++;
+        assert(index < rh_block_at(graph, block)->predecessors.count && "the edge exists");
+    }
     return index;
 }
 
@@ -114,7 +124,7 @@ void rh_rely_on(rh_graph *graph, rh_ref ref)
     if (node->representation != RH_INT)
         return;
     /* Other ints rest on no check that could be removed. */
-    if ((node->op >= RH_IR_phi && node->op <= RH_IR_non_negative) || node->op == RH_IR_float_to_int)
+    if (node->op == RH_IR_phi || rh_is_int_arithmetic(node->op) || node->op == RH_IR_float_to_int)
         node->flags |= RH_NODE_RELIED;
     if (node->op == RH_IR_truncate && (node->low != INT32_MIN || node->high != INT32_MAX))
         rh_rely_on(graph, rh_inputs(graph, node)[0]);

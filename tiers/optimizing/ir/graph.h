@@ -8,21 +8,12 @@
 
 #include "reheat/tier.h"
 #include "support/arena.h"
+#include "tiers/optimizing/ir/ops.h"
 
 /* Indices of nodes, blocks and states. Zero is none. */
 typedef uint32_t rh_ref;
 typedef uint32_t rh_block_id;
 typedef uint32_t rh_state_id;
-
-typedef enum rh_representation {
-    RH_VOID,
-    RH_INT,     /* 32 bits, zero-extended in a register */
-    RH_BOOL,    /* likewise, 0 or 1 */
-    RH_FLOAT,   /* a double */
-    RH_POINTER, /* to an object, a flat string or a cell, as the node's types say */
-    RH_VALUE,   /* a payload and a tag */
-    RH_WORD,    /* an address that is no value; it keeps alive what it was reached from */
-} rh_representation;
 
 typedef enum rh_ownership {
     RH_UNCOUNTED,
@@ -30,6 +21,9 @@ typedef enum rh_ownership {
     RH_BORROWED, /* from the node's keeper */
     RH_OWNED,
 } rh_ownership;
+
+/* Those from RH_BORROWED on have a bearing on reference counts. */
+RH_ASSERT_CONSECUTIVE(RH_UNCOUNTED, RH_PINNED, RH_BORROWED, RH_OWNED);
 
 enum {
     RH_TYPES_NUMBER = RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT),
@@ -43,6 +37,12 @@ enum {
     RH_TYPES_BINDING = RH_TYPES_ANY | RH_TYPE_BIT(UNINITIALIZED),
     RH_TYPES_CELL = 1 << RH_TYPE_COUNT, /* no value, but counted as one is */
 };
+
+/* Code tells the kinds of typed array apart by ranges. */
+RH_ASSERT_CONSECUTIVE(RH_ELEMENTS_ARRAY, RH_ELEMENTS_INT8, RH_ELEMENTS_UINT8,
+                      RH_ELEMENTS_UINT8_CLAMPED, RH_ELEMENTS_INT16, RH_ELEMENTS_UINT16,
+                      RH_ELEMENTS_INT32, RH_ELEMENTS_UINT32, RH_ELEMENTS_FLOAT32,
+                      RH_ELEMENTS_FLOAT64, RH_ELEMENTS_STRING, RH_ELEMENTS_OTHER);
 
 /* Kinds of memory. Accesses of different kinds never overlap. */
 typedef enum rh_memory {
@@ -60,95 +60,11 @@ typedef enum rh_memory {
     RH_MEMORY_COUNT = 32,
 } rh_memory;
 
-enum {
-    RH_IS_REMOVABLE = 1 << 0, /* if nothing uses it */
-    RH_IS_NUMBERED = 1 << 1,  /* an equal node that dominates it will do */
-    RH_HAS_STATE = 1 << 2,    /* can exit */
-    RH_ENDS_BLOCK = 1 << 3,
-    RH_PURE = RH_IS_REMOVABLE | RH_IS_NUMBERED,
-    RH_GUARD = RH_IS_NUMBERED | RH_HAS_STATE,
-    RH_CHECKED = RH_PURE | RH_HAS_STATE,
-    RH_ANY_COUNT = -1,
-};
+_Static_assert(RH_MEMORY_FIRST_FIELD < RH_MEMORY_COUNT && RH_MEMORY_COUNT <= 32,
+               "a set of kinds of memory has 32 bits");
+_Static_assert(RH_TYPES_CELL <= UINT16_MAX, "a node has 16 bits for its types");
 
 /* clang-format off */
-/*    name              inputs        traits               what `imm` and `aux` mean */
-#define RH_IR_OPS(X) \
-    X(constant,         0,            RH_PURE)          /* payload, tag; is in no block */ \
-    X(virtual,          0,            RH_PURE)          /* number, kind; only states may use it */ \
-    X(frame,            0,            RH_PURE)          /* like those two, these are in none */ \
-    X(runtime,          0,            RH_PURE) \
-    X(arguments,        0,            RH_IS_REMOVABLE)  /* at least as many as are declared */ \
-    X(phi,              RH_ANY_COUNT, RH_IS_REMOVABLE) \
-    X(add,              2,            RH_PURE)          /* in the order of rh_arithmetic */ \
-    X(subtract,         2,            RH_PURE) \
-    X(multiply,         2,            RH_PURE) \
-    X(divide,           2,            RH_PURE) \
-    X(remainder,        2,            RH_PURE) \
-    X(and,              2,            RH_PURE) \
-    X(or,               2,            RH_PURE) \
-    X(xor,              2,            RH_PURE) \
-    X(shift_left,       2,            RH_PURE) \
-    X(shift_right,      2,            RH_PURE) \
-    X(shift_unsigned,   2,            RH_PURE) \
-    X(minimum,          2,            RH_PURE)          /* of ints or of doubles */ \
-    X(maximum,          2,            RH_PURE) \
-    X(add_checked,      2,            RH_CHECKED) \
-    X(subtract_checked, 2,            RH_CHECKED) \
-    X(multiply_checked, 2,            RH_CHECKED) \
-    X(no_minus_zero,    3,            RH_CHECKED)       /* the first, made from the others */ \
-    X(non_negative,     1,            RH_CHECKED) \
-    X(float_add,        2,            RH_PURE) \
-    X(float_subtract,   2,            RH_PURE) \
-    X(float_multiply,   2,            RH_PURE) \
-    X(float_divide,     2,            RH_PURE) \
-    X(float_apply,      1,            RH_PURE)          /* -, rh_float_function */ \
-    X(int_to_float,     1,            RH_PURE) \
-    X(unsigned_to_float, 1,           RH_PURE) \
-    X(float_to_int,     1,            RH_CHECKED)       /* -, whether minus zero may pass */ \
-    X(truncate,         1,            RH_PURE)          /* ToInt32 of a number or a plain value */ \
-    X(prefer_int,       1,            RH_PURE)          /* a double as a value */ \
-    X(unbox,            1,            RH_PURE)          /* its input is known to have its types */ \
-    X(expect,           1,            RH_GUARD)         /* the same, but exits unless it has */ \
-    X(compare,          2,            RH_PURE)          /* -, rh_condition; tests start here */ \
-    X(float_compare,    2,            RH_PURE) \
-    X(has_type,         1,            RH_PURE)          /* types, whether a falsy object counts */ \
-    X(truth,            1,            RH_PURE) \
-    X(strict_equal,     2,            RH_PURE) \
-    X(not,              1,            RH_PURE) \
-    X(check,            RH_ANY_COUNT, RH_GUARD)         /* as its test's */ \
-    X(check_valid,      0,            RH_HAS_STATE) \
-    X(poll,             0,            RH_HAS_STATE) \
-    X(count_down,       1,            RH_HAS_STATE)     /* offset, amount; exits below zero */ \
-    X(load,             RH_ANY_COUNT, RH_PURE)          /* offset, rh_memory; base and any index */ \
-    X(take,             RH_ANY_COUNT, 0)                /* a load that takes the reference over */ \
-    X(store,            RH_ANY_COUNT, 0)                /* then the value, over nothing counted */ \
-    X(replace,          RH_ANY_COUNT, 0)                /* releases what was there */ \
-    X(load_typed,       2,            RH_PURE)          /* rh_element_kind, rh_memory */ \
-    X(store_typed,      3,            0) \
-    X(character,        2,            RH_PURE) \
-    X(set_shape,        3,            0)                /* object, old shape, new shape */ \
-    X(reserve_property, 2,            RH_HAS_STATE)     /* capacity; object and new shape */ \
-    X(reserve_element,  2,            RH_HAS_STATE)     /* array and its count */ \
-    X(create,           1,            RH_IS_REMOVABLE | RH_HAS_STATE) /* descriptor, kind; room */ \
-    X(hold,             1,            0)                /* counts a cell for its new owner */ \
-    X(allocate,         RH_ANY_COUNT, RH_IS_REMOVABLE | RH_HAS_STATE) /* -, helper */ \
-    X(compute,          RH_ANY_COUNT, RH_PURE)          /* which inputs are values, helper */ \
-    X(ask,              RH_ANY_COUNT, RH_IS_REMOVABLE)  /* the same, for one that reads memory */ \
-    X(tell,             RH_ANY_COUNT, 0)                /* and for one that writes it */ \
-    X(foreign,          RH_ANY_COUNT, 0)                /* address, which doubles are singles */ \
-    X(word_to_float,    1,            RH_PURE) \
-    X(call,             RH_ANY_COUNT, RH_HAS_STATE)     /* entry cell or cache, helper or zero */ \
-    X(generic,          RH_ANY_COUNT, RH_HAS_STATE)     /* instruction, helper */ \
-    X(result,           0,            0)                /* which, of the generic before it */ \
-    X(retain,           1,            0) \
-    X(release,          1,            0) \
-    X(jump,             0,            RH_ENDS_BLOCK) \
-    X(branch,           RH_ANY_COUNT, RH_ENDS_BLOCK)    /* to the first successor if its test holds */ \
-    X(switch,           1,            RH_ENDS_BLOCK)    /* a successor for each index, and a last */ \
-    X(return,           1,            RH_ENDS_BLOCK) \
-    X(exit,             0,            RH_ENDS_BLOCK | RH_HAS_STATE)
-
 #define RH_EXIT_REASONS(X) \
     X(none,          THROW,     "exception") \
     X(type,          CHECK,     "wrong type") \
@@ -166,20 +82,9 @@ enum {
     X(stress,        STRESS,    "stress") \
     X(transfer,      TRANSFER,  "transfer")
 
-#define RH_AS_OP(name, inputs, traits) RH_IR_##name,
-typedef enum rh_op { RH_IR_OPS(RH_AS_OP) RH_IR_COUNT } rh_op;
-
 #define RH_AS_REASON(name, kind, text) RH_REASON_##name,
 typedef enum rh_reason { RH_EXIT_REASONS(RH_AS_REASON) RH_REASON_COUNT } rh_reason;
 /* clang-format on */
-
-typedef struct rh_op_info {
-    const char *name;
-    int8_t input_count;
-    uint8_t traits;
-} rh_op_info;
-
-extern const rh_op_info rh_ops[RH_IR_COUNT];
 
 enum {
     RH_NODE_NEGATED = 1 << 0, /* a check that passes when its test fails */
@@ -287,12 +192,12 @@ static inline bool rh_has_trait(const rh_node *node, unsigned trait)
 /* Whether it needs no register, and belongs to no block. */
 static inline bool rh_is_floating(const rh_node *node)
 {
-    return node->op <= RH_IR_runtime;
+    return rh_has_trait(node, RH_IS_FLOATING);
 }
 
 static inline bool rh_is_test(unsigned op)
 {
-    return op >= RH_IR_compare && op <= RH_IR_strict_equal;
+    return rh_ops[op].traits & RH_IS_TEST;
 }
 
 static inline bool rh_may_be_counted(const rh_node *node)
@@ -301,11 +206,27 @@ static inline bool rh_may_be_counted(const rh_node *node)
            (node->types & (RH_TYPES_COUNTED | RH_TYPES_CELL));
 }
 
+static inline bool rh_may_run_script(const rh_node *node)
+{
+    return rh_has_trait(node, RH_RUNS_SCRIPT) && !(node->flags & RH_NODE_QUIET);
+}
+
 /* Whether it may release something, or run script that does. */
 static inline bool rh_may_drop_owners(const rh_node *node)
 {
-    return node->op == RH_IR_replace || node->op == RH_IR_call || node->op == RH_IR_take ||
-           (node->op == RH_IR_generic && !(node->flags & RH_NODE_QUIET));
+    return rh_has_trait(node, RH_DROPS_OWNERS) && !(node->flags & RH_NODE_QUIET);
+}
+
+static inline bool rh_is_view(const rh_node *node)
+{
+    return rh_ops[node->op].gives == RH_GIVES_VIEW;
+}
+
+/* Whether its result comes without a reference, so that it needs a retain to own one. */
+static inline bool rh_starts_borrowed(const rh_node *node)
+{
+    return rh_ops[node->op].gives == RH_GIVES_LOADED ||
+           (rh_is_view(node) && !(node->flags & RH_NODE_MOVES));
 }
 
 /* Whether it takes a reference to its index-th input. Phis are not asked. */

@@ -17,6 +17,8 @@ static const char *const rh_type_names[] = {
     "string", "rope", "symbol", "other",     "exception", "cell",          NULL};
 static const char *const rh_reason_names[] = {RH_EXIT_REASONS(RH_AS_REASON_NAME) NULL};
 
+_Static_assert(RH_COUNT_OF(rh_representation_names) == RH_WORD + 2,
+               "each representation has a name");
 _Static_assert(RH_COUNT_OF(rh_type_names) == RH_TYPE_COUNT + 2, "each type has a name");
 
 static inline unsigned rh_default_types(const rh_node *node)

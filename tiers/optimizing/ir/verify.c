@@ -1,6 +1,8 @@
 /* Checks a graph's structure: its edges, the form of its nodes, dominance and representations. */
+#include <string.h>
+
 #include "support/text.h"
-#include "tiers/optimizing/ir/graph.h"
+#include "tiers/optimizing/ir/helpers.h"
 
 typedef struct block_facts {
     uint32_t position; /* in the order, from one */
@@ -138,15 +140,6 @@ static unsigned check_use(verifier *v, rh_ref ref, rh_block_id block, uint32_t p
     return used->representation;
 }
 
-enum {
-    INTS = 1 << RH_INT,
-    BOOLS = 1 << RH_BOOL,
-    FLOATS = 1 << RH_FLOAT,
-    ADDRESSES = 1 << RH_POINTER | 1 << RH_WORD,
-    VALUES = INTS | BOOLS | FLOATS | 1 << RH_POINTER | 1 << RH_VALUE,
-    ANYTHING = VALUES | ADDRESSES,
-};
-
 static unsigned effective_op(const rh_node *node)
 {
     return node->op == RH_IR_check || node->op == RH_IR_branch ? node->test : node->op;
@@ -154,40 +147,27 @@ static unsigned effective_op(const rh_node *node)
 
 static unsigned accepted_representations(const rh_node *node)
 {
-    unsigned op = effective_op(node);
-    switch (op) {
-    case RH_IR_phi:
-        return node->representation == RH_VALUE ? VALUES : 1u << node->representation;
-    case RH_IR_minimum:
-    case RH_IR_maximum:
-        return (INTS | FLOATS) & 1u << node->representation;
-    case RH_IR_int_to_float:
-    case RH_IR_unsigned_to_float:
-    case RH_IR_switch:
-    case RH_IR_not:
-        return INTS | BOOLS;
-    case RH_IR_float_to_int:
-    case RH_IR_prefer_int:
-    case RH_IR_float_compare:
-        return FLOATS;
-    case RH_IR_truncate:
-        return VALUES & ~ADDRESSES;
-    case RH_IR_compare:
-        return INTS | BOOLS | ADDRESSES;
-    case RH_IR_unbox:
-    case RH_IR_expect:
-    case RH_IR_has_type:
-    case RH_IR_truth:
-    case RH_IR_strict_equal:
-    case RH_IR_generic:
-    case RH_IR_return:
-        return VALUES;
-    default:
-        break;
+    unsigned accepts = rh_ops[effective_op(node)].accepts;
+    if (accepts == RH_ACCEPTS_SAME)
+        return node->representation == RH_VALUE ? RH_ACCEPTS_VALUES : 1u << node->representation;
+    return accepts == RH_ACCEPTS_INTS && node->representation == RH_BOOL ? RH_ACCEPTS_SMALL
+                                                                         : accepts;
+}
+
+static void check_helper_call(verifier *v, const rh_node *node)
+{
+    const rh_helper_info *helper = rh_describe_helper((uint32_t)node->aux);
+    if (!require(v, helper && helper->op == node->op, "calls the wrong kind of helper") ||
+        !require(v, strlen(helper->parameters) == node->inputs.count, "wrong number of inputs"))
+        return;
+    for (uint32_t i = 0; i < node->inputs.count; i++) {
+        unsigned representation =
+            rh_node_at(v->graph, rh_inputs(v->graph, node)[i])->representation;
+        require(v,
+                helper->parameters[i] == RH_PARAMETER_VALUE ||
+                    (helper->parameters[i] == RH_PARAMETER_DOUBLE) == (representation == RH_FLOAT),
+                "an input does not suit its helper");
     }
-    if (op >= RH_IR_add && op <= RH_IR_non_negative)
-        return node->representation == RH_BOOL ? INTS | BOOLS : INTS;
-    return op >= RH_IR_float_add && op <= RH_IR_float_apply ? FLOATS : ANYTHING;
 }
 
 static void check_inputs(verifier *v, const rh_block *block, const rh_node *node)
@@ -197,7 +177,7 @@ static void check_inputs(verifier *v, const rh_block *block, const rh_node *node
     if (op != node->op && !require(v, rh_is_test(op) || op == RH_IR_not, "has no test"))
         return;
     int wanted = is_phi ? (int)block->predecessors.count : rh_ops[op].input_count;
-    if (!require(v, wanted == RH_ANY_COUNT || wanted == (int)node->inputs.count,
+    if (!require(v, wanted == RH_INPUTS_MANY || wanted == (int)node->inputs.count,
                  "wrong number of inputs"))
         return;
     for (uint32_t i = 0; i < node->inputs.count; i++) {
@@ -229,7 +209,8 @@ static void check_state(verifier *v, const rh_node *node)
         for (uint32_t i = 0; i < state->entry_count; i++) {
             rh_ref value = graph->entries.items[state->first_entry + i].value;
             require(v,
-                    (state->thing ? ANYTHING : VALUES) >> check_use(v, value, v->block, position) &
+                    (state->thing ? RH_ACCEPTS_ANY : RH_ACCEPTS_VALUES) >>
+                            check_use(v, value, v->block, position) &
                         1,
                     "its state has something that is no value");
         }
@@ -249,6 +230,10 @@ static void check_nodes(verifier *v, const rh_block *block)
             require(v, rh_node_at(v->graph, node->previous)->op == RH_IR_phi, "a phi is not first");
         require(v, !node->keeper || is_defined(v, node->keeper), "its keeper is in no block");
         check_inputs(v, block, node);
+        if (!v->fault && rh_calls_helper(node->op))
+            check_helper_call(v, node);
+        require(v, !rh_may_be_counted(node) || rh_ops[node->op].gives != RH_GIVES_NONE,
+                "has a counted result");
         check_state(v, node);
     }
 }

@@ -89,9 +89,7 @@ static void check_alive(void *context, rh_ref *use)
 
 static bool awaits_retain(const rh_node *node)
 {
-    bool is_view = node->op == RH_IR_unbox || node->op == RH_IR_expect;
-    return node->ownership == RH_OWNED &&
-           (node->op == RH_IR_load || (is_view && !(node->flags & RH_NODE_MOVES)));
+    return node->ownership == RH_OWNED && rh_starts_borrowed(node);
 }
 
 static bool is_first_retain(const rh_graph *graph, const rh_node *node)

@@ -2,7 +2,7 @@
  *
  * Needs a graph without reference counts. Keeps the blocks and edges, and whatever a node that
  * stays has as an input, in its state or as its keeper. */
-#include "tiers/optimizing/optimizing.h"
+#include "tiers/optimizing/passes/passes.h"
 
 typedef struct marker {
     const rh_graph *graph;

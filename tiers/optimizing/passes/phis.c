@@ -3,7 +3,7 @@
  * Needs a graph without reference counts. Keeps the blocks and edges. A user of a RH_VALUE phi may
  * get a narrower representation, though never a double; a user of any other keeps the one that it
  * had. */
-#include "tiers/optimizing/optimizing.h"
+#include "tiers/optimizing/passes/passes.h"
 #include "tiers/optimizing/passes/replace.h"
 
 typedef struct phi_use {

@@ -7,7 +7,7 @@
  *
  * Needs: no dead code.  Keeps: the control-flow graph. */
 #include "tiers/optimizing/ir/liveness.h"
-#include "tiers/optimizing/optimizing.h"
+#include "tiers/optimizing/passes/passes.h"
 
 typedef struct placer {
     rh_job *job;
@@ -17,11 +17,6 @@ typedef struct placer {
     bool *input_dies; /* for an unbox or expect */
     rh_ref_list buffer;
 } placer;
-
-static bool is_view(const rh_node *node)
-{
-    return node->op == RH_IR_unbox || node->op == RH_IR_expect;
-}
 
 /* The first input that it may have been reached from. */
 static rh_ref source_of(const rh_graph *graph, const rh_node *node)
@@ -45,10 +40,10 @@ static bool classify(const rh_graph *graph, rh_node *node)
     } else if (!rh_may_be_counted(node)) {
         node->ownership = RH_UNCOUNTED;
     } else if ((node->flags & RH_NODE_LASTING) ||
-               ((node->op == RH_IR_phi || is_view(node)) && !source)) {
+               ((rh_ops[node->op].gives == RH_GIVES_MERGED || rh_is_view(node)) && !source)) {
         node->ownership = RH_PINNED;
     } else {
-        node->ownership = node->op == RH_IR_load || is_view(node) ? RH_BORROWED : RH_OWNED;
+        node->ownership = rh_starts_borrowed(node) ? RH_BORROWED : RH_OWNED;
     }
     return node->ownership != before;
 }
@@ -80,7 +75,7 @@ static void find_exposed(placer *p, rh_block_id block)
         rh_remove_live(live, ref);
         if (node->op == RH_IR_phi)
             continue;
-        if (is_view(node))
+        if (rh_is_view(node))
             p->input_dies[ref] = !rh_is_live(live, rh_inputs(p->graph, node)[0]);
         /* A call needs its arguments and its state until it is over. Others are done with their
          * inputs before they release anything. */
@@ -104,7 +99,7 @@ static void settle_ownership(placer *p, rh_ref ref)
 {
     rh_node *node = rh_node_at(p->graph, ref);
     rh_ref source = source_of(p->graph, node);
-    bool views_owned = is_view(node) && rh_node_at(p->graph, source)->ownership == RH_OWNED;
+    bool views_owned = rh_is_view(node) && rh_node_at(p->graph, source)->ownership == RH_OWNED;
     if (views_owned && p->input_dies[ref]) {
         node->flags |= RH_NODE_MOVES;
         node->ownership = node->ownership == RH_BORROWED ? RH_OWNED : node->ownership;
@@ -218,7 +213,7 @@ static void place_at_node(placer *p, rh_block_id block, rh_ref ref)
         release_members(p, first_dying, held, block, ref);
     else if (!rh_has_trait(&node, RH_ENDS_BLOCK))
         release_members(p, first_dying, held, block, node.next);
-    if (node.ownership == RH_OWNED && (node.op == RH_IR_load || (is_view(&node) && !moves)))
+    if (node.ownership == RH_OWNED && rh_starts_borrowed(&node))
         insert(p, RH_IR_retain, ref, block, rh_node_at(graph, ref)->next);
 }
 

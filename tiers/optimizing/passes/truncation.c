@@ -3,7 +3,7 @@
  * Needs a graph without reference counts, in which each int that something was concluded from is
  * marked as relied on. Keeps the blocks and edges, those ints, and every value that a state can
  * see. Leaves dead nodes behind. */
-#include "tiers/optimizing/optimizing.h"
+#include "tiers/optimizing/passes/passes.h"
 #include "tiers/optimizing/passes/replace.h"
 
 /* Wrapping agrees with the language's doubles only while those are exact, and each addition on the

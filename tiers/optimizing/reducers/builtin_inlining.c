@@ -79,12 +79,8 @@ static bool try_forward(rh_builder *b, const rh_call_site *site, rh_forwarder fo
 static rh_ref new_result_array(rh_builder *b, rh_ref length)
 {
     const rh_shape *shape = b->scope->function->array_shape;
-    rh_node node = {.op = RH_IR_allocate,
-                    .representation = RH_POINTER,
-                    .types = RH_TYPE_BIT(OBJECT),
-                    .reason = RH_REASON_memory,
-                    .aux = RH_HELPER_NEW_ARRAY};
-    rh_ref array = rh_emit(b, node, RH_REFS(rh_frame(b), rh_word(b, shape), length));
+    rh_ref array =
+        rh_call_host(b, RH_HELPER_NEW_ARRAY, RH_REFS(rh_frame(b), rh_word(b, shape), length));
     rh_remember_shape(b, array, shape);
     return array;
 }

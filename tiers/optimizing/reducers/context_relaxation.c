@@ -1,10 +1,11 @@
-/* Context relaxation. A call or a generic form runs in a context: the innermost scope's cells and
- * `with` objects, and beyond those its function's closure. Naming that context makes all of it
- * real.
+/* Context relaxation. A call or a generic form runs in a context, from which the host takes the
+ * realm for new objects and errors. In this engine that context is a closure: blocks, `catch` and
+ * `with` add nothing to it.
  *
- * But the node wants only the realm. So it gets the outermost context that has the same one: out
- * through inlined frames, as far as a call that changed realm, and past every block, catch and
- * with. The compiled function's own context is in its frame, and need not be named at all. */
+ * In an inlined function it would be that function's closure, which would then have to be real, and
+ * be stored in the frame around each such node. But any closure of the same realm will do. So the
+ * node gets the outermost one: out through inlined frames, as far as a call that changed realm. The
+ * compiled function's own closure is in its frame already, and need not be named at all. */
 #include "tiers/optimizing/reducers/reducers.h"
 
 static const rh_scope *outermost_of_realm(const rh_scope *scope)
@@ -14,27 +15,11 @@ static const rh_scope *outermost_of_realm(const rh_scope *scope)
     return scope;
 }
 
-/* Returns whether the present function has any. */
-static bool visit_inner_contexts(rh_builder *b, bool makes_real)
-{
-    bool has_any = false;
-    for (uint32_t slot = 0; slot < b->scope->function->variable_count; slot++) {
-        const rh_thing *thing = rh_thing_of(b, b->scope->slots[slot]);
-        if (!thing || !(thing->scope || thing->kind == RH_VIRTUAL_CONTEXT_EXTENSION))
-            continue;
-        has_any = true;
-        if (makes_real)
-            rh_make_real(b, thing->identity);
-    }
-    return has_any;
-}
-
 /* A stack trace can do with a virtual closure, unless script asks for it. */
-static void reveal_callees(rh_builder *b, bool may_hide)
+static void reveal_callees(rh_builder *b)
 {
     for (const rh_scope *scope = b->scope; scope->caller; scope = scope->caller) {
-        if (rh_thing_of(b, scope->callee) &&
-            !(may_hide && b->host->assume_hidden_callees(b->compilation)))
+        if (rh_thing_of(b, scope->callee) && !b->host->assume_hidden_callees(b->compilation))
             rh_make_real(b, scope->callee);
     }
 }
@@ -44,10 +29,8 @@ rh_ref rh_choose_context(rh_builder *b, bool runs_script)
     bool relaxes = !runs_script || rh_is_enabled(b->job, RH_PASS_CONTEXT_RELAXATION);
     const rh_scope *chosen = relaxes ? outermost_of_realm(b->scope) : b->scope;
     if (runs_script) {
-        bool has_inner = b->known.thing_count && visit_inner_contexts(b, !relaxes);
-        reveal_callees(b, relaxes);
-        b->job->counters[RH_COUNTER_contexts_relaxed] +=
-            relaxes && (has_inner || chosen != b->scope);
+        reveal_callees(b);
+        b->job->counters[RH_COUNTER_contexts_relaxed] += chosen != b->scope;
     }
     return chosen->caller ? rh_make_real(b, chosen->callee) : 0;
 }

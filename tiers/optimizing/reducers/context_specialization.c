@@ -56,14 +56,8 @@ static rh_variable follow_concrete_chain(rh_builder *b, rh_ref cell, bool is_loa
 rh_variable rh_variable_in(rh_builder *b, rh_ref cell, bool is_load)
 {
     cell = rh_best(b, cell);
-    if (rh_is_frame_cell(b, cell))
-        return (rh_variable){.base = rh_frame(b),
-                             .offset = (int32_t)rh_info(b, cell).imm * RH_VALUE_SIZE};
-    if (rh_is_virtual(b, cell))
-        return (rh_variable){.cell = cell};
-    if (rh_is_cell(b, cell))
-        return (rh_variable){.base = cell, .offset = b->layout->cell_value};
-    return follow_concrete_chain(b, cell, is_load);
+    return rh_is_cell(b, cell) ? rh_variable_of_cell(b, cell)
+                               : follow_concrete_chain(b, cell, is_load);
 }
 
 rh_variable rh_closure_variable(rh_builder *b, uint32_t index, bool is_load)

@@ -1,208 +1,34 @@
-/* Create lowering: makes a virtual thing real, with its final shape and all its parts at once.
+/* Create lowering: turns an allocation that calls the host into one that takes its blocks from the
+ * host's free lists in line. The host describes each kind of thing by a recipe, which becomes the
+ * node's second input. emit/allocation.c follows it, and calls the host only if a list is empty.
  *
- * Whatever it refers to is made with it. Every allocation has the same exit, and the stores that
- * close a cycle or fill the frame come after the last of them, so that exit finds nothing changed.
- */
+ * Needs: no dead code, since a recipe costs assumptions.  Keeps: the control-flow graph. */
 #include "tiers/optimizing/reducers/reducers.h"
 
-typedef struct late_store {
-    const rh_thing *thing;
-    uint32_t index;
-} late_store;
-
-typedef struct lowering {
-    rh_builder *b;
-    rh_node exit;
-    RH_VECTOR(late_store) late;
-} lowering;
-
-static bool has_plain_parts(const rh_builder *b, const rh_thing *thing)
+static void lower(rh_job *job, rh_ref ref)
 {
-    return rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY ||
-           rh_is_cell(b, thing->identity);
-}
-
-static bool leads_to(rh_builder *b, rh_ref from, rh_ref to)
-{
-    const rh_thing *thing = rh_thing_of(b, from);
-    if (from == to || !thing || b->notes.items[from].visit == b->last_visit)
-        return from == to;
-    rh_check_stack(b->job);
-    b->notes.items[from].visit = b->last_visit;
-    for (uint32_t i = 0; i < thing->count; i++) {
-        if (leads_to(b, thing->parts[i], to))
-            return true;
-    }
-    return false;
-}
-
-static rh_ref create(lowering *l, rh_ref identity, const rh_thing *thing)
-{
-    rh_builder *b = l->b;
-    rh_node node = l->exit;
-    node.op = RH_IR_create;
-    node.representation = RH_POINTER;
-    node.types = (uint16_t)rh_types(b, identity);
-    node.aux = thing->kind;
-    node.imm = (intptr_t)thing->descriptor;
-    uint32_t room = thing->room > thing->count ? thing->room : thing->count;
-    return rh_emit(b, node, RH_REFS(rh_int(b, (int32_t)room)));
-}
-
-static void emit_store(rh_builder *b, rh_width width, rh_ref base, uint32_t offset, rh_ref value)
-{
-    rh_emit(b, (rh_node){.op = RH_IR_store, .width = width, .imm = offset}, RH_REFS(base, value));
-}
-
-/* No load can have read what is only now made, so nothing is forgotten. */
-static void store_part(rh_builder *b, const rh_thing *thing, rh_ref real, uint32_t index,
-                       rh_ref part)
-{
-    enum {
-        FOURTH_IS_VALUE = 1 << 3,
-    };
-    const rh_layout *layout = b->layout;
-    part = rh_boxable(b, part);
-    if (rh_has_properties(thing)) {
-        emit_store(b, 0, rh_properties_of(b, real), index * RH_VALUE_SIZE, part);
-    } else if (thing->kind == RH_VIRTUAL_ARRAY) {
-        emit_store(b, 0, rh_load_word(b, real, layout->array_elements, RH_MEMORY_ARRAYS),
-                   index * RH_VALUE_SIZE, part);
-    } else if (rh_is_cell(b, real)) {
-        emit_store(b, 0, real, (uint32_t)layout->cell_value, part);
-    } else if (thing->kind != RH_VIRTUAL_CLOSURE) {
-        rh_emit(b, (rh_node){.op = RH_IR_tell, .imm = FOURTH_IS_VALUE, .aux = RH_HELPER_SET_PART},
-                RH_REFS(rh_int(b, thing->kind), real, rh_int(b, (int32_t)index), part));
-    } else if (index == 0) {
-        emit_store(b, 0, rh_properties_of(b, real), (uint32_t)layout->function_name, part);
-    } else {
-        rh_emit(b, (rh_node){.op = RH_IR_hold}, RH_REFS(part));
-        emit_store(b, RH_64, rh_load_word(b, real, layout->function_cells, RH_MEMORY_CONSTANT),
-                   (index - 1) * sizeof(void *), part);
-    }
-}
-
-static const rh_thing *note_real(rh_builder *b, const rh_thing *thing, rh_ref real)
-{
-    rh_thing made = *thing;
-    made.real = real;
-    rh_put_thing(b, &made);
-    rh_note_made(b, thing);
-    return rh_find_thing(&b->known, thing->identity);
-}
-
-static void lower(lowering *l, rh_ref value);
-
-static void lower_later(lowering *l, const rh_thing *made, uint32_t index)
-{
-    RH_APPEND(l->b->arena, l->late, (late_store){made, index});
-    lower(l, made->parts[index]);
-}
-
-static rh_ref real_part(lowering *l, rh_ref part)
-{
-    rh_builder *b = l->b;
-    part = rh_best(b, part);
-    if (!rh_is_frame_cell(b, part))
-        return rh_is_virtual(b, part) ? 0 : part;
-    const void *slot = (const void *)(intptr_t)rh_info(b, part).imm;
-    return create(l, part, &(rh_thing){.kind = RH_VIRTUAL_FRAME_CELL, .descriptor = slot});
-}
-
-static void allocate(lowering *l, const rh_thing *thing)
-{
-    rh_builder *b = l->b;
-    rh_ref parts[RH_MOST_PARTS];
-    for (uint32_t i = 0; i < thing->count; i++)
-        parts[i] = real_part(l, thing->parts[i]);
-    rh_ref real = create(l, thing->identity, thing);
-    for (uint32_t i = 0; i < thing->count; i++)
-        store_part(b, thing, real, i, parts[i] ? parts[i] : rh_empty(b, RH_TYPE_UNDEFINED));
-    if (rh_has_properties(thing) || thing->kind == RH_VIRTUAL_ARRAY)
-        rh_remember_shape(b, real, thing->descriptor);
-    const rh_thing *made = note_real(b, thing, real);
-    for (uint32_t i = 0; i < thing->count; i++) {
-        if (!parts[i])
-            lower_later(l, made, i);
-    }
-}
-
-static void lower(lowering *l, rh_ref value)
-{
-    rh_builder *b = l->b;
-    value = rh_best(b, value);
-    if (!rh_is_virtual(b, value) || rh_is_frame_cell(b, value))
+    rh_graph *graph = &job->graph;
+    const rh_node *create = rh_node_at(graph, ref);
+    rh_ref room = rh_inputs(graph, create)[0];
+    rh_recipe *recipe = RH_NEW(graph->arena, rh_recipe, 1);
+    recipe->size = sizeof(*recipe);
+    if (!job->host->assume_recipe(job->request->compilation, (rh_virtual_kind)create->aux,
+                                  (const void *)(intptr_t)create->imm,
+                                  (uint32_t)rh_node_at(graph, room)->imm, recipe))
         return;
-    rh_check_stack(b->job);
-    const rh_thing *thing = rh_thing_of(b, value);
-    if (!thing)
-        rh_arena_fail(b->arena, RH_FAULT "a virtual thing was lost");
-    if (thing->scope) {
-        if (thing->scope->caller)
-            rh_regret_inlining(b, thing->scope);
-        lower_later(l, note_real(b, thing, rh_frame_cell(b, thing->slot)), 0);
-        return;
-    }
-    for (uint32_t i = 0; i < thing->count; i++) {
-        b->last_visit++;
-        if (!has_plain_parts(b, thing) || !leads_to(b, thing->parts[i], value))
-            lower(l, thing->parts[i]);
-    }
-    /* A cycle may have come round to it. */
-    if (rh_thing_of(b, value))
-        allocate(l, thing);
+    rh_node address = {.op = RH_IR_constant, .representation = RH_WORD, .imm = (intptr_t)recipe};
+    const rh_ref inputs[] = {room, rh_add_node(graph, &address, NULL, 0)};
+    rh_node_at(graph, ref)->inputs = rh_add_refs(graph, inputs, RH_COUNT_OF(inputs));
+    job->counters[RH_COUNTER_allocations_inlined]++;
 }
 
-static void store_in_frame(rh_builder *b, uint32_t slot, rh_ref value)
+void rh_lower_creates(rh_job *job)
 {
-    rh_store_value(b, RH_IR_store, rh_frame(b), 0, (int32_t)slot * RH_VALUE_SIZE, RH_MEMORY_CELLS,
-                   value);
-}
-
-static rh_node way_out(rh_builder *b)
-{
-    if (b->known.checkpoint || !b->is_mid_instruction)
-        return (rh_node){.reason = RH_REASON_memory, .state = rh_checkpoint(b)};
-    return (rh_node){.reason = RH_REASON_late_memory,
-                     .state = rh_capture(b, b->scope->instruction, rh_operands_during_call(b))};
-}
-
-rh_ref rh_make_real(rh_builder *b, rh_ref value)
-{
-    value = rh_best(b, value);
-    if (!rh_is_virtual(b, value) || rh_is_frame_cell(b, value))
-        return value;
-    lowering l = {.b = b, .exit = way_out(b)};
-    lower(&l, value);
-    for (uint32_t i = 0; i < l.late.count; i++) {
-        const rh_thing *thing = l.late.items[i].thing;
-        rh_ref part = thing->parts[l.late.items[i].index];
-        if (thing->scope)
-            store_in_frame(b, thing->slot, part);
-        else
-            store_part(b, thing, thing->real, l.late.items[i].index, part);
-    }
-    return rh_best(b, value);
-}
-
-void rh_make_holders_real(rh_builder *b, rh_ref cell)
-{
-    for (uint32_t i = 0; i < b->known.thing_count; i++) {
-        const rh_thing *thing = b->known.things[i];
-        for (uint32_t part = 0; !thing->real && part < thing->count; part++) {
-            if (thing->parts[part] == cell || rh_best(b, thing->parts[part]) == cell)
-                rh_make_real(b, thing->identity);
+    const rh_graph *graph = &job->graph;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        RH_EACH_NODE (ref, graph, graph->order.items[i]) {
+            if (rh_node_at(graph, ref)->op == RH_IR_create)
+                lower(job, ref);
         }
     }
-}
-
-void rh_move_to_frame(rh_builder *b, uint32_t slot)
-{
-    rh_scope *scope = b->scope;
-    if (scope->caller)
-        rh_regret_inlining(b, scope);
-    rh_ref value = rh_make_real(b, scope->slots[slot]);
-    if (!rh_is_cell(b, value))
-        store_in_frame(b, slot, value ? value : rh_empty(b, RH_TYPE_UNDEFINED));
-    scope->slots[slot] = rh_frame_cell(b, slot);
 }

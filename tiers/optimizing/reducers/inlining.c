@@ -1,6 +1,7 @@
 /* Builds a callee's body in place of a call. Its frame then exists only in frame states, from which
  * backtraces read it and exits rebuild it. */
 #include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/reducers/upward.h"
 
 /* In instructions that have run. */
 enum {
@@ -59,23 +60,6 @@ static bool is_worth_inlining(const rh_builder *b, const rh_function *function, 
     return b->inlined_size + size <= (size <= TINY ? MAX_TOTAL_WITH_TINY : MAX_TOTAL);
 }
 
-static bool was_regretted(const rh_builder *b, const rh_instruction *call,
-                          const rh_function *function)
-{
-    for (uint32_t i = 0; i < b->refusals.count; i++) {
-        if (b->refusals.items[i].call == call && b->refusals.items[i].function == function)
-            return true;
-    }
-    return false;
-}
-
-void rh_regret_inlining(rh_builder *b, const rh_scope *scope)
-{
-    if (!was_regretted(b, scope->call, scope->function))
-        RH_APPEND(b->arena, b->refusals, (rh_refusal){scope->call, scope->function});
-    b->guessed_wrong = true;
-}
-
 bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
     const rh_function *function = callee->function;
@@ -89,7 +73,7 @@ bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_calle
         return false;
     return rh_has_stack_to_spare(b->job) &&
            is_worth_inlining(b, function, inlined_size(b, function)) &&
-           !was_regretted(b, b->scope->instruction, function);
+           !rh_was_inlining_regretted(b, b->scope->instruction, function);
 }
 
 /* Only a plain call with enough arguments lets the callee overwrite them. After any other, the

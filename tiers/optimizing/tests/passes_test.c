@@ -17,27 +17,16 @@
 #include "support/tests/pool.h"
 #include "support/text.h"
 #include "tiers/optimizing/ir/text.h"
-#include "tiers/optimizing/optimizing.h"
+#include "tiers/optimizing/pipeline.h"
 
-typedef struct pass {
-    const char *name;
-    void (*run)(rh_job *job);
-    bool has_refcounts; /* afterwards */
-} pass;
-
-static const pass passes[] = {
-    {"none", NULL, false},
-    {"ownership", NULL, true},
-    {"phis", rh_remove_redundant_phis, false},
-    {"dead-code", rh_remove_dead_code, false},
-    {"truncation", rh_truncate_arithmetic, false},
-    {"refcounts", rh_place_refcounts, true},
-};
+/* For cases that are only about the verifiers. */
+static const rh_phase no_pass = {"none", NULL, RH_ALWAYS, false};
+static const rh_phase ownership = {"ownership", NULL, RH_ALWAYS, true};
 
 typedef struct test_case {
     rh_arena *arena;
     rh_text name;
-    const pass *pass;
+    const rh_phase *pass;
     rh_text input;
     rh_text expected;
     rh_text fault;
@@ -95,13 +84,11 @@ static const char *after(const char *line, const char *prefix)
     return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
 }
 
-static const pass *find_pass(const char *name)
+static const rh_phase *find_pass(const char *name)
 {
-    for (size_t i = 0; i < RH_COUNT_OF(passes); i++) {
-        if (!strcmp(passes[i].name, name))
-            return &passes[i];
-    }
-    return NULL;
+    if (!strcmp(name, no_pass.name))
+        return &no_pass;
+    return strcmp(name, ownership.name) ? rh_find_phase(name) : &ownership;
 }
 
 static void add_line(test_case *test, const char *line)

@@ -4,6 +4,7 @@
 
 #include "reheat/instructions.h"
 #include "support/arena.h"
+#include "support/assertions.h"
 #include "support/bitset.h"
 
 #define RH_NO_REGION UINT32_MAX
@@ -21,14 +22,22 @@ typedef struct rh_region {
     bool has_inner_loop;
 } rh_region;
 
-typedef struct rh_flow {
+typedef struct rh_region_map {
     const rh_function *function;
     rh_region *regions;
     uint32_t region_count;
     uint32_t *region_of; /* for each instruction that starts one */
     rh_bits *live_after; /* by instruction: whether the variable that it names is live after it */
     uint32_t words;      /* of a set of variables */
-} rh_flow;
+} rh_region_map;
+
+/* The walks over instructions test for ranges of these. */
+RH_ASSERT_CONSECUTIVE(RH_OP_JUMP, RH_OP_BRANCH, RH_OP_GENERIC_BRANCH, RH_OP_TRY, RH_OP_GOSUB,
+                      RH_OP_RETSUB, RH_OP_RETURN, RH_OP_THROW);
+RH_ASSERT_CONSECUTIVE(RH_OP_GET_SLOT, RH_OP_PUT_SLOT, RH_OP_CLEAR_SLOT, RH_OP_ADD_TO_SLOT,
+                      RH_OP_INCREMENT_SLOT, RH_OP_CLOSE_SLOT, RH_OP_GET_CELL, RH_OP_PUT_CELL);
+RH_ASSERT_CONSECUTIVE(RH_OP_CALL, RH_OP_CALL_METHOD, RH_OP_CONSTRUCT, RH_OP_NEW_OBJECT,
+                      RH_OP_NEW_ARRAY, RH_OP_NEW_CLOSURE);
 
 static inline bool rh_names_variable(const rh_instruction *instruction)
 {
@@ -42,6 +51,6 @@ static inline bool rh_returns_to(const rh_instruction *retsub, const rh_instruct
            (gosub->flags & RH_INSTRUCTION_REACHABLE);
 }
 
-rh_flow *rh_analyze_flow(rh_arena *arena, const rh_function *function);
+rh_region_map *rh_map_regions(rh_arena *arena, const rh_function *function);
 
 #endif

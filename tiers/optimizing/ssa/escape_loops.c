@@ -5,7 +5,7 @@
  * If only one variable refers to a thing, a back edge may bring another that is alike. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 typedef struct rh_thing_guess {
     const void *site;

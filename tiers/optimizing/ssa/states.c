@@ -1,6 +1,6 @@
 /* Frame states, and the nodes that may exit with one. */
 #include "deopt/record.h"
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 /* A variable keeps its value until it is overwritten, however dead it is, since script can see when
  * an object or a symbol is freed. That goes for a constant too: the code holds it, but no longer

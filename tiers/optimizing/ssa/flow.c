@@ -1,4 +1,4 @@
-#include "tiers/optimizing/builder/flow.h"
+#include "tiers/optimizing/ssa/flow.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ typedef struct draft {
 
 typedef struct analysis {
     rh_arena *arena;
-    rh_flow *flow;
+    rh_region_map *flow;
     RH_VECTOR(draft) drafts;
     index_list gosubs;
     index_list ranked;
@@ -157,7 +157,7 @@ static void add_captured(const rh_function *function, const rh_instruction *inst
 
 static void summarize_loop(analysis *a, rh_region *header, uint32_t number)
 {
-    rh_flow *flow = a->flow;
+    rh_region_map *flow = a->flow;
     header->loop_end = flow->region_count - 1;
     header->assigned = RH_NEW(a->arena, rh_bits, flow->words);
     for (uint32_t member = number; member <= header->loop_end; member++) {
@@ -185,7 +185,7 @@ static void number_regions(analysis *a, const index_list *members, uint32_t loop
     enum {
         MAX_NESTING = 64,
     };
-    rh_flow *flow = a->flow;
+    rh_region_map *flow = a->flow;
     if (nesting > MAX_NESTING)
         rh_arena_fail(a->arena, "loops are nested too deeply");
     for (uint32_t i = 0; i < members->count; i++) {
@@ -207,7 +207,7 @@ static void number_regions(analysis *a, const index_list *members, uint32_t loop
 /* Returns whether more is live at its start than was known. */
 static bool trace_variables(analysis *a, const draft *region, rh_bits *live)
 {
-    rh_flow *flow = a->flow;
+    rh_region_map *flow = a->flow;
     const uint32_t *handlers = flow->function->handlers;
     memset(live, 0, flow->words * sizeof(*live));
     for (uint32_t i = 0; i < region->successors.count; i++)
@@ -232,12 +232,12 @@ static bool trace_variables(analysis *a, const draft *region, rh_bits *live)
     return rh_bits_unite(flow->regions[region->number].live_in, live, flow->words);
 }
 
-rh_flow *rh_analyze_flow(rh_arena *arena, const rh_function *function)
+rh_region_map *rh_map_regions(rh_arena *arena, const rh_function *function)
 {
     enum {
         MAX_SET_WORDS = 1 << 20,
     };
-    rh_flow *flow = RH_NEW(arena, rh_flow, 1);
+    rh_region_map *flow = RH_NEW(arena, rh_region_map, 1);
     analysis a = {.arena = arena, .flow = flow};
     flow->function = function;
     flow->words = rh_bits_words(function->variable_count);

@@ -1,5 +1,5 @@
 /* Loads, stores and allocations, and what the builder then knows of memory. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 rh_memory rh_field_memory(uint32_t name)
 {

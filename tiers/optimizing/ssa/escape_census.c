@@ -4,7 +4,7 @@
  * A variable keeps its value until it is overwritten, so a thing that one iteration of a loop makes
  * lives into the next. No script can see it, but script could see the release of what it refers to.
  * The variable is therefore given just that: nothing, one value, or a bundle of them. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 enum {
     BUNDLE_SIZE = 5,

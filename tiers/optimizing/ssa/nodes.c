@@ -2,7 +2,8 @@
  * and loads, and forwards stores; with a peeled first iteration it also hoists out of loops. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ir/helpers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 enum {
     MAX_NODES = 200000,
@@ -150,6 +151,7 @@ static void note_origin(const rh_builder *b, rh_node *node)
 
 static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
 {
+    assert((b->block || rh_is_floating(&node)) && "nothing is built where control cannot be");
     if (b->graph->nodes.count > MAX_NODES)
         rh_arena_fail(b->arena, "the function is too large to optimize");
     if (rh_has_trait(&node, RH_HAS_STATE)) {
@@ -228,6 +230,28 @@ rh_ref rh_emit(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count
     return ref;
 }
 
+rh_ref rh_call_host(rh_builder *b, rh_helper helper, const rh_ref *arguments, uint32_t count)
+{
+    enum {
+        MOST_ARGUMENTS = 6,
+    };
+    const rh_helper_info *info = rh_describe_helper(helper);
+    assert(info && rh_calls_helper(info->op) && "the helper has a signature");
+    assert(count == strlen(info->parameters) && count <= MOST_ARGUMENTS && "the call fits it");
+    rh_ref inputs[MOST_ARGUMENTS];
+    for (uint32_t i = 0; i < count; i++)
+        inputs[i] =
+            info->parameters[i] == RH_PARAMETER_VALUE ? rh_boxable(b, arguments[i]) : arguments[i];
+    rh_node call = {.op = info->op,
+                    .representation = info->representation,
+                    .flags = info->flags,
+                    .reason = RH_REASON_memory,
+                    .types = info->types,
+                    .aux = helper,
+                    .high = info->high};
+    return rh_emit(b, call, inputs, count);
+}
+
 /* How many bits a whole double needs, or zero if it is not whole or too large to be exact. */
 static int32_t whole_bits(double value)
 {
@@ -235,6 +259,11 @@ static int32_t whole_bits(double value)
         return 0;
     return 64 - __builtin_clzll((uint64_t)(int64_t)(value < 0 ? -value : value) | 1);
 }
+
+/* The types before RH_TYPE_OTHER are those that have a tag of their own. */
+RH_ASSERT_CONSECUTIVE(RH_TYPE_INT, RH_TYPE_BOOL, RH_TYPE_NULL, RH_TYPE_UNDEFINED, RH_TYPE_FLOAT,
+                      RH_TYPE_UNINITIALIZED, RH_TYPE_OBJECT, RH_TYPE_STRING, RH_TYPE_ROPE,
+                      RH_TYPE_SYMBOL, RH_TYPE_OTHER);
 
 rh_ref rh_constant(rh_builder *b, rh_value value)
 {

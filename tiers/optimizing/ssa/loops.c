@@ -1,5 +1,5 @@
 /* A loop's header and its back edges. Only a slot that the loop changes gets a phi. */
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 static const rh_region *header_of(const rh_builder *b, const rh_loop *loop)
 {
@@ -76,6 +76,7 @@ rh_ref rh_new_loop_phi(rh_builder *b, rh_ref first, uint32_t types)
 
 void rh_add_phi_input(rh_builder *b, rh_ref phi, rh_ref value)
 {
+    assert(rh_info(b, phi).op == RH_IR_phi && "a back edge feeds only phis");
     rh_ref input = rh_convert(b, value, rh_types(b, phi));
     rh_node *node = rh_node_at(b->graph, phi);
     node->inputs = rh_add_refs(b->graph, rh_inputs(b->graph, node), node->inputs.count);

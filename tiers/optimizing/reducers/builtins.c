@@ -42,7 +42,7 @@ static rh_ref apply_math(rh_builder *b, rh_ref value, const rh_callee *callee)
             RH_TYPES_NUMBER);
     if (callee->builtin == RH_BUILTIN_FROUND)
         return rh_float_function_of(b, RH_FLOAT_ROUND_TO_SINGLE, value, RH_TYPES_NUMBER);
-    return rh_compute_number(b, RH_HELPER_APPLY_MATH, value, rh_word(b, callee->math));
+    return rh_call_host(b, RH_HELPER_APPLY_MATH, RH_REFS(value, rh_word(b, callee->math)));
 }
 
 static rh_ref apply_to_two(rh_builder *b, rh_builtin builtin, rh_ref left, rh_ref right)
@@ -59,7 +59,7 @@ static rh_ref apply_to_two(rh_builder *b, rh_builtin builtin, rh_ref left, rh_re
     }
     left = rh_expect_float(b, left);
     right = rh_expect_float(b, right);
-    return builtin == RH_BUILTIN_POW ? rh_compute_number(b, RH_HELPER_POWER, left, right)
+    return builtin == RH_BUILTIN_POW ? rh_call_host(b, RH_HELPER_POWER, RH_REFS(left, right))
                                      : rh_float_op(b, op, left, right, RH_TYPES_NUMBER);
 }
 
@@ -72,7 +72,7 @@ static rh_ref read_character(rh_builder *b, const rh_call_site *site, bool wants
     rh_ref index = rh_expect_index(b, argument(b, site, 0), RH_TYPE_BIT(INT));
     rh_ref is_inside = rh_compare(b, RH_BELOW, index, rh_string_length(b, string));
     rh_path outside = {0};
-    rh_join join = {0};
+    rh_merge_point join = {0};
     if (has_failed(b))
         outside = rh_fork(b, is_inside);
     else
@@ -106,7 +106,7 @@ static rh_ref push_or_pop(rh_builder *b, const rh_call_site *site)
     }
     rh_check(b, rh_compare(b, RH_NOT_EQUAL, count, rh_int(b, 0)), RH_REASON_bounds);
     rh_ref shorter = rh_int_op(b, RH_IR_subtract, count, rh_int(b, 1));
-    rh_ref elements = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_ARRAYS);
+    rh_ref elements = rh_elements_of(b, array);
     rh_ref last =
         rh_emit(b, (rh_node){.op = RH_IR_take, .representation = RH_VALUE, .types = RH_TYPES_ANY},
                 RH_REFS(elements, shorter));
@@ -130,27 +130,24 @@ static rh_ref typed_array_length(rh_builder *b, const rh_call_site *site)
 
 static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)
 {
-    enum {
-        THIRD_IS_VALUE = 1 << 2,
-    };
     rh_ref map = rh_expect_object(b, rh_make_real(b, site->this_value));
     rh_ref key = rh_boxable(b, argument(b, site, 0));
     rh_check_class(b, map, b->layout->map_class, RH_REASON_unusual);
-    rh_node ask = {.op = RH_IR_ask,
-                   .representation = RH_WORD,
-                   .imm = THIRD_IS_VALUE,
-                   .aux = RH_HELPER_MAP_GET};
-    rh_ref address = rh_emit(b, ask, RH_REFS(rh_frame(b), map, key));
+    rh_ref address = rh_call_host(b, RH_HELPER_MAP_GET, RH_REFS(rh_frame(b), map, key));
     rh_ref is_found = rh_compare(b, RH_NOT_EQUAL, address, rh_word(b, NULL));
     if (!wants_value)
         return is_found;
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_path absent = rh_fork(b, is_found);
     rh_yield(b, &join, rh_load_value(b, address, 0, 0, RH_MEMORY_OTHER, RH_TYPES_ANY));
     rh_resume(b, absent);
     rh_yield(b, &join, rh_empty(b, RH_TYPE_UNDEFINED));
     return rh_collect(b, &join);
 }
+
+RH_ASSERT_CONSECUTIVE(RH_BUILTIN_MATH, RH_BUILTIN_ABS, RH_BUILTIN_FLOOR, RH_BUILTIN_CEIL,
+                      RH_BUILTIN_SQRT, RH_BUILTIN_FROUND);
+RH_ASSERT_CONSECUTIVE(RH_BUILTIN_POW, RH_BUILTIN_MIN, RH_BUILTIN_MAX, RH_BUILTIN_IMUL);
 
 static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {

@@ -2,7 +2,7 @@
  * that only leads to a join or an exit is set aside, after the block that branches to it. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 void rh_place_block(rh_builder *b, rh_block_id id)
 {
@@ -67,7 +67,7 @@ void rh_resume(rh_builder *b, rh_path path)
     b->known = path.known;
 }
 
-void rh_arrive(rh_builder *b, rh_join *join, const rh_ref *values, uint32_t count)
+void rh_arrive(rh_builder *b, rh_merge_point *join, const rh_ref *values, uint32_t count)
 {
     if (!b->block)
         return;
@@ -98,7 +98,7 @@ static rh_block_id common_dominator(const rh_graph *graph, rh_block_id one, rh_b
     return one;
 }
 
-static rh_knowledge common_knowledge(rh_builder *b, const rh_join *join)
+static rh_knowledge common_knowledge(rh_builder *b, const rh_merge_point *join)
 {
     rh_knowledge known = join->items[0].known;
     b->last_version++;
@@ -123,8 +123,8 @@ static rh_ref before_checks(const rh_builder *b, rh_ref value)
 }
 
 /* Returns the phi that one of a join's values needs. If it needs none, *value is set. */
-static rh_node plan_phi(const rh_builder *b, const rh_join *join, uint32_t index, bool is_live,
-                        rh_ref *value)
+static rh_node plan_phi(const rh_builder *b, const rh_merge_point *join, uint32_t index,
+                        bool is_live, rh_ref *value)
 {
     rh_node phi = {.op = RH_IR_phi, .low = INT32_MAX, .high = INT32_MIN};
     rh_ref first = join->items[0].values[index];
@@ -156,7 +156,7 @@ static rh_node plan_phi(const rh_builder *b, const rh_join *join, uint32_t index
     return phi;
 }
 
-static void merge_paths(rh_builder *b, const rh_join *join, rh_ref *values, uint32_t count,
+static void merge_paths(rh_builder *b, const rh_merge_point *join, rh_ref *values, uint32_t count,
                         const rh_bits *live, uint32_t live_count)
 {
     rh_block_id dominator = join->items[0].block;
@@ -188,8 +188,8 @@ static void merge_paths(rh_builder *b, const rh_join *join, rh_ref *values, uint
 }
 
 /* `operand_count` is as for rh_merge_things. */
-static void merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, const rh_bits *live,
-                  uint32_t live_count, int32_t operand_count)
+static void merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t count,
+                  const rh_bits *live, uint32_t live_count, int32_t operand_count)
 {
     b->block = 0;
     if (join->count == 1) {
@@ -209,25 +209,25 @@ static void merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, 
     join->count = 0;
 }
 
-void rh_merge(rh_builder *b, rh_join *join, rh_ref *values, uint32_t count, const rh_bits *live,
-              uint32_t live_count)
+void rh_merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t count,
+              const rh_bits *live, uint32_t live_count)
 {
     merge(b, join, values, count, live, live_count, -1);
 }
 
-void rh_yield(rh_builder *b, rh_join *join, rh_ref value)
+void rh_yield(rh_builder *b, rh_merge_point *join, rh_ref value)
 {
     rh_arrive(b, join, &value, 1);
 }
 
-rh_ref rh_collect_keeping(rh_builder *b, rh_join *join, uint32_t operand_count)
+rh_ref rh_collect_keeping(rh_builder *b, rh_merge_point *join, uint32_t operand_count)
 {
     rh_ref value = 0;
     merge(b, join, &value, 1, NULL, 0, (int32_t)operand_count);
     return value;
 }
 
-rh_ref rh_collect(rh_builder *b, rh_join *join)
+rh_ref rh_collect(rh_builder *b, rh_merge_point *join)
 {
     return rh_collect_keeping(b, join, b->scope->instruction->depth);
 }

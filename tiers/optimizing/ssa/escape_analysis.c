@@ -2,7 +2,7 @@
  * that is never made real has been removed. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 enum {
     MOST_THINGS = 64,
@@ -56,6 +56,7 @@ bool rh_is_frame_cell(const rh_builder *b, rh_ref ref)
 
 void rh_put_thing(rh_builder *b, const rh_thing *thing)
 {
+    assert(thing->count <= RH_MOST_PARTS && "a thing has room for its parts");
     rh_knowledge *known = &b->known;
     const rh_thing **things = RH_NEW(b->attempt, const rh_thing *, known->thing_count + 1);
     uint32_t place = known->thing_count;
@@ -110,7 +111,9 @@ rh_ref rh_new_thing(rh_builder *b, rh_thing thing)
 
 void rh_set_part(rh_builder *b, rh_ref identity, uint32_t index, rh_ref value)
 {
+    assert(rh_thing_of(b, identity) && "only a virtual thing has parts");
     rh_thing thing = *rh_thing_of(b, identity);
+    assert(index < thing.count && "the part exists");
     thing.parts[index] = value;
     rh_put_thing(b, &thing);
     b->known.checkpoint = 0;

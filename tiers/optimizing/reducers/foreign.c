@@ -1,10 +1,15 @@
 /* Calls a bound C function directly, when all that it takes and gives fits in registers. */
-#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/reducers/reducers.h"
 
 enum {
     MOST_INTS = 6,
     MOST_FLOATS = 8,
 };
+
+RH_ASSERT_CONSECUTIVE(RH_FOREIGN_VOID, RH_FOREIGN_BOOL, RH_FOREIGN_I8, RH_FOREIGN_U8,
+                      RH_FOREIGN_I16, RH_FOREIGN_U16, RH_FOREIGN_I32, RH_FOREIGN_U32);
+RH_ASSERT_CONSECUTIVE(RH_FOREIGN_U32, RH_FOREIGN_I64, RH_FOREIGN_U64, RH_FOREIGN_F32,
+                      RH_FOREIGN_F64, RH_FOREIGN_POINTER, RH_FOREIGN_OTHER);
 
 static bool is_float(uint32_t type)
 {
@@ -41,9 +46,7 @@ static rh_ref convert_argument(rh_builder *b, rh_ref value, uint32_t type)
     if (is_float(type))
         return rh_expect_float(b, value);
     if (type > RH_FOREIGN_U32)
-        return rh_emit(
-            b, (rh_node){.op = RH_IR_compute, .representation = RH_WORD, .aux = RH_HELPER_TO_INT64},
-            RH_REFS(rh_expect_float(b, value)));
+        return rh_call_host(b, RH_HELPER_TO_INT64, RH_REFS(rh_expect_float(b, value)));
     rh_check(b, rh_has_type(b, value, accepted), RH_REASON_type);
     if (type == RH_FOREIGN_BOOL)
         return rh_truth(b, value);
@@ -54,7 +57,7 @@ static rh_ref pointer_result(rh_builder *b, rh_ref word)
 {
     rh_node number = {
         .op = RH_IR_word_to_float, .representation = RH_FLOAT, .types = RH_TYPES_NUMBER};
-    rh_join join = {0};
+    rh_merge_point join = {0};
     rh_path is_null = rh_fork(b, rh_compare(b, RH_NOT_EQUAL, word, rh_word(b, NULL)));
     rh_yield(b, &join, rh_emit(b, number, RH_REFS(word)));
     rh_resume(b, is_null);
@@ -64,11 +67,8 @@ static rh_ref pointer_result(rh_builder *b, rh_ref word)
 
 static rh_ref big_int_result(rh_builder *b, rh_ref word, bool is_unsigned)
 {
-    rh_node make = {.op = RH_IR_tell,
-                    .representation = RH_VALUE,
-                    .types = RH_TYPE_BIT(OTHER) | RH_TYPE_BIT(EXCEPTION),
-                    .aux = RH_HELPER_NEW_BIG_INT};
-    rh_ref result = rh_emit(b, make, RH_REFS(rh_frame(b), word, rh_int(b, is_unsigned)));
+    rh_ref result =
+        rh_call_host(b, RH_HELPER_NEW_BIG_INT, RH_REFS(rh_frame(b), word, rh_int(b, is_unsigned)));
     rh_node check = {.op = RH_IR_check,
                      .test = RH_IR_has_type,
                      .flags = RH_NODE_NEGATED,

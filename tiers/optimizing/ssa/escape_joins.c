@@ -2,7 +2,7 @@
  * for the parts that differ. So do different things that are alike and meet in one value. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 typedef struct meeting {
     rh_builder *b;
@@ -269,7 +269,8 @@ static void add_values(const meeting *m, const rh_thing_merger *merger, uint32_t
     m->paths[path].values = values;
 }
 
-rh_thing_merger rh_merge_things(rh_builder *b, rh_join *join, uint32_t count, int32_t operand_count)
+rh_thing_merger rh_merge_things(rh_builder *b, rh_merge_point *join, uint32_t count,
+                                int32_t operand_count)
 {
     const meeting m = {b, join->items, join->count, count, operand_count};
     const rh_knowledge *first = &join->items[0].known;

@@ -1,7 +1,7 @@
 /* Takes values from one representation to another, checking where their types do not vouch. */
 #include <string.h>
 
-#include "tiers/optimizing/reducers/reducers.h"
+#include "tiers/optimizing/ssa/ssa.h"
 
 rh_representation rh_representation_for(uint32_t types)
 {
@@ -140,7 +140,7 @@ static rh_ref truncate_float(rh_builder *b, rh_ref value, unsigned depth)
                        RH_REFS(value));
     rh_ref left = truncate_float(b, rh_input(b, value, 0), depth + 1);
     rh_ref right = truncate_float(b, rh_input(b, value, 1), depth + 1);
-    return rh_int_op(b, (rh_op)(node.op - RH_IR_float_add + RH_IR_add), left, right);
+    return rh_int_op(b, rh_wrapping_op(rh_arithmetic_of(node.op)), left, right);
 }
 
 rh_ref rh_to_int32(rh_builder *b, rh_ref value, uint32_t seen)

@@ -1,6 +1,6 @@
-/* What the parts of the optimizing tier share, and the passes that it runs. */
-#ifndef RH_OPTIMIZING_OPTIMIZING_H
-#define RH_OPTIMIZING_OPTIMIZING_H
+/* One compilation: what every layer of the optimizing tier is given to work on. */
+#ifndef RH_OPTIMIZING_JOB_H
+#define RH_OPTIMIZING_JOB_H
 
 #include "tiers/optimizing/ir/graph.h"
 
@@ -38,8 +38,10 @@
 
 #define RH_AS_PASS(id, name) RH_PASS_##id,
 typedef enum rh_pass {
-    RH_OPTIONAL_PASSES(RH_AS_PASS)
+    RH_OPTIONAL_PASSES(RH_AS_PASS) RH_PASS_COUNT
 } rh_pass;
+
+_Static_assert(RH_PASS_COUNT <= 32, "a request has 32 bits for the passes that are off");
 
 #define RH_AS_COUNTER(name) RH_COUNTER_##name,
 typedef enum rh_counter {
@@ -49,8 +51,11 @@ typedef enum rh_counter {
 typedef struct rh_job {
     const rh_host *host;
     const rh_request *request;
+    rh_artifact *artifact;
     rh_graph graph;
     uint32_t disabled_passes;
+    bool verifies;     /* after every phase */
+    bool lists_phases; /* the listing has the graph after every phase, and not only the last */
     uint32_t counters[RH_COUNTER_COUNT];
     bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
     uintptr_t stack_start; /* where the machine stack stood when the compilation began */
@@ -87,12 +92,5 @@ static inline bool rh_is_enabled(const rh_job *job, rh_pass pass)
 {
     return !(job->disabled_passes >> pass & 1);
 }
-
-void rh_build_graph(rh_job *job);
-void rh_remove_redundant_phis(rh_job *job);
-void rh_remove_dead_code(rh_job *job);
-void rh_truncate_arithmetic(rh_job *job);
-void rh_place_refcounts(rh_job *job);
-void rh_emit_code(rh_job *job, rh_artifact *artifact);
 
 #endif

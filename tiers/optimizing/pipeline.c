@@ -1,0 +1,79 @@
+#include "tiers/optimizing/pipeline.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "support/text.h"
+#include "tiers/optimizing/builder/builder.h"
+#include "tiers/optimizing/emit/emit.h"
+#include "tiers/optimizing/ir/text.h"
+#include "tiers/optimizing/passes/passes.h"
+
+static const rh_phase phases[] = {
+    {"build", rh_build_graph, RH_ALWAYS, false},
+    {"phis", rh_remove_redundant_phis, RH_ALWAYS, false},
+    {"dead-code", rh_remove_dead_code, RH_ALWAYS, false},
+    {"create-lowering", rh_lower_creates, RH_PASS_CREATE_LOWERING, false},
+    /* From here on, no phase asks the host for anything but memory. */
+    {"truncation", rh_truncate_arithmetic, RH_PASS_TRUNCATION, false},
+    {"dead-code", rh_remove_dead_code, RH_PASS_TRUNCATION, false},
+    {"refcounts", rh_place_refcounts, RH_ALWAYS, true},
+    {"emit", rh_emit_code, RH_ALWAYS, true},
+};
+
+const rh_phase *rh_find_phase(const char *name)
+{
+    for (size_t i = 0; i < RH_COUNT_OF(phases); i++) {
+        if (!strcmp(phases[i].name, name))
+            return &phases[i];
+    }
+    return NULL;
+}
+
+static void verify(const rh_job *job, const rh_phase *phase)
+{
+    const char *fault = rh_verify_graph(&job->graph);
+    if (!fault && phase->has_refcounts)
+        fault = rh_verify_ownership(&job->graph);
+    if (!fault)
+        return;
+    rh_text reason = {.arena = job->graph.arena};
+    rh_text_append(&reason, RH_FAULT "after %s: %s", phase->name, fault);
+    rh_arena_fail(job->graph.arena, reason.characters);
+}
+
+static double microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+/* The listing is in the artifact at once, so that the host has it even if a verifier objects. */
+static void run_and_list(rh_job *job, const rh_phase *phase, rh_text *listing)
+{
+    double start = microseconds();
+    phase->run(job);
+    rh_text_append(listing, "# after %s (%.0f us)\n", phase->name, microseconds() - start);
+    rh_text_append(listing, "%s", rh_print_graph(&job->graph));
+    job->artifact->listing = listing->characters;
+}
+
+void rh_run_pipeline(rh_job *job)
+{
+    rh_text listing = {.arena = job->graph.arena};
+    for (const rh_phase *phase = phases; phase < phases + RH_COUNT_OF(phases); phase++) {
+        if (phase->needs != RH_ALWAYS && !rh_is_enabled(job, phase->needs))
+            continue;
+        if (job->lists_phases)
+            run_and_list(job, phase, &listing);
+        else
+            phase->run(job);
+        /* Emission leaves the graph as it is. */
+        if (job->verifies && phase->run != rh_emit_code)
+            verify(job, phase);
+    }
+    if ((job->request->flags & RH_REQUEST_LISTING) && !job->lists_phases)
+        job->artifact->listing = rh_print_graph(&job->graph);
+    job->artifact->counters = job->counters;
+}
