@@ -7,6 +7,7 @@ import path from "node:path";
 import test from "node:test";
 
 import { codeOf, filesOfLayer, usesUpwards } from "./layers.mjs";
+import "./optimizer-layers.mjs";
 import { buildDir, sourceDir } from "./programs.mjs";
 
 /** @param {string[]} args */
