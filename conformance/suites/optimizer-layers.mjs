@@ -45,5 +45,5 @@ test("only inlining calls the builder, through one short header", () => {
     const uses = usesUpwards([`${tier}/reducers`, `${tier}/builder`]);
     const users = new Set(uses.map((use) => use.split(" ")[0]));
     assert.deepEqual([...users].toSorted(), [`${tier}/reducers/inlining.c`, upward]);
-    assert.ok(codeOf(upward).match(/\);/g).length <= 4, "the list stays short");
+    assert.ok(codeOf(upward).split(");").length <= 5, "the list stays short");
 });
