@@ -1,8 +1,10 @@
-# Puts two copies of the engine in the build folder: REHEAT_STOCK_ENGINE_DIR as it was released,
-# and REHEAT_ENGINE_DIR with host-shim/patches applied.
+# Puts three copies of the engine in the build folder: REHEAT_STOCK_ENGINE_DIR as it was released,
+# REHEAT_REFERENCE_ENGINE_DIR with host-shim/patches/fixes applied, and REHEAT_ENGINE_DIR with the
+# other patches too.
 
 set(QJS_SOURCE_DIR "" CACHE PATH "QuickJS-ng 0.17.0 sources; found or downloaded if empty")
 set(REHEAT_STOCK_ENGINE_DIR "${PROJECT_BINARY_DIR}/engine/stock")
+set(REHEAT_REFERENCE_ENGINE_DIR "${PROJECT_BINARY_DIR}/engine/reference")
 set(REHEAT_ENGINE_DIR "${PROJECT_BINARY_DIR}/engine/patched")
 
 # What every program needs of the engine besides quickjs.c.
@@ -33,13 +35,9 @@ function(reheat_copy_stock_engine)
     reheat_copy_changed_files("${source_dir}" "${REHEAT_STOCK_ENGINE_DIR}" ${names})
 endfunction()
 
-function(reheat_patch_engine)
-    file(GLOB patches CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/host-shim/patches/*.patch")
+function(reheat_apply_patches folder staging)
+    file(GLOB patches CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.patch")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${patches})
-
-    set(staging "${PROJECT_BINARY_DIR}/engine/staging")
-    file(REMOVE_RECURSE "${staging}")
-    file(COPY "${REHEAT_STOCK_ENGINE_DIR}/" DESTINATION "${staging}")
     foreach(patch IN LISTS patches)
         execute_process(
             COMMAND patch -p1 --force --no-backup-if-mismatch --input "${patch}"
@@ -52,11 +50,33 @@ function(reheat_patch_engine)
         endif()
         # The engine repeats itself, so a hunk that has to move may land in the wrong function.
         if(report MATCHES "offset|fuzz")
-            message(FATAL_ERROR "${patch} must be renumbered:\n${report}")
+            message(FATAL_ERROR "${patch} must be renumbered (scripts/patches.sh):\n${report}")
         endif()
     endforeach()
+endfunction()
 
+function(reheat_rename_replaced_functions staging)
+    set(script "${PROJECT_SOURCE_DIR}/cmake/rename-replaced.awk")
+    set(functions "${PROJECT_SOURCE_DIR}/host-shim/patches/functions.txt")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}" "${functions}")
+    execute_process(
+        COMMAND awk -f "${script}" "${functions}" "${staging}/quickjs.c"
+        OUTPUT_FILE "${staging}/renamed"
+        COMMAND_ERROR_IS_FATAL ANY)
+    file(RENAME "${staging}/renamed" "${staging}/quickjs.c")
+endfunction()
+
+function(reheat_patch_engine)
+    set(staging "${PROJECT_BINARY_DIR}/engine/staging")
+    file(REMOVE_RECURSE "${staging}")
+    file(COPY "${REHEAT_STOCK_ENGINE_DIR}/" DESTINATION "${staging}")
     file(GLOB names RELATIVE "${staging}" "${staging}/*")
+
+    reheat_apply_patches(host-shim/patches/fixes "${staging}")
+    reheat_copy_changed_files("${staging}" "${REHEAT_REFERENCE_ENGINE_DIR}" ${names})
+
+    reheat_apply_patches(host-shim/patches "${staging}")
+    reheat_rename_replaced_functions("${staging}")
     reheat_copy_changed_files("${staging}" "${REHEAT_ENGINE_DIR}" ${names})
     file(REMOVE_RECURSE "${staging}")
 endfunction()

@@ -1,8 +1,14 @@
-# Builds qjs-stock, the engine's own unpatched program: the oracle and the base of speed ratios.
+# Builds the engine's own program twice: qjs-stock, unpatched, which is the base of speed ratios, and
+# qjs-reference, with only the fixes, which is the oracle.
 
-set(stock_sources qjs.c quickjs.c ${REHEAT_ENGINE_LIBRARY_FILES})
-list(TRANSFORM stock_sources PREPEND "${REHEAT_STOCK_ENGINE_DIR}/")
-add_executable(qjs-stock ${stock_sources} "${CMAKE_CURRENT_LIST_DIR}/empty_bytecode.c")
-target_compile_options(qjs-stock PRIVATE -w)
-target_link_libraries(qjs-stock PRIVATE ${REHEAT_SYSTEM_LIBRARIES})
-reheat_export_engine_api(qjs-stock)
+function(reheat_add_engine_program name folder)
+    set(sources qjs.c quickjs.c ${REHEAT_ENGINE_LIBRARY_FILES})
+    list(TRANSFORM sources PREPEND "${folder}/")
+    add_executable(${name} ${sources} "${PROJECT_SOURCE_DIR}/cmake/empty_bytecode.c")
+    target_compile_options(${name} PRIVATE -w)
+    target_link_libraries(${name} PRIVATE ${REHEAT_SYSTEM_LIBRARIES})
+    reheat_export_engine_api(${name})
+endfunction()
+
+reheat_add_engine_program(qjs-stock "${REHEAT_STOCK_ENGINE_DIR}")
+reheat_add_engine_program(qjs-reference "${REHEAT_REFERENCE_ENGINE_DIR}")

@@ -1,4 +1,4 @@
-// Corners that the engine cuts, and that script can see: compiled code and shortcuts cut them too.
+// How a string or an array is stored never shows, in compiled code or in a shortcut.
 // flags: --tiers=baseline
 // flags: --tiers=baseline,optimizing,regexp
 
@@ -12,7 +12,7 @@ function showWarming(label, fn, makeArguments = () => []) {
     print(`${label}: ${[...outcomes].join("; ")}`);
 }
 
-// A store into spare capacity overlooks a read-only length.
+// Whether a store gets past a read-only length.
 function hasSpareRoom(array, index = array.length) {
     Object.defineProperty(array, "length", { writable: false });
     try {
@@ -63,7 +63,7 @@ showWarming("ropes", compare, (i) => pairs[i < HOT_CALLS ? 0 : i % 3]);
 const readAndCompare = new Function("a", "b", "return [a.charCodeAt(0), a[1], a == b];");
 showWarming("ropes that were read", readAndCompare, (i) => [half + half, pairs[1 + (i & 1)][1]]);
 
-// Appending in place to a former key spoils it, so a copy must not be that key.
+// A former key that is appended to still finds its property.
 let keyCount = 0;
 const formerKey = () => Object.keys(JSON.parse(`{"k${++keyCount}": 1}`))[0];
 const copies = [(key) => key.replace(/\s/g, ""), (key) => new RegExp(key).source];
@@ -90,11 +90,6 @@ const usesOfRefilled = [
     (array) => {
         const methods = [array.values, array.keys];
         return [...Object.defineProperty(array, Symbol.iterator, { get: () => methods.shift() })];
-    },
-    (array) => {
-        globalThis.registry = new FinalizationRegistry((index) => print("finalized", index));
-        for (const index of array.keys()) globalThis.registry.register((array[index] = {}), index);
-        array.length = 0;
     },
 ];
 for (const use of usesOfRefilled) {

@@ -1,4 +1,4 @@
-// Checks that a program of conformance/jit succeeds and prints what it prints on qjs-stock.
+// Checks that a program of conformance/jit succeeds and prints what it prints on qjs-reference.
 // It runs once for each "// flags: ..." line that it has, or else once with no flags.
 //
 // usage: node check-jit-program.mjs PROGRAM
@@ -7,7 +7,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 
-import { assertSucceeded, reheat, sourceDir, stock } from "./programs.mjs";
+import { assertSucceeded, reference, reheat, sourceDir } from "./programs.mjs";
 
 const program = path.resolve(process.argv[2]);
 const harness = path.join(sourceDir, "conformance/jit/support/harness.js");
@@ -19,7 +19,7 @@ if (runs.length === 0) {
     runs.push([]);
 }
 
-const expected = stock(args);
+const expected = reference(args);
 assertSucceeded(expected);
 
 for (const flags of runs) {

@@ -46,6 +46,12 @@ export const reheat = (args, options = {}) => run("reheat", args, options);
 export const stock = (args, options = {}) => run("qjs-stock", args, options);
 
 /**
+ * The oracle: the stock engine with only the fixes.
+ * @type {(args: string[], options?: RunOptions) => Outcome}
+ */
+export const reference = (args, options = {}) => run("qjs-reference", args, options);
+
+/**
  * Writes a file in the scratch folder, and returns its name.
  * @param {string} name
  * @param {string | Uint8Array} content
@@ -68,12 +74,12 @@ export function assertSucceeded({ status, stdout, stderr }) {
 }
 
 /**
- * Asserts that reheat prints and exits as qjs-stock does, and returns the outcome.
+ * Asserts that reheat prints and exits as qjs-reference does, and returns the outcome.
  * @param {string[]} args
  * @param {string[]} jitFlags Given to reheat only.
  */
 export function assertSameAsStock(args, jitFlags = []) {
     const outcome = reheat([...jitFlags, ...args]);
-    assert.deepEqual(outcome, stock(args));
+    assert.deepEqual(outcome, reference(args));
     return outcome;
 }

@@ -8,7 +8,6 @@
 #include "host-shim/engine/base/hooks.h"
 #include "host-shim/engine/heap/hooks.h"
 #include "host-shim/engine/objects/hooks.h"
-#include "host-shim/engine/generic/hooks.h"
 #include "host-shim/engine/builtins/hooks.h"
 #include "host-shim/engine/units/hooks.h"
 #include "host-shim/engine/assume/hooks.h"
@@ -27,8 +26,9 @@
 
 /* Allocating, freeing and collecting cycles. */
 #include "host-shim/engine/heap/blocks.c"
-#include "host-shim/engine/heap/freeing.c"
 #include "host-shim/engine/heap/cycles.c"
+#include "host-shim/engine/heap/finalizers.c"
+#include "host-shim/engine/heap/freeing.c"
 #include "host-shim/engine/heap/generations.c"
 #include "host-shim/engine/heap/allocation.c"
 
@@ -48,6 +48,7 @@
 #include "host-shim/engine/generic/ffi_calls.c"
 #include "host-shim/engine/generic/calls.c"
 #include "host-shim/engine/generic/properties.c"
+#include "host-shim/engine/generic/equality.c"
 #include "host-shim/engine/generic/keys.c"
 #include "host-shim/engine/generic/elements.c"
 #include "host-shim/engine/generic/concatenation.c"
@@ -111,6 +112,7 @@
 /* What embedders and scripts call. */
 #include "host-shim/engine/api/swapping.c"
 #include "host-shim/engine/api/attach.c"
+#include "host-shim/engine/api/host_changes.c"
 #include "host-shim/engine/api/c_api.c"
 #include "host-shim/engine/api/jit_object.c"
 

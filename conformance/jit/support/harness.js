@@ -1,4 +1,4 @@
-// What the programs in conformance/jit share. They also run on qjs-stock, which has no `jit`, and
+// What the programs in conformance/jit share. They also run on qjs-reference, which has no `jit`, and
 // must print the same there: so results are printed, and claims about tiers are silent assertions.
 
 const hasJit = typeof jit !== "undefined";

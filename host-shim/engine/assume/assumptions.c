@@ -208,7 +208,7 @@ static const rh_shape *rh_assume_instance_shape(rh_compilation *compilation,
                                                 uint32_t *room)
 {
     JSContext *ctx = rh_realm_of_function(asker);
-    JSObject *prototype = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_OBJECT]);
+    JSObject *prototype = rh_object_or_null(ctx->class_proto[JS_CLASS_OBJECT]);
     if (new_target) {
         JSFunctionBytecode *code = rh_code_of_closure((JSObject *)new_target);
         prototype = code ? rh_assume_prototype_property(compilation, (JSObject *)new_target) : NULL;
@@ -274,11 +274,11 @@ static bool rh_assume_of_runtime(rh_compilation *compilation, rh_runtime_fact *f
            rh_add_dependency(compilation->unit->jit, &fact->dependencies, &compilation->dependent);
 }
 
-static void rh_break_runtime_fact(JSRuntime *rt, rh_runtime_fact *fact)
+static void rh_break_runtime_fact(JSRuntime *rt, rh_runtime_fact *fact, const char *cause)
 {
     fact->is_broken = true;
     if (fact->dependencies.next)
-        rh_notify(rt->jit.state, &fact->dependencies);
+        rh_notify(rt->jit.state, &fact->dependencies, (rh_change){cause, JS_ATOM_NULL});
 }
 
 static bool rh_assume_hidden_callees(rh_compilation *compilation)
@@ -289,7 +289,8 @@ static bool rh_assume_hidden_callees(rh_compilation *compilation)
 static void rh_stack_hook_is_set(JSContext *ctx)
 {
     if (JS_IsObject(ctx->error_prepare_stack))
-        rh_break_runtime_fact(ctx->rt, &ctx->rt->jit.hidden_callees);
+        rh_break_runtime_fact(ctx->rt, &ctx->rt->jit.hidden_callees,
+                              "Error.prepareStackTrace was set");
 }
 
 static bool rh_assume_rooted_cells(rh_compilation *compilation)
@@ -302,6 +303,7 @@ static void rh_generator_is_ready(JSRuntime *rt, const JSStackFrame *frame)
 {
     for (int i = 0; i < frame->var_ref_count; i++) {
         if (frame->var_refs[i])
-            rh_break_runtime_fact(rt, &rt->jit.rooted_cells);
+            rh_break_runtime_fact(rt, &rt->jit.rooted_cells,
+                                  "a generator's parameters were captured");
     }
 }

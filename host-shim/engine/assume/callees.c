@@ -1,7 +1,20 @@
 /* Answers a tier's questions about functions: what they are, and which builtin. */
 
+/* A host's function of the same convention may have effects. */
+static bool rh_is_engine_math(double (*function)(double))
+{
+    for (size_t i = 0; i < countof(js_math_funcs); i++) {
+        const JSCFunctionListEntry *entry = &js_math_funcs[i];
+        if (entry->def_type == JS_DEF_CFUNC && entry->u.func.cfunc.f_f == function)
+            return true;
+    }
+    return false;
+}
+
 static rh_builtin rh_identify_math(double (*function)(double))
 {
+    if (!rh_is_engine_math(function))
+        return RH_BUILTIN_NONE;
     return function == js_math_fabs     ? RH_BUILTIN_ABS
            : function == js_math_floor  ? RH_BUILTIN_FLOOR
            : function == js_math_ceil   ? RH_BUILTIN_CEIL
@@ -54,9 +67,9 @@ static rh_builtin rh_identify_builtin(JSContext *ctx, const JSObject *function)
 /* Whether map and filter make a plain array. */
 static bool rh_assume_plain_species(rh_compilation *compilation, JSContext *ctx)
 {
-    JSObject *prototype = JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_ARRAY]);
+    JSObject *prototype = ctx->array_shape->proto;
     JSObject *constructor = rh_assume_property(compilation, prototype, JS_ATOM_constructor);
-    if (constructor != JS_VALUE_GET_OBJ(ctx->array_ctor) ||
+    if (!constructor || constructor != rh_object_or_null(ctx->array_ctor) ||
         !rh_is_plain_data(find_own_property1(prototype, JS_ATOM_constructor)))
         return false;
     const JSObject *getter = rh_assume_property(compilation, constructor, JS_ATOM_Symbol_species);
@@ -135,7 +148,7 @@ static bool rh_assume_closure(rh_compilation *compilation, const rh_closure_plan
 {
     JSFunctionBytecode *code = (JSFunctionBytecode *)plan->code;
     JSAtom atom = rh_first_name_of(code);
-    if (!plan->shape || !rh_is_plain_name(code->realm->rt, atom) ||
+    if (!rh_is_plan_current(plan) || !rh_is_plain_name(code->realm->rt, atom) ||
         !rh_hold_shape(compilation, (JSShape *)plan->shape))
         return false;
     /* Code that makes them does not count them. */
@@ -149,19 +162,18 @@ static bool rh_assume_closure(rh_compilation *compilation, const rh_closure_plan
 
 static JSObject *rh_assume_method(rh_compilation *compilation, JSValueConst holder, JSAtom name)
 {
-    const JSShapeProperty *entry = find_own_property1(JS_VALUE_GET_OBJ(holder), name);
-    return entry && rh_is_plain_data(entry)
-               ? rh_assume_property(compilation, JS_VALUE_GET_OBJ(holder), name)
-               : NULL;
+    JSObject *object = rh_object_or_null(holder);
+    const JSShapeProperty *entry = object ? find_own_property1(object, name) : NULL;
+    return entry && rh_is_plain_data(entry) ? rh_assume_property(compilation, object, name) : NULL;
 }
 
 static JSObject *rh_assume_array_iteration(rh_compilation *compilation, JSContext *ctx)
 {
     JSValue iterators = ctx->class_proto[JS_CLASS_ARRAY_ITERATOR];
-    JSObject *start =
-        rh_assume_method(compilation, ctx->class_proto[JS_CLASS_ARRAY], JS_ATOM_Symbol_iterator);
-    return start == JS_VALUE_GET_OBJ(ctx->array_proto_values) &&
-                   rh_assume_absent(compilation, JS_VALUE_GET_OBJ(iterators), JS_ATOM_return)
+    JSObject *start = rh_assume_method(compilation, rh_object_value(ctx->array_shape->proto),
+                                       JS_ATOM_Symbol_iterator);
+    return start && start == rh_object_or_null(ctx->array_proto_values) &&
+                   rh_assume_absent(compilation, rh_object_or_null(iterators), JS_ATOM_return)
                ? rh_assume_method(compilation, iterators, JS_ATOM_next)
                : NULL;
 }

@@ -12,7 +12,7 @@ static uint32_t rh_host_name_of(rh_compilation *compilation, rh_value key)
     if (key.tag != JS_TAG_STRING || text->atom_type != JS_ATOM_TYPE_STRING)
         return JS_ATOM_NULL;
     JSAtom name = js_get_atom_index(rt, text);
-    return rh_is_plain_name(rt, name) ? name : JS_ATOM_NULL;
+    return rh_is_plain_name(rt, name) && rh_is_field_name(rt, name) ? name : JS_ATOM_NULL;
 }
 
 static rh_value rh_host_type_name(rh_compilation *compilation, rh_type_name name)

@@ -37,6 +37,20 @@ typedef struct rh_generations {
     unsigned fruitless_count;
 } rh_generations;
 
+/* What waits for a host's finalizer. Each list is all zero until it is first used. */
+typedef struct rh_postponed {
+    bool is_due;
+    bool is_running;
+    struct list_head objects; /* whose counts have reached zero */
+    struct list_head cycles;
+} rh_postponed;
+
+/* Why code is being discarded. */
+typedef struct rh_change {
+    const char *cause; /* such as "assigned" */
+    JSAtom name;       /* of the property, or JS_ATOM_NULL */
+} rh_change;
+
 /* Holds for the whole runtime until it is broken, which is for good. */
 typedef struct rh_runtime_fact {
     struct list_head dependencies; /* all zero until there is one */
@@ -59,8 +73,13 @@ typedef struct rh_runtime_fields {
     struct rh_jit *state; /* NULL unless attached */
     int32_t interrupt_countdown;
     int32_t stress_countdown;
+    bool
+        is_trace_due; /* the engine has thrown an error, and left its trace to the running script */
+    rh_postponed postponed;
+    rh_change change;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
     rh_generations generations;
+    int64_t repacking_credit;
     rh_regexp_fields regexps;
     rh_runtime_fact hidden_callees;
     rh_runtime_fact rooted_cells;
@@ -81,7 +100,8 @@ typedef struct rh_bytecode_fields {
      * this runs out. */
     int32_t countdown;
     uint16_t call_cost;
-    uint8_t closure_count; /* stops at two */
+    uint8_t closure_count : 2; /* stops at two */
+    bool is_model : 1;
     uint8_t instance_room; /* for how many properties `new` allocates */
 } rh_bytecode_fields;
 

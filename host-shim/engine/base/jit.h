@@ -14,13 +14,6 @@ typedef struct rh_swap_stress {
     unsigned wanted_count;
 } rh_swap_stress;
 
-typedef struct rh_repacking {
-    JSObject *prototype; /* of the arrays that may be repacked; watched, but not held */
-    rh_dependent dependent;
-    int64_t credit;
-    bool is_stopped;
-} rh_repacking;
-
 struct rh_jit {
     JSRuntime *rt;
     reheat_config *config;
@@ -45,7 +38,6 @@ struct rh_jit {
     rh_swap_stress swap_stress;
 
     struct rh_transition *transitions;
-    rh_repacking repacking;
 
     struct rh_fact **facts;
     uint32_t fact_capacity;

@@ -17,7 +17,7 @@ static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueCons
         b->realm != ctx)
         return false;
     rh_invocation call = {callee, rh_from_engine(receiver), NULL, (uint32_t)argc, argv};
-    *result = js_poll_interrupts(ctx) ? JS_EXCEPTION : rh_invoke(ctx->rt, b->jit.entry, &call);
+    *result = js_poll_interrupts(ctx) ? JS_EXCEPTION : rh_invoke_from_c(ctx, b, &call);
     return true;
 }
 

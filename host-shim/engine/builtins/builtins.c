@@ -32,15 +32,43 @@ static int rh_find_narrow_text(JSString *text, JSString *wanted, int from)
     return found ? (int)(found - start) : -1;
 }
 
-/* The first index at which an element may equal what is wanted. */
-static inline int64_t rh_first_candidate(const JSValue *elements, int64_t from, uint32_t count,
-                                         JSValueConst wanted)
+/* For indexOf and includes without a starting index. NULL unless the array is flat and has no
+ * holes. */
+static inline const JSObject *rh_array_to_search(JSValueConst receiver, int argc)
 {
-    if (!JS_IsObject(wanted))
-        return from;
-    while (from < count && (elements[from].u.ptr != wanted.u.ptr || !JS_IsObject(elements[from])))
-        from++;
-    return from;
+    const JSObject *array = rh_object_or_null(receiver);
+    bool is_whole = array && array->class_id == JS_CLASS_ARRAY && array->fast_array &&
+                    JS_VALUE_GET_TAG(array->prop[0].u.value) == JS_TAG_INT &&
+                    (uint32_t)JS_VALUE_GET_INT(array->prop[0].u.value) == array->u.array.count;
+    return is_whole && argc <= 1 ? array : NULL;
+}
+
+static int32_t rh_index_in_array(const JSObject *array, JSValueConst wanted)
+{
+    const JSValue *elements = array->u.array.u.values;
+    for (uint32_t i = 0; i < array->u.array.count; i++) {
+        if (JS_IsObject(wanted) ? elements[i].u.ptr == wanted.u.ptr && JS_IsObject(elements[i])
+                                : rh_strict_equal(wanted, elements[i]))
+            return (int32_t)i;
+    }
+    return -1;
+}
+
+static JSValue js_array_indexOf(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
+{
+    const JSObject *array = rh_array_to_search(receiver, argc);
+    return array ? js_int32(rh_index_in_array(array, argv[0]))
+                 : stock_js_array_indexOf(ctx, receiver, argc, argv);
+}
+
+static JSValue js_array_includes(JSContext *ctx, JSValueConst receiver, int argc,
+                                 JSValueConst *argv)
+{
+    const JSObject *array = rh_array_to_search(receiver, argc);
+    /* Only this one finds a NaN. */
+    return array && JS_VALUE_GET_TAG(argv[0]) != JS_TAG_FLOAT64
+               ? js_bool(rh_index_in_array(array, argv[0]) >= 0)
+               : stock_js_array_includes(ctx, receiver, argc, argv);
 }
 
 /* What the Array constructor starts with. */
@@ -51,6 +79,7 @@ static JSValue rh_create_array(JSContext *ctx, JSValueConst new_target)
                                       rh_plain_prototype_of(constructor) ==
                                           JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_ARRAY])
                                 : JS_IsUndefined(new_target);
+    is_plain &= ctx->array_shape->proto == rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY]);
     JSObject *array = is_plain ? rh_new_array(ctx, NULL, 0) : NULL;
     return array ? rh_object_value(array) : js_create_from_ctor(ctx, new_target, JS_CLASS_ARRAY);
 }

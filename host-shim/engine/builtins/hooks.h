@@ -13,8 +13,6 @@ static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueC
 static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source, int flags);
 static bool rh_format_fraction(JSValue *result, JSContext *ctx, double number);
 static bool rh_describe_class(JSValue *result, JSContext *ctx, JSValueConst value);
-static inline int64_t rh_first_candidate(const JSValue *elements, int64_t from, uint32_t count,
-                                         JSValueConst wanted);
 static JSValue rh_create_array(JSContext *ctx, JSValueConst new_target);
 static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
                                     JSValueConst receiver, int argc, JSValueConst *argv);

@@ -45,7 +45,7 @@ static bool rh_object_keys(JSValue *result, JSContext *ctx, JSValueConst source,
         count += rh_is_listed_key(rt, &entries[i], flags);
     }
     const JSShape *shape = object->shape;
-    JSObject *keys = rh_new_unfilled_array(rt, ctx->array_shape, count, rh_grown_capacity(count));
+    JSObject *keys = rh_new_unfilled_array(rt, ctx->array_shape, count, count);
     if (!keys)
         return false;
     *result = rh_object_value(keys);

@@ -38,7 +38,7 @@ static JSValue rh_finish_forwarder(JSRuntime *rt, rh_resumption *resumption)
     JSValue result = JS_EXCEPTION;
     if (resumption->level + 1 < resumption->frame_count)
         result = rh_finish_callee(rt, resumption);
-    else if (needs_backtrace(rt->current_exception))
+    else if (rh_wants_trace(ctx, true))
         build_backtrace(ctx, rt->current_exception, JS_UNDEFINED, NULL, 0, 0, 0);
     rt->current_stack_frame = frame.prev_frame;
     return result;

@@ -135,7 +135,7 @@ static bool rh_is_cell_kind(rh_virtual_kind kind)
 /* The engine has given it a cell for each element, and the running function for its callee. */
 static void rh_set_mapped_part(JSObject *arguments, uint32_t index, JSValue part)
 {
-    JSRuntime *rt = JS_VALUE_GET_OBJ(arguments->prop[1].u.value)->u.cfunc.realm->rt;
+    JSRuntime *rt = JS_GetFunctionBytecode(arguments->prop[2].u.value)->realm->rt;
     if (index == arguments->u.array.count) {
         rh_release(rt, arguments->prop[2].u.value);
         arguments->prop[2].u.value = part;

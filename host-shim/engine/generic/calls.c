@@ -30,6 +30,7 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
         js_check_stack_overflow(rt, 0))
         return rh_call_native_slowly(callee, this_value, argc, argv);
 
+    RH_RUN_POSTPONED_FINALIZERS(rt);
     /* C functions read as many arguments as they declare. */
     if (argc < length) {
         padded[0] = argc ? argv[0] : JS_UNDEFINED;
@@ -162,7 +163,42 @@ static inline void rh_note_call(JSRuntime *rt, rh_call_cache *cache, const rh_in
 
 static inline JSValue rh_invoke(JSRuntime *rt, const void *entry, const rh_invocation *call)
 {
-    return rh_to_engine(rt->jit.state->stubs.invoke(rt, entry, call));
+    JSValue result = rh_to_engine(rt->jit.state->stubs.invoke(rt, entry, call));
+    RH_RUN_POSTPONED_FINALIZERS(rt);
+    return result;
+}
+
+/* How many of its arguments a function can reach. */
+static inline uint32_t rh_count_reachable(const JSFunctionBytecode *b, uint32_t argc)
+{
+    bool reaches_all = !b->jit.unit || (b->jit.unit->function.flags & RH_FUNCTION_USES_ARGUMENTS);
+    return reaches_all ? argc : min_uint32(argc, b->arg_count);
+}
+
+/* Compiled code borrows all that it is given, where the interpreter takes references of its own. A
+ * caller in C may rely on that, and let go of a value or overwrite `argv` during the call. */
+static inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunctionBytecode *b,
+                                       rh_invocation *call)
+{
+    JSRuntime *rt = caller->rt;
+    uint32_t count = rh_count_reachable(b, call->argc);
+    if (unlikely(js_check_stack_overflow(rt, count * sizeof(JSValue))))
+        return JS_ThrowStackOverflow(caller);
+    JSValue *held = alloca(count * sizeof(JSValue));
+    for (uint32_t i = 0; i < count; i++) {
+        rh_copy_value(&held[i], (const JSValue *)call->argv + i);
+        js_dup(held[i]);
+    }
+    call->argv = held;
+    call->argc = count;
+    JS_REF_COUNT(call->callee)++;
+    js_dup(rh_to_engine(call->this_value));
+    JSValue result = rh_invoke(rt, b->jit.entry, call);
+    for (uint32_t i = 0; i < count; i++)
+        rh_release(rt, held[i]);
+    rh_release(rt, rh_to_engine(call->this_value));
+    rh_release(rt, rh_object_value(call->callee));
+    return result;
 }
 
 static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,

@@ -1,5 +1,4 @@
-/* Joins strings for compiled code. Each result has the form and the capacity that the engine would
- * have given it, since the engine's own appending in place can be observed on a property name. */
+/* Joins strings for compiled code. */
 
 /* For narrow strings that the engine would copy to a new one. Returns NULL for any others. */
 static __attribute__((flatten)) JSString *rh_join_narrow(JSRuntime *rt, const JSValue *operands)
@@ -39,22 +38,12 @@ static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instr
     return RH_STEP_NEXT;
 }
 
-/* Whether a new block for this many bytes would be like this one. */
-static inline bool rh_is_block_for(JSRuntime *rt, const void *block, size_t size)
-{
-    const JSMallocBlockHeader *header = js_rc(block);
-    if (header->u.block_idx == JS_ARENA_FREE_NIL)
-        return js_malloc_usable_size_rt(rt, block) >= size;
-    return rh_is_small_size(size) &&
-           arena_get_size_index(size + sizeof(*header)) == header->block_size_idx;
-}
-
 static force_inline bool rh_append_to_flat(JSRuntime *rt, JSString *text, JSString *suffix)
 {
     size_t length = (size_t)text->len + suffix->len;
     size_t size = sizeof(*text) + (text->is_wide_char ? 2 * length : length + 1);
     if (JS_REF_COUNT(text) != 1 || text->atom_type || text->kind != JS_STRING_KIND_NORMAL ||
-        suffix->is_wide_char > text->is_wide_char || !rh_is_block_for(rt, text, size))
+        suffix->is_wide_char > text->is_wide_char || js_malloc_usable_size_rt(rt, text) < size)
         return false;
     if (text->is_wide_char) {
         copy_str16(str16(text) + text->len, suffix, 0, suffix->len);

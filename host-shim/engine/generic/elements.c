@@ -182,7 +182,7 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
         if (object && object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
             slot = &object->u.array.u.values[index];
         else if (object)
-            slot = rh_find_indexed_slot(rt, object, index);
+            slot = rh_find_indexed_slot(object, index);
     } else if (object) {
         slot = rh_find_keyed_slot(rt, object, sp[-1]);
     }
@@ -202,7 +202,7 @@ static bool rh_try_add_element(JSContext *ctx, JSObject *object, uint32_t index,
                                const JSValue *value)
 {
     if (index >= JS_ATOM_MAX_INT || !object->extensible || object->is_watched ||
-        rh_find_indexed_slot(ctx->rt, object, index) != &rh_absent)
+        rh_find_indexed_slot(object, index) != &rh_absent)
         return false;
     JSValue length = object->is_exotic ? object->prop[0].u.value : js_int32(INT32_MAX);
     bool lengthens = index >= (uint32_t)JS_VALUE_GET_INT(length);
@@ -236,7 +236,6 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
 {
     JSContext *ctx = rh_realm_of(slots);
     JSObject *object = rh_object_or_null(sp[-3]);
-    JSValue key = sp[-2];
     bool is_int = rh_note_element(instruction, sp[-3], &sp[-2]);
     JSAtom name = object ? rh_name_of_key(ctx->rt, sp[-2]) : JS_ATOM_NULL;
     if (name != JS_ATOM_NULL && !rh_may_be_number(ctx->rt, name) &&
@@ -266,13 +265,8 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
         else if (JS_VALUE_GET_TAG(sp[-1]) != JS_TAG_INT)
             instruction->seen |= RH_SEEN_NOT_INT;
     } else if (object->class_id == JS_CLASS_ARRAY && index == object->u.array.count) {
-        if (object->shape != ctx->array_shape || !object->extensible || !ctx->std_array_prototype) {
+        if (object->shape != ctx->array_shape || !object->extensible || !ctx->std_array_prototype)
             instruction->seen |= RH_SEEN_SLOW;
-            /* Only with an int does the engine overlook setters and a read-only length. */
-            sp[-2] = key;
-        } else if (object->u.array.count == object->u.array.u1.size) {
-            rh_grow_elements(ctx, object); /* if that fails, the engine will say so */
-        }
     }
     if (rh_is_sparse_array(object))
         return rh_put_sparse_element(slots, sp, instruction);

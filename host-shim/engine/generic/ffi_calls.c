@@ -25,6 +25,7 @@ static JSValue rh_call_foreign(JSObject *callee, JSValue this_value, JSObject *n
 {
     (void)new_target;
     JSContext *ctx = rh_realm_of_frame((*rh_runtime_of_foreign(callee))->current_stack_frame);
+    RH_RUN_POSTPONED_FINALIZERS(ctx->rt);
     return js_call_c_closure(ctx, rh_object_value(callee), this_value, (int)argc, argv, 0);
 }
 

@@ -36,7 +36,7 @@ static int32_t rh_helper_catch(JSContext *ctx, JSValue thrown)
 
 static JSObject *rh_helper_new_array(JSValue *slots, JSShape *shape, uint32_t length)
 {
-    return rh_new_unfilled_array(rh_realm_of(slots)->rt, shape, length, rh_grown_capacity(length));
+    return rh_new_unfilled_array(rh_realm_of(slots)->rt, shape, length, length);
 }
 
 static JSString *rh_helper_new_character(JSValue *slots, uint32_t code_unit)

@@ -51,8 +51,7 @@ static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object,
 }
 
 /* NULL if only the engine can tell. */
-static inline const JSValue *rh_find_indexed_slot(const JSRuntime *rt, JSObject *object,
-                                                  uint32_t index)
+static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t index)
 {
     if (object->class_id == JS_CLASS_ARGUMENTS && index < object->u.array.count)
         return &object->u.array.u.values[index];
@@ -68,8 +67,6 @@ static inline const JSValue *rh_find_indexed_slot(const JSRuntime *rt, JSObject 
         JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
         if (entry)
             return rh_is_plain_data(entry) ? &property->u.value : NULL;
-        if (rh_inherits_no_index(rt, object))
-            break;
     }
     return &rh_absent;
 }
@@ -84,7 +81,7 @@ static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *
         return &object->u.array.u.values[index];
     return rh_is_sparse_array(object) && rh_has_no_holes(object)
                ? NULL
-               : rh_find_indexed_slot(rt, object, index);
+               : rh_find_indexed_slot(object, index);
 }
 
 static rh_step rh_generic_has_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)

@@ -1,5 +1,5 @@
 /* Generic forms that add feedback or a shortcut to the engine's operators, and the helpers that
- * answer questions about borrowed values. */
+ * tell the type of a borrowed value. */
 
 static inline rh_step rh_note_result(rh_step step, const JSValue *result,
                                      rh_instruction *instruction)
@@ -39,12 +39,8 @@ static rh_step rh_add_to_operand(JSValue *slots, JSValue *sp, rh_instruction *in
     JSRuntime *rt = rh_realm_of(slots)->rt;
     if (rh_try_append(rt, sp[-2], sp[-1]))
         return RH_STEP_NEXT;
-    /* In the interpreter the variable would hold it meanwhile. */
-    JSValue old = js_dup(sp[-2]);
-    rh_step step = JS_IsString(old) && JS_IsString(sp[-1]) ? rh_concatenate(slots, sp, instruction)
-                                                           : rh_opcode_add(slots, sp, instruction);
-    rh_release(rt, old);
-    return step;
+    return JS_IsString(sp[-2]) && JS_IsString(sp[-1]) ? rh_concatenate(slots, sp, instruction)
+                                                      : rh_opcode_add(slots, sp, instruction);
 }
 
 static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -67,69 +63,6 @@ static rh_step rh_generic_push_this(JSValue *slots, JSValue *sp, rh_instruction 
 {
     instruction->seen |= rh_type_bit(rh_record_of(slots)->state.this_val);
     return rh_opcode_push_this(slots, sp, instruction);
-}
-
-static int32_t rh_truth(JSValue value)
-{
-    /* The count cannot reach zero, so no context is needed to free anything. */
-    switch (JS_VALUE_GET_TAG(value)) {
-    case JS_TAG_STRING:
-        return JS_VALUE_GET_STRING(value)->len != 0;
-    case JS_TAG_STRING_ROPE:
-        return JS_VALUE_GET_STRING_ROPE(value)->len != 0;
-    case JS_TAG_OBJECT:
-        return !JS_VALUE_GET_OBJ(value)->is_HTMLDDA;
-    case JS_TAG_SYMBOL:
-        return true;
-    case JS_TAG_BIG_INT: {
-        const JSBigInt *number = JS_VALUE_GET_PTR(value);
-        js_limb_t bits = 0;
-        for (uint32_t i = 0; i < number->len; i++)
-            bits |= number->tab[i];
-        return bits != 0;
-    }
-    default:
-        return JS_ToBoolFree(NULL, value) != 0;
-    }
-}
-
-static inline int32_t rh_strict_equal(JSValue left, JSValue right)
-{
-    if (JS_VALUE_GET_TAG(left) == JS_TAG_STRING && JS_VALUE_GET_TAG(right) == JS_TAG_STRING) {
-        JSString *a = JS_VALUE_GET_STRING(left);
-        JSString *b = JS_VALUE_GET_STRING(right);
-        if (a == b || a->len != b->len)
-            return a == b;
-        return !a->len ||
-               (string_get(a, 0) == string_get(b, 0) && (a->len == 1 || js_string_eq(a, b)));
-    }
-    if (JS_VALUE_GET_TAG(left) == JS_TAG_INT && JS_VALUE_GET_TAG(right) == JS_TAG_INT)
-        return left.u.int32 == right.u.int32;
-    if (JS_VALUE_GET_TAG(left) == JS_TAG_BOOL)
-        return JS_VALUE_GET_TAG(right) == JS_TAG_BOOL && left.u.int32 == right.u.int32;
-    if (JS_VALUE_GET_TAG(left) == JS_TAG_OBJECT)
-        return JS_VALUE_GET_TAG(right) == JS_TAG_OBJECT && left.u.ptr == right.u.ptr;
-    return js_strict_eq(NULL, left, right); /* which only compares, and uses no context */
-}
-
-static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruction)
-{
-    const uint32_t nullish = RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED);
-    const uint32_t numbers = RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT);
-    const uint32_t strings = RH_TYPE_BIT(STRING) | RH_TYPE_BIT(ROPE);
-    uint32_t types = rh_type_bit(left) | rh_type_bit(right);
-    instruction->seen |= types;
-    /* To the engine's ==, a rope is never equal to a flat string. */
-    if (types == strings && instruction->opcode != RH_OP_STRICT_EQUAL)
-        return false;
-    if (!(types & (types - 1)) || !(types & ~numbers) || !(types & ~strings))
-        return rh_strict_equal(left, right);
-    if (instruction->opcode == RH_OP_STRICT_EQUAL)
-        return types & (nullish | strings | numbers) ? false : rh_strict_equal(left, right);
-    if (!(types & nullish))
-        return -1;
-    JSObject *object = rh_object_or_null(JS_IsObject(left) ? left : right);
-    return object ? object->is_HTMLDDA : !(types & ~nullish);
 }
 
 static __attribute__((flatten)) JSString *rh_typeof(JSValue value, JSRuntime *rt)
@@ -165,9 +98,11 @@ static int32_t rh_inherits(const JSObject *object, const JSObject *prototype)
 static JSObject *rh_instance_prototype(JSObject *constructor)
 {
     rh_lookup found;
-    /* The method of Function.prototype can be neither changed nor removed. */
+    /* The method of Function.prototype, which comes with Function, can be neither changed nor
+     * removed. */
     const JSFunctionBytecode *code = rh_code_of_closure(constructor);
-    if (code && constructor->shape->proto == JS_VALUE_GET_OBJ(code->realm->function_proto) &&
+    if (code && constructor->shape->proto == rh_object_or_null(code->realm->function_proto) &&
+        JS_IsObject(code->realm->function_ctor) &&
         !find_own_property1(constructor, JS_ATOM_Symbol_hasInstance))
         return rh_plain_prototype_of(constructor);
     if ((constructor->class_id != JS_CLASS_BYTECODE_FUNCTION &&
@@ -206,10 +141,13 @@ static rh_step rh_generic_new_object(JSValue *slots, JSValue *sp, rh_instruction
 {
     JSContext *ctx = rh_realm_of(slots);
     rh_shape_cache *cache = rh_instruction_data(instruction);
+    JSObject *prototype = rh_object_or_null(ctx->class_proto[JS_CLASS_OBJECT]);
     if (!cache->shape)
-        cache->shape = rh_empty_shape(ctx, JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_OBJECT]));
-    JSObject *object =
-        cache->shape ? rh_new_object(ctx->rt, cache->shape, (uint32_t)instruction->a) : NULL;
+        cache->shape = rh_empty_shape(ctx, prototype);
+    /* A host may have replaced the prototype. */
+    JSObject *object = cache->shape && cache->shape->proto == prototype
+                           ? rh_new_object(ctx->rt, cache->shape, (uint32_t)instruction->a)
+                           : NULL;
     if (!object)
         return rh_opcode_object(slots, sp, instruction);
     sp[0] = rh_object_value(object);
@@ -231,7 +169,7 @@ static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instructio
     JSStackFrame *frame = rh_frame_of(slots);
     rh_closure_plan *cache = rh_instruction_data(instruction);
     const JSFunctionBytecode *made = cache->code;
-    if (cache->shape) {
+    if (rh_is_plan_current(cache)) {
         JSVarRef **cells = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.var_refs;
         sp[0] = rh_new_closure(cache, cells, frame);
         if (JS_IsException(sp[0]))

@@ -32,16 +32,6 @@ static JSObject *rh_new_object(JSRuntime *rt, JSShape *shape, uint32_t room)
     return rh_allocate_object(rt, shape, JS_CLASS_OBJECT, room);
 }
 
-/* The capacity that the engine's appends would reach. An array must have just the capacity that the
- * engine would give it, since a store into spare room overlooks a read-only length. */
-static inline uint32_t rh_grown_capacity(uint32_t count)
-{
-    uint32_t capacity = count < RH_FEWEST_ELEMENTS ? count : RH_FEWEST_ELEMENTS;
-    while (capacity < count)
-        capacity += capacity / 2;
-    return capacity;
-}
-
 /* It has this length, but no elements. */
 static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shape, uint32_t length,
                                                     uint32_t capacity)
@@ -97,15 +87,8 @@ static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSSha
 
 static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
 {
-    uint32_t wanted = array->u.array.count + 1;
-    const JSValue *elements = array->u.array.u.values;
-    if (wanted <= RH_FEWEST_ELEMENTS && elements &&
-        js_rc(elements)->u.block_idx != JS_ARENA_FREE_NIL &&
-        rh_usable_size(js_rc(elements)->block_size_idx) >= wanted * sizeof(JSValue)) {
-        array->u.array.u1.size = wanted;
-        return array;
-    }
-    return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, wanted)) ? NULL : array;
+    return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, array->u.array.count + 1)) ? NULL
+                                                                                        : array;
 }
 
 /* Most strings are a few characters, for which calling memcpy costs more than copying. */
@@ -135,6 +118,14 @@ static JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
     /* For a narrow character this writes the terminator too. */
     *(uint16_t *)(string + 1) = (uint16_t)code_unit;
     return string;
+}
+
+/* Whether the plan has a shape, and the host has not replaced the prototype of functions since. */
+static inline bool rh_is_plan_current(const rh_closure_plan *plan)
+{
+    const JSContext *realm = ((const JSFunctionBytecode *)plan->code)->realm;
+    return plan->shape && ((const JSShape *)plan->shape)->proto ==
+                              rh_object_or_null(realm->class_proto[JS_CLASS_BYTECODE_FUNCTION]);
 }
 
 /* It has no name and no cells yet. */

@@ -31,7 +31,7 @@ static force_inline void rh_list_block(rh_free_list *list, void *block)
 static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsigned size_class)
 {
     rh_free_list *list = &rt->jit.free_lists[size_class];
-    void *block = js_malloc_uncached(rt, size);
+    void *block = stock_js_malloc_rt(rt, size);
     if (!block || list->first)
         return block;
     size_t stride = arena_block_sizes[size_class];
@@ -59,7 +59,7 @@ static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsign
 static force_inline void *rh_take_block(JSRuntime *rt, size_t size)
 {
     if (unlikely(!rh_is_small_size(size)))
-        return js_malloc_uncached(rt, size);
+        return stock_js_malloc_rt(rt, size);
     unsigned size_class = (unsigned)arena_get_size_index(size + sizeof(JSMallocBlockHeader));
     rh_free_list *list = &rt->jit.free_lists[size_class];
     JSMallocState *state = &rt->malloc_state;
@@ -80,7 +80,7 @@ static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
     unsigned size_class = header->block_size_idx;
     if (unlikely(header->u.block_idx == JS_ARENA_FREE_NIL ||
                  rt->jit.free_lists[size_class].length >= RH_LONGEST_FREE_LIST)) {
-        js_free_uncached(rt, block);
+        stock_js_free_rt(rt, block);
         return;
     }
     rt->malloc_state.malloc_count--;
@@ -116,7 +116,7 @@ void js_free_rt(JSRuntime *rt, void *block)
 void *js_calloc_rt(JSRuntime *rt, size_t count, size_t size)
 {
     if (count != 1 || !rh_is_small_size(size))
-        return js_calloc_uncached(rt, count, size);
+        return stock_js_calloc_rt(rt, count, size);
     void *block = rh_take_block(rt, size);
     /* Knowing a bound, the compiler would choose a string instruction that is slow to start. */
     __asm__("" : "+r"(size));
@@ -129,7 +129,7 @@ void *js_realloc_rt(JSRuntime *rt, void *block, size_t size)
         return js_malloc_rt(rt, size);
     /* Against a limit, the engine counts only the difference in size. */
     if (!size || js_rc(block)->u.block_idx == JS_ARENA_FREE_NIL || rt->malloc_state.malloc_limit)
-        return js_realloc_uncached(rt, block, size);
+        return stock_js_realloc_rt(rt, block, size);
     size_t old_size = rh_usable_size(js_rc(block)->block_size_idx);
     if (size <= old_size)
         return block;

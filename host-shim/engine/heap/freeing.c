@@ -1,6 +1,5 @@
-/* Frees a value whose count has reached zero, with short paths for the commonest kinds. Objects die
- * in the engine's order, which finalizers can observe: the one that was released last goes first.
- */
+/* Frees a value whose count has reached zero, with short paths for the commonest kinds. Objects
+ * that die meanwhile are queued, so that a long chain needs no deep recursion. */
 
 static force_inline void rh_queue_dead_object(JSRuntime *rt, JSGCObjectHeader *header)
 {
@@ -57,6 +56,9 @@ static no_inline void rh_free_with_members(JSRuntime *rt, JSGCObjectHeader *head
     for (;;) {
         if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_JS_OBJECT && rh_dies_quietly((JSObject *)header)) {
             rh_free_quiet_object(rt, (JSObject *)header);
+        } else if (unlikely(rh_has_host_finalizer(rt, header)) && rh_is_in_compiled_code(rt)) {
+            rh_postpone(&rt->jit.postponed.objects, header);
+            rt->jit.postponed.is_due = true;
         } else {
             rh_queue_dead_object(rt, header);
             free_gc_object(rt, header);
@@ -68,10 +70,13 @@ static no_inline void rh_free_with_members(JSRuntime *rt, JSGCObjectHeader *head
     rt->gc_phase = JS_GC_PHASE_NONE;
 }
 
+_Static_assert(JS_TAG_FUNCTION_BYTECODE == -2 && JS_TAG_OBJECT == -1,
+               "the collectable tags are last");
+
 static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
 {
     int tag = JS_VALUE_GET_TAG(value);
-    if (tag == JS_TAG_OBJECT && rt->gc_phase == JS_GC_PHASE_NONE) {
+    if (tag >= JS_TAG_FUNCTION_BYTECODE && rt->gc_phase == JS_GC_PHASE_NONE) {
         rh_free_with_members(rt, JS_VALUE_GET_PTR(value));
         return;
     }
@@ -87,5 +92,5 @@ static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
         free_var_ref(rt, JS_VALUE_GET_PTR(value));
         return;
     }
-    js_free_any_value(rt, value);
+    stock_js_free_value_rt(rt, value);
 }

@@ -1,9 +1,17 @@
-/* What the patched engine calls to collect cycles. */
+/* What the patched engine calls to collect cycles and to run finalizers. */
 #ifndef RH_ENGINE_HEAP_HOOKS_H
 #define RH_ENGINE_HEAP_HOOKS_H
 
 /* Returns the size of the heap at which to call it again. */
 static size_t rh_collect_cycles(JSRuntime *rt);
 static void rh_find_garbage(JSRuntime *rt);
+
+/* Before the garbage that a collection has found is freed. */
+static void rh_postpone_cycles(JSRuntime *rt);
+
+/* Stands wherever script could run. */
+static void rh_run_postponed_finalizers(JSRuntime *rt);
+#define RH_RUN_POSTPONED_FINALIZERS(rt) \
+    (unlikely((rt)->jit.postponed.is_due) ? rh_run_postponed_finalizers(rt) : (void)0)
 
 #endif

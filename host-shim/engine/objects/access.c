@@ -83,13 +83,15 @@ static bool rh_describe_accessor(const rh_lookup *found, JSObject *receiver, boo
 static bool rh_describe_load(JSContext *ctx, JSObject *receiver, JSAtom name, rh_access *access)
 {
     rh_lookup found;
-    JSObject *first = receiver ? receiver : JS_VALUE_GET_OBJ(ctx->class_proto[JS_CLASS_STRING]);
-    if (!rh_look_up(first, name, &found))
+    JSObject *first = receiver ? receiver : rh_object_or_null(ctx->class_proto[JS_CLASS_STRING]);
+    /* A host may give a raw context its intrinsics later. */
+    if (!first || !rh_look_up(first, name, &found))
         return false;
     *access = receiver ? rh_guard_on(receiver) : (rh_access){0};
     if (found.holder && rh_is_accessor(found.entry))
         return rh_describe_accessor(&found, receiver, false, access);
-    if (found.holder && !rh_is_plain_data(found.entry))
+    /* An array's length changes with no store to it. */
+    if (found.holder && (!rh_is_plain_data(found.entry) || (found.entry->flags & JS_PROP_LENGTH)))
         return false;
     if (receiver && found.holder == receiver) {
         access->kind = RH_ACCESS_OWN;
@@ -202,9 +204,7 @@ static bool rh_watch_access(JSContext *ctx, rh_dependent *dependent, const rh_na
     if (rh_is_store(cache->opcode)) {
         if (!rh_declare_mutable(ctx, found.holder, cache->name))
             return false;
-    } else if (constant && !(found.entry->flags & JS_PROP_LENGTH) &&
-               rh_depend_on_value(ctx, dependent, found.holder, cache->name)) {
-        /* An array's length is stored to without a word. */
+    } else if (constant && rh_depend_on_value(ctx, dependent, found.holder, cache->name)) {
         *constant = found.property->u.value;
         return true;
     }

@@ -27,8 +27,6 @@ static void rh_object_will_die(JSRuntime *rt, JSObject *object);
 
 static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape *shape, JSAtom name,
                                                  int flags);
-static inline uint32_t rh_count_to_search(JSValueConst flat, int64_t length);
-static bool rh_may_spread_flat(JSValueConst flat, JSValueConst iterator);
 static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
                                int64_t wanted);
 static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted);

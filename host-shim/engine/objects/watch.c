@@ -143,34 +143,44 @@ static void rh_move_dependencies(rh_dependent *to, rh_dependent *from)
         dependency->dependent = to;
 }
 
-static void rh_notify(rh_jit *jit, struct list_head *dependencies)
+static void rh_notify(rh_jit *jit, struct list_head *dependencies, rh_change change)
 {
+    jit->rt->jit.change = change;
     while (!list_empty(dependencies)) {
         rh_dependent *dependent = list_entry(dependencies->next, rh_dependency, link)->dependent;
         dependent->on_change(jit, dependent);
     }
 }
 
-static void rh_fact_will_change(rh_jit *jit, rh_fact *fact)
+static void rh_fact_will_change(rh_jit *jit, rh_fact *fact, const char *cause)
 {
-    if (fact) {
-        rh_notify(jit, &fact->on_layout);
-        rh_notify(jit, &fact->on_value);
-    }
+    if (!fact)
+        return;
+    rh_change change = {cause, fact->key < RH_KEY_ELEMENTS ? fact->key : JS_ATOM_NULL};
+    rh_notify(jit, &fact->on_layout, change);
+    rh_notify(jit, &fact->on_value, change);
+}
+
+static void rh_all_facts_will_change(rh_jit *jit, JSObject *object, const char *cause)
+{
+    for (rh_fact *fact = rh_find_fact(jit, object, RH_KEY_STORAGE); fact;
+         fact = fact->next_of_object)
+        rh_fact_will_change(jit, fact, cause);
 }
 
 static no_inline void rh_layout_will_change(JSRuntime *rt, JSObject *object, JSAtom key)
 {
     rh_jit *jit = rt->jit.state;
-    if (key != RH_KEY_ALL) {
-        rh_fact_will_change(jit, rh_find_fact(jit, object, key));
-        if (__JS_AtomIsTaggedInt(key))
-            rh_fact_will_change(jit, rh_find_fact(jit, object, RH_KEY_ELEMENTS));
+    if (key == RH_KEY_ALL) {
+        rh_all_facts_will_change(jit, object, "an object got another prototype or layout");
         return;
     }
-    for (rh_fact *fact = rh_find_fact(jit, object, RH_KEY_STORAGE); fact;
-         fact = fact->next_of_object)
-        rh_fact_will_change(jit, fact);
+    rh_fact_will_change(jit, rh_find_fact(jit, object, key),
+                        key == RH_KEY_STORAGE ? "an object outgrew the room for its properties"
+                                              : "a property was added, deleted or redefined");
+    if (__JS_AtomIsTaggedInt(key))
+        rh_fact_will_change(jit, rh_find_fact(jit, object, RH_KEY_ELEMENTS),
+                            "a prototype got an indexed property");
 }
 
 static no_inline void rh_value_will_change(JSRuntime *rt, JSObject *object, JSAtom key)
@@ -178,8 +188,23 @@ static no_inline void rh_value_will_change(JSRuntime *rt, JSObject *object, JSAt
     rh_fact *fact = rh_find_fact(rt->jit.state, object, key);
     if (fact) {
         fact->is_mutable = true;
-        rh_notify(rt->jit.state, &fact->on_value);
+        rh_notify(rt->jit.state, &fact->on_value,
+                  (rh_change){"a constant property was assigned", key});
     }
+}
+
+/* Says what has just made a dependent wrong, such as "a constant property was assigned: push". */
+static __attribute__((unused)) const char *rh_describe_change(JSRuntime *rt, char *text,
+                                                              size_t size)
+{
+    char name[ATOM_GET_STR_BUF_SIZE];
+    rh_change change = rt->jit.change;
+    /* A fact does not hold its name, which may be gone if the property was absent. */
+    if (change.name == JS_ATOM_NULL || atom_is_free(rt->atom_array[change.name]))
+        return change.cause;
+    snprintf(text, size, "%s: %s", change.cause,
+             JS_AtomGetStrRT(rt, name, sizeof(name), change.name));
+    return text;
 }
 
 /* For a store that will be made without telling: nothing may take the value for constant. */
@@ -194,7 +219,7 @@ static bool rh_declare_mutable(JSContext *ctx, JSObject *object, JSAtom key)
 static no_inline void rh_object_will_die(JSRuntime *rt, JSObject *object)
 {
     rh_jit *jit = rt->jit.state;
-    rh_layout_will_change(rt, object, RH_KEY_ALL);
+    rh_all_facts_will_change(jit, object, "a watched object died");
     rh_fact *fact = rh_find_fact(jit, object, RH_KEY_STORAGE);
     while (fact) {
         rh_fact *next = fact->next_of_object;

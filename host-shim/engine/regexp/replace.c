@@ -176,18 +176,6 @@ static JSValue rh_replace_by_function(rh_matching *matching, JSValueConst functi
     return result;
 }
 
-/* The engine makes a copy. That shows if the subject is or becomes a property name, and is short
- * enough to be appended to in place. */
-static JSValue rh_replace_nothing(const rh_matching *matching)
-{
-    JSString *subject = matching->subject;
-    if (subject->len > JS_STRING_ROPE_SHORT2_LEN && !subject->is_wide_char)
-        return js_dup(rh_string_value(subject));
-    StringBuffer buffer;
-    string_buffer_init2(matching->ctx, &buffer, subject->len, 0);
-    return rh_finish_replacing(matching, &buffer, 0, true);
-}
-
 static JSValue rh_replace_matches(rh_matching *matching, JSString *template, JSValueConst function)
 {
     bool is_global = matching->flags & LRE_FLAG_GLOBAL;
@@ -195,7 +183,7 @@ static JSValue rh_replace_matches(rh_matching *matching, JSString *template, JSV
         rh_set_last_index(matching, 0);
     int outcome = is_global ? rh_search_from(matching, 0) : rh_search_once(matching);
     if (outcome <= 0)
-        return outcome < 0 ? JS_EXCEPTION : rh_replace_nothing(matching);
+        return outcome < 0 ? JS_EXCEPTION : js_dup(rh_string_value(matching->subject));
     return template ? rh_replace_by_template(matching, template)
                     : rh_replace_by_function(matching, function);
 }

@@ -213,8 +213,7 @@ static JSValue rh_make_match_result(const rh_matching *matching)
 {
     JSContext *ctx = matching->ctx;
     uint32_t count = matching->group_count;
-    uint32_t capacity = rh_grown_capacity(count);
-    JSValue *texts = rh_take_block(ctx->rt, capacity * sizeof(JSValue));
+    JSValue *texts = rh_take_block(ctx->rt, count * sizeof(JSValue));
     JSObject *array =
         texts ? rh_allocate_object(ctx->rt, ctx->regexp_result_shape, JS_CLASS_ARRAY, 0) : NULL;
     if (unlikely(!array)) {
@@ -224,7 +223,7 @@ static JSValue rh_make_match_result(const rh_matching *matching)
     array->is_exotic = true;
     array->fast_array = true;
     array->u.array.u.values = texts;
-    array->u.array.u1.size = capacity;
+    array->u.array.u1.size = count;
     array->prop[0].u.value = js_int32((int32_t)count);
     array->prop[1].u.value = js_int32(rh_span_of(matching, 0).start);
     array->prop[2].u.value = js_dup(rh_string_value(matching->subject));

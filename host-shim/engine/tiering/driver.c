@@ -30,6 +30,15 @@ static const rh_destination *rh_jump_into(rh_code *code, JSValue *slots, uint32_
     return &jit->destination;
 }
 
+/* A builtin's frame builds a trace only for an error that the engine threw in it. */
+static inline bool rh_wants_trace(JSContext *ctx, bool stands_for_builtin)
+{
+    bool lacks_trace = needs_backtrace(ctx->rt->current_exception);
+    if (stands_for_builtin)
+        return lacks_trace && ctx->rt->jit.is_trace_due;
+    return lacks_trace || JS_IsUndefined(ctx->error_back_trace);
+}
+
 /* Pops operands down to a handler, which gets the exception. Returns the handler's index, or
  * RH_NO_INSTRUCTION with *sp at what remains. */
 static no_inline uint32_t rh_unwind(JSValue *slots, JSValue **sp)
@@ -37,7 +46,7 @@ static no_inline uint32_t rh_unwind(JSValue *slots, JSValue **sp)
     JSContext *ctx = rh_realm_of(slots);
     JSRuntime *rt = ctx->rt;
     const rh_unit *unit = rh_unit_of(slots);
-    if (needs_backtrace(rt->current_exception) || JS_IsUndefined(ctx->error_back_trace))
+    if (rh_wants_trace(ctx, unit->bytecode->jit.is_model))
         build_backtrace(ctx, rt->current_exception, JS_UNDEFINED, NULL, 0, 0, 0);
     if (JS_IsUncatchableError(rt->current_exception))
         return RH_NO_INSTRUCTION;
@@ -170,6 +179,7 @@ static no_inline bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arriva
     rh_unit *unit = rh_unit_of(slots);
     if (rh_is_stressed(unit->jit, RH_STRESS_SWAP))
         rh_step_swap_stress(unit->jit);
+    RH_RUN_POSTPONED_FINALIZERS(unit->jit->rt);
     if (rh_renew_budget(unit) &&
         (unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER))
         *arrival = RH_ARRIVAL_OUT_OF_BUDGET;

@@ -34,7 +34,9 @@ static bool rh_has_room_for(const rh_unit *unit)
 static JSValue rh_run_frame(const rh_unit *unit, rh_frame_starter *start, void *argument)
 {
     rh_jit *jit = unit->jit;
-    return rh_to_engine(jit->stubs.run_frame(jit->rt, unit->function.frame_bytes, start, argument));
+    rh_value result = jit->stubs.run_frame(jit->rt, unit->function.frame_bytes, start, argument);
+    RH_RUN_POSTPONED_FINALIZERS(jit->rt);
+    return rh_to_engine(result);
 }
 
 static const rh_destination *rh_start_call(void *frame, void *argument)
@@ -190,13 +192,13 @@ static no_inline JSValue rh_resume_coroutine(JSContext *caller, JSAsyncFunctionS
                         state.argc, state.argv, JS_CALL_FLAG_GENERATOR);
 }
 
-static no_inline JSValue rh_call_from_other_realm(JSContext *caller, const rh_invocation *call)
+static no_inline JSValue rh_call_from_other_realm(JSContext *caller, rh_invocation *call)
 {
     rh_jit *jit = caller->rt->jit.state;
     JSObject *callee = call->callee;
     rh_cross_realm_call crossing;
     rh_begin_cross_realm_call(jit, &crossing, caller, jit->rt->current_stack_frame);
-    JSValue result = rh_invoke(jit->rt, callee->u.func.function_bytecode->jit.entry, call);
+    JSValue result = rh_invoke_from_c(caller, callee->u.func.function_bytecode, call);
     jit->cross_realm_calls = crossing.outer;
     return result;
 }
@@ -222,6 +224,8 @@ static no_inline JSValue rh_call_warm(JSContext *caller, JSValueConst function,
                           (uint32_t)argc, argv};
     if (unlikely(caller != b->realm))
         return rh_call_from_other_realm(caller, &call);
+    if (flags & JS_CALL_FLAG_COPY_ARGV)
+        return rh_invoke_from_c(caller, b, &call);
     return rh_invoke(rt, b->jit.entry, &call);
 }
 
@@ -230,6 +234,7 @@ static no_inline JSValue rh_call_warm(JSContext *caller, JSValueConst function,
 static JSValue JS_CallInternal(JSContext *caller, JSValueConst function, JSValueConst this_value,
                                JSValueConst new_target, int argc, JSValueConst *argv, int flags)
 {
+    RH_RUN_POSTPONED_FINALIZERS(caller->rt);
     if (likely(JS_VALUE_GET_TAG(function) == JS_TAG_OBJECT)) {
         JSFunctionBytecode *b = rh_code_of_closure(JS_VALUE_GET_OBJ(function));
         if (b && rh_count_call(b))

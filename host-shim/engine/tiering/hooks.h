@@ -47,4 +47,7 @@ static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
         goto done;                                                                               \
     }
 
+/* Whether a frame that an exception has reached builds a trace for it. */
+static inline bool rh_wants_trace(JSContext *ctx, bool stands_for_builtin);
+
 #endif

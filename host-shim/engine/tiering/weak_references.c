@@ -92,6 +92,8 @@ static void rh_weaken_references(JSRuntime *rt)
     rh_jit *jit = rt->jit.state;
     if (!jit)
         return;
+    if (!rh_is_in_compiled_code(rt))
+        RH_RUN_POSTPONED_FINALIZERS(rt);
     rh_forget_transitions(jit);
     rh_drop_spare_scratch(&jit->spare_scratch);
     rh_sweep_code(jit);

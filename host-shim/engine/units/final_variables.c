@@ -1,5 +1,6 @@
 /* Finds the captured variables that no closure stores to, which cannot change once their cells are
- * closed. A function has no link to its parent, so this is done as soon as a script is compiled.
+ * closed. A function has no link to its parent, so this is done as soon as a script is compiled
+ * or loaded.
  *
  * `is_final` first says that neither a function nor anything inside it stores to a variable. It is
  * then cleared where the same is not true of the variable's owner and all that is inside that. */
@@ -127,6 +128,50 @@ static void rh_find_final_variables(JSRuntime *rt, JSFunctionBytecode *outermost
                              (variable->is_const || variable->is_final);
     }
     rh_spread_stores_down(outermost);
+}
+
+static bool rh_captures_in_range(const JSFunctionBytecode *b, const JSFunctionBytecode *child)
+{
+    for (int i = 0; i < child->closure_var_count; i++) {
+        int slot = rh_captured_slot(b, &child->closure_var[i]);
+        if (slot < 0 ? child->closure_var[i].var_idx >= b->closure_var_count
+                     : slot >= b->arg_count + b->var_count)
+            return false;
+    }
+    return true;
+}
+
+/* Loaded bytecode has been checked by nobody, and the search indexes by what it says. */
+static bool rh_can_be_searched(const JSFunctionBytecode *b)
+{
+    const uint8_t *end = b->byte_code_buf + b->byte_code_len;
+    for (const uint8_t *pc = b->byte_code_buf; pc < end; pc += short_opcode_info(*pc).size) {
+        if (*pc == OP_invalid || *pc >= OP_COUNT || pc + short_opcode_info(*pc).size > end)
+            return false;
+        uint8_t opcode = rh_rules[*pc].opcode;
+        bool stores = opcode == RH_OP_PUT_CELL || opcode == RH_OP_CELL_REFERENCE;
+        if ((stores || opcode == RH_OP_JUMP || opcode == RH_OP_BRANCH) &&
+            (uint32_t)rh_read_operand(b, pc) >=
+                (uint32_t)(stores ? b->closure_var_count : b->byte_code_len))
+            return false;
+    }
+    for (int i = 0; i < b->cpool_count; i++) {
+        if (rh_nested_function(b, i) && !(rh_captures_in_range(b, rh_nested_function(b, i)) &&
+                                          rh_can_be_searched(rh_nested_function(b, i))))
+            return false;
+    }
+    return true;
+}
+
+JSValue JS_ReadObject2(JSContext *ctx, const uint8_t *bytes, size_t size, int flags,
+                       JSSABTab *shared_buffers)
+{
+    JSValue read = stock_JS_ReadObject2(ctx, bytes, size, flags, shared_buffers);
+    JSValue code = JS_IsModule(read) ? ((JSModuleDef *)JS_VALUE_GET_PTR(read))->func_obj : read;
+    if (ctx->rt->jit.state && JS_VALUE_GET_TAG(code) == JS_TAG_FUNCTION_BYTECODE &&
+        rh_can_be_searched(JS_VALUE_GET_PTR(code)))
+        rh_find_final_variables(ctx->rt, JS_VALUE_GET_PTR(code));
+    return read;
 }
 
 /* An import looks like a constant, but only its exporter knows. */

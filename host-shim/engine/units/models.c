@@ -97,12 +97,13 @@ static JSValue rh_make_model(JSContext *ctx, JSObject *builtin, unsigned index)
     closure->u.func.var_refs = NULL;
     closure->u.func.home_object = JS_VALUE_GET_OBJ(js_dup(rh_object_value(builtin)));
     if (b) {
-        *b = (JSFunctionBytecode){.is_strict_mode = true,
-                                  .byte_code_buf = (uint8_t *)(b + 1),
-                                  .arg_count = RH_MODEL_VALUE + 1,
-                                  .stack_size = RH_MODEL_STACK_SIZE,
-                                  .realm = JS_DupContext(ctx),
-                                  .jit = {.countdown = INT32_MAX, .call_cost = 1}};
+        *b =
+            (JSFunctionBytecode){.is_strict_mode = true,
+                                 .byte_code_buf = (uint8_t *)(b + 1),
+                                 .arg_count = RH_MODEL_VALUE + 1,
+                                 .stack_size = RH_MODEL_STACK_SIZE,
+                                 .realm = JS_DupContext(ctx),
+                                 .jit = {.countdown = INT32_MAX, .call_cost = 1, .is_model = true}};
         JS_REF_COUNT(b) = 1;
         add_gc_object(ctx->rt, &b->header, JS_GC_OBJ_TYPE_FUNCTION_BYTECODE);
         rh_assemble_model(b, index);
@@ -136,8 +137,7 @@ static JSObject *rh_modelled_builtin(JSValueConst function)
 {
     JSObject *closure = rh_object_or_null(function);
     const JSFunctionBytecode *b = closure ? rh_code_of_closure(closure) : NULL;
-    bool is_model = b && b->jit.unit && (b->jit.unit->function.flags & RH_FUNCTION_MODEL);
-    return is_model ? closure->u.func.home_object : NULL;
+    return b && b->jit.is_model ? closure->u.func.home_object : NULL;
 }
 
 static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark)

@@ -324,6 +324,13 @@ static bool rh_is_plain_name(JSRuntime *rt, JSAtom name)
            rt->atom_array[name]->atom_type == JS_ATOM_TYPE_STRING;
 }
 
+/* Whether a load of the name is like any other. Strings have a `length` that is in no shape, and
+ * arrays one that changes with no store to it, so only RH_OP_GET_LENGTH may load that. */
+static bool rh_is_field_name(JSRuntime *rt, JSAtom name)
+{
+    return name != JS_ATOM_length && !rh_may_be_number(rt, name);
+}
+
 /* Leaves to the generic form the cases that the ABI's instruction does not describe. */
 static void rh_rule_out_oddities(const JSFunctionBytecode *b, rh_instruction *instruction)
 {
@@ -331,11 +338,15 @@ static void rh_rule_out_oddities(const JSFunctionBytecode *b, rh_instruction *in
     const uint8_t *operands = (const uint8_t *)instruction->host_data + 1;
     bool is_plain = true;
     switch (instruction->opcode) {
-    case RH_OP_GET_FIELD ... RH_OP_DEFINE_FIELD:
+    case RH_OP_GET_FIELD:
+        is_plain = rh_is_field_name(rt, (JSAtom)instruction->a);
+        break;
+    case RH_OP_PUT_FIELD:
+    case RH_OP_DEFINE_FIELD:
         is_plain = !rh_may_be_number(rt, (JSAtom)instruction->a);
         break;
     case RH_OP_GENERIC_BRANCH:
-        if (!rh_is_plain_name(rt, get_u32(operands)))
+        if (!rh_is_plain_name(rt, get_u32(operands)) || !rh_is_field_name(rt, get_u32(operands)))
             instruction->b = RH_WITH_OTHER;
         break;
     case RH_OP_SET_NAME:
