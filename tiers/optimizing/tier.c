@@ -6,6 +6,9 @@ enum {
     MAX_INSTRUCTIONS = 60000,
     /* Each frame state looks at every variable. */
     MAX_INSTRUCTIONS_TIMES_VARIABLES = 1 << 25,
+    /* The limit of rh_spend. The first part allows for all that may be inlined. */
+    WORK_FOR_ANY_FUNCTION = 5000000,
+    WORK_PER_INSTRUCTION = 1000,
 };
 
 #ifdef NDEBUG
@@ -30,12 +33,14 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
     if (setjmp(arena.on_failure))
         return arena.failure;
     rh_job *job = RH_NEW(&arena, rh_job, 1);
-    *job = (rh_job){.host = host,
-                    .request = request,
-                    .artifact = artifact,
-                    .graph.arena = &arena,
-                    .disabled_passes = request->disabled_passes,
-                    .stack_start = (uintptr_t)__builtin_frame_address(0)};
+    *job = (rh_job){
+        .host = host,
+        .request = request,
+        .artifact = artifact,
+        .graph = {.arena = &arena,
+                  .work_limit = WORK_FOR_ANY_FUNCTION + WORK_PER_INSTRUCTION * instructions},
+        .disabled_passes = request->disabled_passes,
+        .stack_start = (uintptr_t)__builtin_frame_address(0)};
     /* A run that tests exits is a run that wants faults found. */
     job->verifies = VERIFIES || (request->flags & RH_REQUEST_STRESS_EXITS);
     rh_run_pipeline(job);

@@ -105,8 +105,7 @@ static void access_typed(rh_builder *b, rh_merge_point *join, rh_element_kind ki
     rh_ref value = is_store(b) ? convert_for_store(b, kind) : 0;
     if (value)
         check_writable(b, array);
-    rh_path outside = guard_index(
-        b, index, rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_OTHER));
+    rh_path outside = guard_index(b, index, rh_load_count(b, array, RH_MEMORY_OTHER));
     if (b->block) {
         rh_ref data = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_OTHER);
         if (value) {

@@ -27,10 +27,11 @@ static rh_ref start_call(rh_builder *b)
     rh_ref arguments =
         rh_emit(b, (rh_node){.op = RH_IR_arguments, .representation = RH_WORD}, NULL, 0);
     for (uint32_t slot = 0; slot < function->variable_count; slot++) {
-        b->scope->slots[slot] =
-            slot < function->argument_count
-                ? rh_load_lasting(b, arguments, offset_of(slot), RH_VALUE, RH_TYPES_ANY)
-                : rh_empty(b, RH_TYPE_UNDEFINED);
+        if (slot < function->argument_count)
+            b->scope->slots[slot] =
+                rh_load_lasting(b, arguments, offset_of(slot), RH_VALUE, RH_TYPES_ANY);
+        else if (rh_bits_has(b->scope->live, slot) || is_shared(function, slot))
+            b->scope->slots[slot] = rh_empty(b, RH_TYPE_UNDEFINED);
     }
     return function->flags & RH_FUNCTION_USES_CELLS ? tell_about_frame(b, RH_HELPER_OPEN_CELLS) : 0;
 }
@@ -177,6 +178,7 @@ void rh_build_graph(rh_job *job)
 {
     enum {
         NARROW_ATTEMPTS = 8,
+        FREE_ATTEMPTS = 3, /* that are thrown away and do not count against the budget of work */
     };
     rh_recycler *recycler = RH_NEW(job->graph.arena, rh_recycler, 1);
     rh_builder b = {.job = job,
@@ -189,6 +191,8 @@ void rh_build_graph(rh_job *job)
                     .compilation = job->request->compilation};
     for (unsigned attempt = 0; attempt == 0 || b.guessed_wrong; attempt++) {
         b.guesses_widely = attempt >= NARROW_ATTEMPTS || rh_is_provisional(&b);
+        if (attempt <= FREE_ATTEMPTS)
+            job->graph.work = 0;
         rh_recycle(recycler, b.arena);
         build_once(&b, RH_NEW(b.attempt, rh_scope, 1));
     }

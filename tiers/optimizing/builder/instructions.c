@@ -15,9 +15,8 @@ static void build_return_from_finally(rh_builder *b)
     const rh_function *function = b->scope->function;
     const rh_instruction *instruction = b->scope->instruction;
     rh_ref address = rh_expect_int(b, rh_operand_at(b, 0));
-    for (uint32_t i = 0; i < function->instruction_count && b->block; i++) {
-        if (!rh_returns_to(instruction, &function->instructions[i]))
-            continue;
+    for (uint32_t i = rh_first_gosub(b->scope->flow, instruction);
+         i != RH_NO_INSTRUCTION && b->block; i = rh_next_gosub(b->scope->flow, i)) {
         rh_path other =
             rh_fork(b, rh_compare(b, RH_EQUAL, address, rh_int(b, function->instructions[i].b)));
         rh_go_to(b, i + 1);

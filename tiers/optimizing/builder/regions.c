@@ -22,6 +22,7 @@ static const rh_region_map *flow_of(rh_builder *b, const rh_function *function)
             return b->flows.items[i];
     }
     rh_region_map *flow = rh_map_regions(b->arena, function);
+    rh_spend(b->graph, RH_COST_SLOT * 4 * (uint64_t)flow->region_count * flow->words);
     RH_APPEND(b->arena, b->flows, flow);
     return flow;
 }
@@ -142,6 +143,7 @@ static void build_instructions(rh_builder *b, uint32_t number)
     for (uint32_t index = region->first; index < region->end && b->block; index++) {
         const rh_instruction *instruction = &scope->function->instructions[index];
         scope->instruction = instruction;
+        rh_forget_made_things(b);
         rh_build_instruction(b);
         if (rh_names_variable(instruction))
             (rh_bits_has(scope->flow->live_after, index) ? rh_bits_add : rh_bits_remove)(

@@ -41,14 +41,34 @@ static bool expects_ints(const rh_builder *b)
            !(start[2].seen & RH_SEEN_TYPES & ~RH_TYPE_BIT(INT));
 }
 
+/* A chain that is too sparse is built one test at a time, and what is left of it may be dense. A
+ * long one is read again only at every power of two, which keeps the cost from being quadratic. */
+static bool is_time_to_read_chain(rh_builder *b)
+{
+    enum {
+        ALWAYS_READ = 32,
+    };
+    rh_scope *scope = b->scope;
+    uint32_t index = (uint32_t)(scope->instruction - scope->function->instructions);
+    uint32_t place = index == scope->next_case ? scope->cases_passed : 0;
+    switch_case found;
+    if (!read_test(b, &index, &found))
+        return false;
+    scope->next_case = index;
+    scope->cases_passed = place + 1;
+    return place < ALWAYS_READ || !(place & (place - 1));
+}
+
 bool rh_try_switch(rh_builder *b)
 {
+    if (!is_time_to_read_chain(b))
+        return false;
     RH_VECTOR(switch_case) cases = {0};
     uint32_t otherwise = (uint32_t)(b->scope->instruction - b->scope->function->instructions);
     int64_t least = INT32_MAX;
     int64_t greatest = INT32_MIN;
     for (switch_case found; read_test(b, &otherwise, &found);) {
-        RH_APPEND(b->arena, cases, found);
+        RH_APPEND(b->attempt, cases, found);
         least = found.value < least ? found.value : least;
         greatest = found.value > greatest ? found.value : greatest;
     }
@@ -58,7 +78,7 @@ bool rh_try_switch(rh_builder *b)
         return false;
 
     uint32_t size = (uint32_t)(greatest - least) + 1;
-    uint32_t *targets = RH_NEW(b->arena, uint32_t, size + 1);
+    uint32_t *targets = RH_NEW(b->attempt, uint32_t, size + 1);
     for (uint32_t i = 0; i <= size; i++)
         targets[i] = otherwise;
     /* Backwards, so that the first of two equal cases wins. */

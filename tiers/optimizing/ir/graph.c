@@ -63,6 +63,7 @@ rh_block_id rh_add_block(rh_graph *graph)
 void rh_add_edge(rh_graph *graph, rh_block_id from, rh_block_id to)
 {
     RH_APPEND(graph->arena, rh_block_at(graph, from)->successors, to);
+    rh_block_at(graph, from)->edge_index = rh_block_at(graph, to)->predecessors.count;
     RH_APPEND(graph->arena, rh_block_at(graph, to)->predecessors, from);
 }
 
@@ -92,11 +93,9 @@ void rh_remove_node(rh_graph *graph, rh_ref ref)
 
 uint32_t rh_predecessor_index(const rh_graph *graph, rh_block_id block, rh_block_id predecessor)
 {
-    uint32_t index = 0;
-    while (rh_block_at(graph, block)->predecessors.items[index] != predecessor) {
-        index++;
-        assert(index < rh_block_at(graph, block)->predecessors.count && "the edge exists");
-    }
+    const rh_block *to = rh_block_at(graph, block);
+    uint32_t index = to->predecessors.count > 1 ? rh_block_at(graph, predecessor)->edge_index : 0;
+    assert(to->predecessors.items[index] == predecessor && "the edge exists");
     return index;
 }
 

@@ -94,6 +94,8 @@ enum {
     /* Something was concluded from this int's range, so it stays, with the checks that it rests
      * on, even if nothing uses it. */
     RH_NODE_RELIED = 1 << 4,
+    /* A check whose instruction has made no wrong guess yet, so a pass may make it stricter. */
+    RH_NODE_TRUSTED = 1 << 5,
 };
 
 typedef struct rh_span {
@@ -132,7 +134,8 @@ typedef struct rh_block {
     RH_VECTOR(rh_block_id) predecessors; /* a loop header's first is its entry */
     RH_VECTOR(rh_block_id) successors;
     rh_block_id dominator;
-    uint32_t depth; /* in the dominator tree */
+    uint32_t depth;      /* in the dominator tree */
+    uint32_t edge_index; /* if it ends in a jump: its place among its successor's predecessors */
     bool is_loop_header;
     bool is_aside; /* only an edge or a way out: emitted apart from the rest */
 } rh_block;
@@ -166,7 +169,27 @@ typedef struct rh_graph {
     RH_VECTOR(rh_state) states;
     RH_VECTOR(rh_state_entry) entries;
     RH_VECTOR(const rh_function *) functions;
+    uint64_t work;       /* see rh_spend */
+    uint64_t work_limit; /* zero for none */
 } rh_graph;
+
+/* What steps cost, in units of a few dozen machine instructions. */
+enum {
+    RH_COST_SLOT = 1,  /* looking at a variable, or a thing, in passing */
+    RH_COST_LIVE = 8,  /* a value that is live into a block, in all the walks that will meet it */
+    RH_COST_ENTRY = 8, /* a value that an exit lists */
+    RH_COST_NODE = 32,
+};
+
+/* Counts work whose amount depends on more than the function's length: on how many values are live
+ * at once, or how often the graph is built. The limit is proportional to that length, so time and
+ * memory are too. Past it the function is declined. */
+static inline void rh_spend(rh_graph *graph, uint64_t work)
+{
+    graph->work += work;
+    if (graph->work > graph->work_limit && graph->work_limit)
+        rh_arena_fail(graph->arena, "the function is too costly to optimize for its size");
+}
 
 /* Adding a node, block or state may move the others. */
 static inline rh_node *rh_node_at(const rh_graph *graph, rh_ref ref)

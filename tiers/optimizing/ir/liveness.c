@@ -2,22 +2,6 @@
 
 #include <string.h>
 
-static bool matters(const rh_live_set *set, const rh_node *node)
-{
-    return !rh_is_floating(node) && (!set->only_counted || node->ownership >= RH_BORROWED);
-}
-
-void rh_add_use(void *context, rh_ref *use)
-{
-    rh_live_set *set = context;
-    for (rh_ref ref = *use; ref; ref = rh_node_at(set->graph, ref)->keeper) {
-        if (matters(set, rh_node_at(set->graph, ref)) && !rh_is_live(set, ref)) {
-            set->places[ref] = set->count;
-            set->members[set->count++] = ref;
-        }
-    }
-}
-
 void rh_add_state(rh_live_set *set, rh_state_id id)
 {
     const rh_graph *graph = set->graph;
@@ -25,7 +9,7 @@ void rh_add_state(rh_live_set *set, rh_state_id id)
         const rh_state *state = &graph->states.items[id];
         set->state_walks[id] = set->walk;
         for (uint32_t i = 0; i < state->entry_count; i++)
-            rh_add_use(set, &graph->entries.items[state->first_entry + i].value);
+            rh_add_use(set, graph->entries.items[state->first_entry + i].value);
     }
 }
 
@@ -33,10 +17,10 @@ void rh_add_uses(rh_live_set *set, const rh_node *node)
 {
     const rh_graph *graph = set->graph;
     for (uint32_t i = 0; i < node->inputs.count; i++)
-        rh_add_use(set, &rh_inputs(graph, node)[i]);
+        rh_add_use(set, rh_inputs(graph, node)[i]);
     rh_add_state(set, node->state);
     for (uint32_t i = 0; i < node->owned.count; i++)
-        rh_add_use(set, &graph->refs.items[node->owned.first + i]);
+        rh_add_use(set, graph->refs.items[node->owned.first + i]);
 }
 
 static void start_walk(rh_live_set *set)
@@ -56,8 +40,18 @@ void rh_remove_live(rh_live_set *set, rh_ref ref)
 
 static void add_live_in(rh_liveness *liveness, rh_block_id block)
 {
-    for (uint32_t i = 0; i < liveness->live_in[block].count; i++)
-        rh_add_use(&liveness->set, &liveness->live_in[block].items[i]);
+    rh_live_set *set = &liveness->set;
+    const rh_ref_list live = liveness->live_in[block];
+    if (set->count) {
+        for (uint32_t i = 0; i < live.count; i++)
+            rh_add_use(set, live.items[i]);
+        return;
+    }
+    uint32_t *places = set->places;
+    memcpy(set->members, live.items, live.count * sizeof(rh_ref));
+    for (uint32_t i = 0; i < live.count; i++)
+        places[live.items[i]] = i;
+    set->count = live.count;
 }
 
 static void add_phi_inputs(rh_live_set *set, rh_block_id block)
@@ -70,7 +64,7 @@ static void add_phi_inputs(rh_live_set *set, rh_block_id block)
     RH_EACH_NODE (ref, graph, successor) {
         if (rh_node_at(graph, ref)->op != RH_IR_phi)
             break;
-        rh_add_use(set, &rh_inputs(graph, rh_node_at(graph, ref))[index]);
+        rh_add_use(set, rh_inputs(graph, rh_node_at(graph, ref))[index]);
     }
 }
 
@@ -95,6 +89,7 @@ typedef struct outside_use {
 } outside_use;
 
 typedef struct analysis {
+    rh_graph *graph;
     rh_liveness result;
     RH_VECTOR(outside_use) uses;
     uint32_t *first_use;    /* by node */
@@ -143,7 +138,8 @@ static void spread_upwards(analysis *a, rh_ref ref, rh_ref *reached_by, rh_block
         pending[count++] = a->uses.items[use].block;
         reached_by[a->uses.items[use].block] = ref;
     }
-    while (count) {
+    uint32_t reached = 0;
+    for (; count; reached++) {
         rh_block_id id = pending[--count];
         const rh_block *block = rh_block_at(graph, id);
         rh_ref_list *live = &a->result.live_in[id];
@@ -157,6 +153,7 @@ static void spread_upwards(analysis *a, rh_ref ref, rh_ref *reached_by, rh_block
             }
         }
     }
+    rh_spend(a->graph, RH_COST_LIVE / 2 * reached);
 }
 
 static void spread_all(analysis *a, rh_ref *reached_by, rh_block_id *pending)
@@ -169,17 +166,36 @@ static void spread_all(analysis *a, rh_ref *reached_by, rh_block_id *pending)
     }
 }
 
-rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted)
+/* A keeper comes before what it keeps, and floating nodes are in no block. */
+static void link_keepers(rh_live_set *set, bool only_counted)
+{
+    const rh_graph *graph = set->graph;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        RH_EACH_NODE (ref, graph, graph->order.items[i]) {
+            const rh_node *node = rh_node_at(graph, ref);
+            bool belongs = !only_counted || node->ownership >= RH_BORROWED;
+            set->next_added[ref] = set->first_added[node->keeper];
+            set->first_added[ref] = belongs ? ref : set->next_added[ref];
+        }
+    }
+}
+
+rh_liveness rh_compute_liveness(rh_graph *graph, bool only_counted)
 {
     rh_arena *arena = graph->arena;
     analysis a = {
-        .result = {RH_NEW(arena, rh_ref_list, graph->blocks.count),
-                   {graph, RH_NEW(arena, rh_ref, graph->nodes.count),
-                    RH_NEW(arena, uint32_t, graph->nodes.count), 0,
-                    RH_NEW(arena, uint32_t, graph->states.count), 0, only_counted}},
+        .graph = graph,
+        .result.live_in = RH_NEW(arena, rh_ref_list, graph->blocks.count),
+        .result.set = {.graph = graph,
+                       .members = RH_NEW(arena, rh_ref, graph->nodes.count),
+                       .places = RH_NEW(arena, uint32_t, graph->nodes.count),
+                       .state_walks = RH_NEW(arena, uint32_t, graph->states.count),
+                       .first_added = RH_NEW(arena, rh_ref, graph->nodes.count),
+                       .next_added = RH_NEW(arena, rh_ref, graph->nodes.count)},
         .first_use = RH_NEW(arena, uint32_t, graph->nodes.count),
         .last_user = RH_NEW(arena, rh_block_id, graph->nodes.count),
     };
+    link_keepers(&a.result.set, only_counted);
     RH_APPEND(arena, a.uses, (outside_use){0, 0});
     for (uint32_t i = graph->order.count; i > 0; i--)
         gather_outside_uses(&a, graph->order.items[i - 1]);

@@ -15,7 +15,10 @@ typedef struct rh_live_set {
     uint32_t count;
     uint32_t *state_walks; /* by state: the last walk that added its values */
     uint32_t walk;
-    bool only_counted; /* leave out what has no bearing on reference counts */
+    /* By node. What a use of it adds first, which is itself if it belongs in the set; and then, for
+     * a member, its nearest keeper that does. */
+    rh_ref *first_added;
+    rh_ref *next_added;
 } rh_live_set;
 
 typedef struct rh_liveness {
@@ -29,16 +32,25 @@ static inline bool rh_is_live(const rh_live_set *set, rh_ref ref)
 }
 
 void rh_remove_live(rh_live_set *set, rh_ref ref);
-/* An rh_use_visitor. New members go to the end of the list. */
-void rh_add_use(void *set, rh_ref *use);
+
+/* New members go to the end of the list. A member's keepers are always members too. */
+static inline void rh_add_use(rh_live_set *set, rh_ref used)
+{
+    for (rh_ref ref = set->first_added[used]; ref && !rh_is_live(set, ref);
+         ref = set->next_added[ref]) {
+        set->places[ref] = set->count;
+        set->members[set->count++] = ref;
+    }
+}
 
 /* For a walk that goes backwards, or removes nothing. It adds each state's values only once. */
 void rh_add_state(rh_live_set *set, rh_state_id state);
 /* Adds a node's inputs, its state, and what it lists as owned. */
 void rh_add_uses(rh_live_set *set, const rh_node *node);
 
-/* Nodes that are added later must not be put in the set. */
-rh_liveness rh_compute_liveness(const rh_graph *graph, bool only_counted);
+/* Nodes that are added later must not be put in the set. `only_counted` leaves out what has no
+ * bearing on reference counts. */
+rh_liveness rh_compute_liveness(rh_graph *graph, bool only_counted);
 
 /* These two leave their answer in liveness->set. */
 void rh_start_at_top(rh_liveness *liveness, rh_block_id block);

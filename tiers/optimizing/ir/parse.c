@@ -281,6 +281,8 @@ static void read_block(parser *p)
     if (accept(p, "<-")) {
         while (is_at_id(p, 'b')) {
             rh_block_id predecessor = read_id(p, 'b');
+            rh_block_at(graph, predecessor)->edge_index =
+                rh_block_at(graph, p->block)->predecessors.count;
             RH_APPEND(graph->arena, rh_block_at(graph, p->block)->predecessors, predecessor);
         }
     }

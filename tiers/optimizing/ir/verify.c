@@ -114,6 +114,8 @@ static void check_predecessors(verifier *v, const rh_block *block)
         if (from->successors.count < 2)
             require(v, from->successors.count && from->successors.items[0] == v->block,
                     "an edge is one-sided");
+        require(v, block->predecessors.count == 1 || from->edge_index == i,
+                "an edge is misnumbered");
         require(v, dominates(v, block->dominator, id), "has the wrong dominator");
         if (v->blocks[id].position >= v->blocks[v->block].position)
             require(v, block->is_loop_header && i > 0, "comes before a predecessor");

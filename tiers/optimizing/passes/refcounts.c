@@ -61,6 +61,7 @@ static void classify_all(const rh_graph *graph)
 
 static void expose_live_values(placer *p)
 {
+    rh_spend(p->graph, RH_COST_SLOT * p->liveness.set.count);
     for (uint32_t i = 0; i < p->liveness.set.count; i++)
         p->is_exposed[p->liveness.set.members[i]] = true;
 }
@@ -119,6 +120,7 @@ static void settle_ownership(placer *p, rh_ref ref)
 
 static void insert(placer *p, rh_op op, rh_ref value, rh_block_id block, rh_ref next)
 {
+    rh_spend(p->graph, RH_COST_NODE);
     rh_insert_node(p->graph, block, next, rh_add_node(p->graph, &(rh_node){.op = op}, &value, 1));
 }
 
@@ -131,7 +133,7 @@ static bool is_owned(const placer *p, rh_ref ref)
 static void supply(placer *p, rh_ref value, rh_block_id block, rh_ref user)
 {
     if (is_owned(p, value) && !rh_is_live(&p->liveness.set, value))
-        rh_add_use(&p->liveness.set, &value);
+        rh_add_use(&p->liveness.set, value);
     else if (rh_may_be_counted(rh_node_at(p->graph, value)))
         insert(p, RH_IR_retain, value, block, user);
 }
@@ -151,6 +153,7 @@ static void list_owned(placer *p, rh_ref ref, uint32_t end)
         if (is_owned(p, p->liveness.set.members[i]))
             RH_APPEND(p->graph->arena, p->buffer, p->liveness.set.members[i]);
     }
+    rh_spend(p->graph, RH_COST_SLOT * end + RH_COST_ENTRY * p->buffer.count);
     rh_node_at(p->graph, ref)->owned = rh_add_refs(p->graph, p->buffer.items, p->buffer.count);
 }
 
@@ -171,7 +174,7 @@ static void place_at_jump(placer *p, rh_block_id block, rh_ref jump)
     RH_EACH_NODE (phi, graph, target) {
         if (rh_node_at(graph, phi)->op != RH_IR_phi)
             break;
-        rh_add_use(live, &rh_inputs(graph, rh_node_at(graph, phi))[index]);
+        rh_add_use(live, rh_inputs(graph, rh_node_at(graph, phi))[index]);
     }
     release_members(p, supplied, live->count, block, jump);
 }
@@ -193,14 +196,14 @@ static void place_at_node(placer *p, rh_block_id block, rh_ref ref)
     }
     rh_ref moved = moves ? rh_inputs(graph, &node)[0] : 0;
     if (moves)
-        rh_add_use(live, &moved);
+        rh_add_use(live, moved);
     uint32_t first_dying = live->count;
     /* Whatever it needs beyond the references that it takes. */
     rh_add_state(live, node.state);
     for (uint32_t i = 0; i < node.inputs.count; i++) {
         rh_ref input = rh_inputs(graph, &node)[i];
         rh_ref needed = rh_consumes(&node, i) && is_owned(p, input) ? 0 : input;
-        rh_add_use(live, &needed);
+        rh_add_use(live, needed);
     }
     uint32_t held = live->count;
     for (uint32_t i = 0; i < node.inputs.count && !moves; i++) {

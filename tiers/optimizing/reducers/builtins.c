@@ -125,7 +125,7 @@ static rh_ref typed_array_length(rh_builder *b, const rh_call_site *site)
         return 0;
     rh_ref array = rh_expect_object(b, site->this_value);
     rh_check_class(b, array, b->layout->element_classes[kind], RH_REASON_elements);
-    return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_OTHER);
+    return rh_load_count(b, array, RH_MEMORY_OTHER);
 }
 
 static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)

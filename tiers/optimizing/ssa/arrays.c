@@ -3,7 +3,7 @@
 
 rh_ref rh_array_count(rh_builder *b, rh_ref array)
 {
-    return rh_load_int(b, RH_32, array, b->layout->array_count, RH_MEMORY_ARRAYS);
+    return rh_load_count(b, array, RH_MEMORY_ARRAYS);
 }
 
 rh_ref rh_array_length(rh_builder *b, rh_ref array)

@@ -76,6 +76,8 @@ uint32_t rh_uses_of(const rh_builder *b, rh_ref identity);
 void rh_prune_things(rh_builder *b);
 /* Takes apart the things that only dead variables hold, and the cells that nothing shares. */
 void rh_settle_slots(rh_builder *b, uint32_t count, const rh_bits *live);
+/* For the start of an instruction. Keeps the table short in long code that has no branches. */
+void rh_forget_made_things(rh_builder *b);
 void rh_bundle_slot(rh_builder *b, uint32_t slot);
 
 /* escape_joins.c */

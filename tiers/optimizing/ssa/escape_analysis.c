@@ -58,6 +58,7 @@ void rh_put_thing(rh_builder *b, const rh_thing *thing)
 {
     assert(thing->count <= RH_MOST_PARTS && "a thing has room for its parts");
     rh_knowledge *known = &b->known;
+    rh_spend(b->graph, RH_COST_SLOT * known->thing_count);
     const rh_thing **things = RH_NEW(b->attempt, const rh_thing *, known->thing_count + 1);
     uint32_t place = known->thing_count;
     for (uint32_t i = 0; i < known->thing_count; i++) {

@@ -47,9 +47,12 @@ static void count_call(rh_builder *b, rh_scope *scope)
 
 static void count_roots(rh_builder *b, uint32_t count, const rh_bits *live)
 {
+    /* Each thing that is reached is looked up in the table. */
+    uint64_t things = b->known.thing_count;
+    rh_spend(b->graph, RH_COST_SLOT * (count + things * things / 16));
     b->last_census++;
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (!is_dead(b, slot, live))
+        if (rh_is_virtual(b, b->scope->slots[slot]) && !is_dead(b, slot, live))
             count_use(b, &b->scope->slots[slot]);
     }
     count_call(b, b->scope);
@@ -181,15 +184,15 @@ void rh_settle_slots(rh_builder *b, uint32_t count, const rh_bits *live)
     for (bool has_changed = b->known.thing_count; has_changed;) {
         has_changed = false;
         for (uint32_t slot = 0; slot < count; slot++)
-            slots[slot] = rh_best(b, slots[slot]);
+            slots[slot] = slots[slot] ? rh_best(b, slots[slot]) : 0;
         count_roots(b, count, live);
         for (uint32_t slot = 0; slot < count; slot++) {
-            if (is_dead(b, slot, live))
+            if (rh_is_virtual(b, slots[slot]) && is_dead(b, slot, live))
                 take_apart(b, slot);
         }
         count_roots(b, count, NULL);
         for (uint32_t slot = 0; slot < count; slot++) {
-            const rh_thing *cell = rh_thing_of(b, slots[slot]);
+            const rh_thing *cell = slots[slot] ? rh_thing_of(b, slots[slot]) : NULL;
             if (cell && cell->scope && rh_uses_of(b, slots[slot]) == 1) {
                 slots[slot] = cell->parts[0];
                 has_changed = true;
@@ -198,4 +201,22 @@ void rh_settle_slots(rh_builder *b, uint32_t count, const rh_bits *live)
         if (!has_changed)
             rh_prune_things(b);
     }
+}
+
+void rh_forget_made_things(rh_builder *b)
+{
+    enum {
+        MOST_MADE = 32,
+    };
+    uint32_t made = 0;
+    for (uint32_t i = 0; b->known.thing_count > MOST_MADE && i < b->known.thing_count; i++)
+        made += b->known.things[i]->real != 0;
+    if (made <= MOST_MADE)
+        return;
+    rh_scope *scope = b->scope;
+    uint32_t count = scope->function->variable_count + scope->instruction->depth;
+    for (uint32_t slot = 0; slot < count; slot++)
+        scope->slots[slot] = rh_best(b, scope->slots[slot]);
+    rh_take_census(b, count, 0);
+    rh_prune_things(b);
 }

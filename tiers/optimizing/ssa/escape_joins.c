@@ -27,8 +27,11 @@ static void enter(const meeting *m, uint32_t path)
 static void leave(const meeting *m, uint32_t path)
 {
     rh_ref *values = m->paths[path].values;
-    for (uint32_t i = 0; i < m->count; i++)
-        values[i] = rh_best(m->b, values[i]);
+    rh_spend(m->b->graph, RH_COST_SLOT * m->count);
+    for (uint32_t i = 0; i < m->count; i++) {
+        if (values[i])
+            values[i] = rh_best(m->b, values[i]);
+    }
     m->paths[path].known = m->b->known;
 }
 
@@ -252,7 +255,7 @@ static void plan_things(const meeting *m, rh_thing_merger *merger)
 /* The targets lie in the merged things, in their order. */
 static void add_values(const meeting *m, const rh_thing_merger *merger, uint32_t path)
 {
-    rh_ref *values = RH_NEW(m->b->arena, rh_ref, m->count + merger->targets.count);
+    rh_ref *values = RH_NEW(m->b->attempt, rh_ref, m->count + merger->targets.count);
     memcpy(values, m->paths[path].values, m->count * sizeof(*values));
     enter(m, path);
     uint32_t next = 0;

@@ -89,9 +89,10 @@ void rh_prepare_things_for_loop(rh_builder *b, rh_loop *loop, uint32_t count)
 
 rh_thing **rh_convert_parts_for_loop(rh_builder *b, const rh_loop *loop)
 {
-    rh_thing **things = RH_NEW(b->arena, rh_thing *, b->known.thing_count + 1);
+    rh_thing **things = RH_NEW(b->attempt, rh_thing *, b->known.thing_count + 1);
     for (uint32_t i = 0; i < b->known.thing_count; i++) {
-        rh_thing *thing = memcpy(RH_NEW(b->arena, rh_thing, 1), b->known.things[i], sizeof(*thing));
+        rh_thing *thing =
+            memcpy(RH_NEW(b->attempt, rh_thing, 1), b->known.things[i], sizeof(*thing));
         rh_thing_guess *guess = thing->real ? NULL : guess_for(b, loop, thing);
         for (uint32_t part = 0; guess && part < thing->count; part++) {
             if (guess->types[part])

@@ -92,7 +92,7 @@ static void make(making *m, rh_ref value);
 
 static void make_later(making *m, const rh_thing *made, uint32_t index)
 {
-    RH_APPEND(m->b->arena, m->late, (late_store){made, index});
+    RH_APPEND(m->b->attempt, m->late, (late_store){made, index});
     make(m, made->parts[index]);
 }
 

@@ -46,6 +46,20 @@ static void find_regions(analysis *a)
     }
 }
 
+static void link_gosubs(analysis *a)
+{
+    rh_region_map *flow = a->flow;
+    uint32_t count = flow->function->instruction_count;
+    flow->first_gosub = memset(RH_NEW(a->arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+    flow->next_gosub = RH_NEW(a->arena, uint32_t, count);
+    for (uint32_t i = a->gosubs.count; i-- > 0;) {
+        uint32_t gosub = a->gosubs.items[i];
+        uint32_t *first = &flow->first_gosub[flow->function->instructions[gosub].a];
+        flow->next_gosub[gosub] = *first;
+        *first = gosub;
+    }
+}
+
 static void connect(analysis *a, uint32_t from, uint32_t instruction)
 {
     uint32_t to = a->flow->region_of[instruction];
@@ -61,9 +75,10 @@ static void connect_successors(analysis *a, uint32_t id)
     const rh_instruction *last = &instructions[end - 1];
     if (last->opcode >= RH_OP_JUMP && last->opcode <= RH_OP_GOSUB)
         connect(a, id, (uint32_t)last->a);
-    for (uint32_t i = 0; last->opcode == RH_OP_RETSUB && i < a->gosubs.count; i++) {
-        if (rh_returns_to(last, &instructions[a->gosubs.items[i]]))
-            connect(a, id, a->gosubs.items[i] + 1);
+    if (last->opcode == RH_OP_RETSUB) {
+        for (uint32_t i = rh_first_gosub(a->flow, last); i != RH_NO_INSTRUCTION;
+             i = rh_next_gosub(a->flow, i))
+            connect(a, id, i + 1);
     }
     const uint32_t *handlers = a->flow->function->handlers;
     if (last->opcode == RH_OP_THROW && handlers && handlers[end - 1] != RH_NO_INSTRUCTION)
@@ -246,11 +261,14 @@ rh_region_map *rh_map_regions(rh_arena *arena, const rh_function *function)
     find_regions(&a);
     if (!a.drafts.count || (uint64_t)a.drafts.count * flow->words > MAX_SET_WORDS)
         rh_arena_fail(arena, "the function is too large to optimize");
+    if (a.gosubs.count)
+        link_gosubs(&a);
     for (uint32_t i = 0; i < a.drafts.count; i++)
         connect_successors(&a, i);
     rank_regions(&a);
     find_loops(&a);
     flow->regions = RH_NEW(arena, rh_region, a.ranked.count);
+    flow->guesses = RH_NEW(arena, struct rh_loop_guess *, a.ranked.count);
     number_regions(&a, &a.outermost, RH_NO_REGION, 0);
     for (uint32_t i = 0; i < a.drafts.count; i++)
         flow->region_of[a.drafts.items[i].first] =

@@ -26,9 +26,12 @@ typedef struct rh_region_map {
     const rh_function *function;
     rh_region *regions;
     uint32_t region_count;
-    uint32_t *region_of; /* for each instruction that starts one */
-    rh_bits *live_after; /* by instruction: whether the variable that it names is live after it */
-    uint32_t words;      /* of a set of variables */
+    uint32_t *region_of;   /* for each instruction that starts one */
+    rh_bits *live_after;   /* by instruction: whether the variable that it names is live after it */
+    uint32_t words;        /* of a set of variables */
+    uint32_t *first_gosub; /* by the instruction that they jump to; NULL if there are none */
+    uint32_t *next_gosub;
+    struct rh_loop_guess **guesses; /* by header: a list, which the builder keeps */
 } rh_region_map;
 
 /* The walks over instructions test for ranges of these. */
@@ -44,11 +47,16 @@ static inline bool rh_names_variable(const rh_instruction *instruction)
     return instruction->opcode >= RH_OP_GET_SLOT && instruction->opcode <= RH_OP_INCREMENT_SLOT;
 }
 
-/* Whether a GOSUB is one that a RETSUB may return to. */
-static inline bool rh_returns_to(const rh_instruction *retsub, const rh_instruction *gosub)
+/* The GOSUBs that a RETSUB may return to, in order. Each gives RH_NO_INSTRUCTION at the end. */
+static inline uint32_t rh_first_gosub(const rh_region_map *flow, const rh_instruction *retsub)
 {
-    return gosub->opcode == RH_OP_GOSUB && gosub->a == retsub->a &&
-           (gosub->flags & RH_INSTRUCTION_REACHABLE);
+    bool has_any = flow->first_gosub && (uint32_t)retsub->a < flow->function->instruction_count;
+    return has_any ? flow->first_gosub[retsub->a] : RH_NO_INSTRUCTION;
+}
+
+static inline uint32_t rh_next_gosub(const rh_region_map *flow, uint32_t gosub)
+{
+    return flow->next_gosub[gosub];
 }
 
 rh_region_map *rh_map_regions(rh_arena *arena, const rh_function *function);

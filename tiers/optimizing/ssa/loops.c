@@ -20,17 +20,15 @@ static bool is_live_at(const rh_builder *b, const rh_region *header, uint32_t sl
 rh_loop_guess *rh_guess_for_loop(rh_builder *b, uint32_t number)
 {
     const rh_region *header = &b->scope->flow->regions[number];
-    rh_loop_guess wanted = {.header = &b->scope->function->instructions[header->first],
-                            .call = b->scope->call};
-    for (uint32_t i = 0; i < b->guesses.count; i++) {
-        if (b->guesses.items[i]->header == wanted.header &&
-            b->guesses.items[i]->call == wanted.call)
-            return b->guesses.items[i];
+    rh_loop_guess **first = &b->scope->flow->guesses[number];
+    for (rh_loop_guess *known = *first; known; known = known->next) {
+        if (known->call == b->scope->call)
+            return known;
     }
     rh_loop_guess *guess = RH_NEW(b->arena, rh_loop_guess, 1);
-    *guess = wanted;
+    *guess = (rh_loop_guess){.next = *first, .call = b->scope->call};
     guess->slots = RH_NEW(b->arena, rh_slot_guess, slots_at(b, header) + 1);
-    RH_APPEND(b->arena, b->guesses, guess);
+    *first = guess;
     return guess;
 }
 
@@ -79,8 +77,14 @@ void rh_add_phi_input(rh_builder *b, rh_ref phi, rh_ref value)
     assert(rh_info(b, phi).op == RH_IR_phi && "a back edge feeds only phis");
     rh_ref input = rh_convert(b, value, rh_types(b, phi));
     rh_node *node = rh_node_at(b->graph, phi);
-    node->inputs = rh_add_refs(b->graph, rh_inputs(b->graph, node), node->inputs.count);
-    node->inputs.count += rh_add_refs(b->graph, &input, 1).count;
+    uint32_t count = node->inputs.count;
+    /* The inputs move whenever their number is a power of two, to where there is twice the room. */
+    if (!(count & (count - 1))) {
+        node->inputs = rh_add_refs(b->graph, rh_inputs(b->graph, node), count);
+        for (uint32_t i = 0; i < count; i++)
+            RH_APPEND(b->arena, b->graph->refs, 0);
+    }
+    rh_inputs(b->graph, node)[node->inputs.count++] = input;
 }
 
 static void start_header(rh_builder *b, rh_loop *loop)
@@ -97,9 +101,10 @@ void rh_open_loop(rh_builder *b, rh_loop *loop)
     const rh_region *header = header_of(b, loop);
     rh_ref *slots = b->scope->slots;
     uint32_t count = slots_at(b, header);
-    uint16_t *types = RH_NEW(b->arena, uint16_t, count + 1);
-    loop->values = RH_NEW(b->arena, rh_ref, count + 1);
-    loop->may_be_replaced = RH_NEW(b->arena, bool, count + 1);
+    uint16_t *types = RH_NEW(b->attempt, uint16_t, count + 1);
+    loop->values = RH_NEW(b->attempt, rh_ref, count + 1);
+    loop->may_be_replaced = RH_NEW(b->attempt, bool, count + 1);
+    rh_spend(b->graph, 4 * RH_COST_SLOT * count);
     rh_prepare_things_for_loop(b, loop, count);
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!may_change(b, loop, slot) || rh_is_virtual(b, slots[slot]))
@@ -146,6 +151,7 @@ static void carry_slot(rh_builder *b, rh_loop *loop, uint32_t slot)
 void rh_close_loop(rh_builder *b, rh_loop *loop)
 {
     uint32_t count = slots_at(b, header_of(b, loop));
+    rh_spend(b->graph, 4 * RH_COST_SLOT * count);
     rh_carry_things(b, loop, count);
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!rh_is_virtual(b, loop->values[slot]))

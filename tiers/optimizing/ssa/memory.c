@@ -42,6 +42,13 @@ rh_ref rh_load_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, r
     return rh_emit(b, access_node(RH_INT, width, offset, memory), RH_REFS(base));
 }
 
+rh_ref rh_load_count(rh_builder *b, rh_ref array, rh_memory memory)
+{
+    rh_node load = access_node(RH_INT, RH_32, b->layout->array_count, memory);
+    load.high = INT32_MAX;
+    return rh_emit(b, load, RH_REFS(array));
+}
+
 /* A small constant index becomes part of the offset. */
 static uint32_t address_inputs(rh_builder *b, rh_node *node, rh_ref inputs[3], rh_ref base,
                                rh_ref index)

@@ -147,6 +147,16 @@ static void note_origin(const rh_builder *b, rh_node *node)
         scope = scope->caller;
     node->origin_function = (uint16_t)scope->function_index;
     node->origin_instruction = (uint32_t)(scope->instruction - scope->function->instructions);
+    if (node->reason == RH_REASON_bounds && !(scope->instruction->seen & RH_SEEN_FAILED))
+        node->flags |= RH_NODE_TRUSTED;
+}
+
+static uint32_t count_entries(const rh_graph *graph, rh_state_id id)
+{
+    uint32_t count = 0;
+    for (; id; id = graph->states.items[id].caller)
+        count += graph->states.items[id].entry_count;
+    return count;
 }
 
 static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count)
@@ -158,6 +168,7 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
         if (!node.state)
             node.state = rh_checkpoint(b);
         note_origin(b, &node);
+        rh_spend(b->graph, RH_COST_ENTRY * count_entries(b->graph, node.state));
     } else {
         node.reason = RH_REASON_none;
     }
@@ -165,6 +176,7 @@ static rh_ref add(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t co
         node.low = INT32_MIN;
         node.high = INT32_MAX;
     }
+    rh_spend(b->graph, RH_COST_NODE + RH_COST_LIVE * count);
     rh_ref ref = rh_add_node(b->graph, &node, inputs, count);
     RH_APPEND(b->arena, b->notes, (rh_node_notes){.is_virtual = node.op == RH_IR_virtual});
     if (!rh_is_floating(&node))
@@ -198,7 +210,7 @@ static const rh_ref *real_inputs(rh_builder *b, const rh_ref *inputs, uint32_t c
         if (!rh_is_virtual(b, inputs[i]))
             continue;
         if (!real)
-            real = memcpy(RH_NEW(b->arena, rh_ref, count), inputs, count * sizeof(*inputs));
+            real = memcpy(RH_NEW(b->attempt, rh_ref, count), inputs, count * sizeof(*inputs));
         real[i] = rh_make_real(b, inputs[i]);
     }
     return real ? real : inputs;

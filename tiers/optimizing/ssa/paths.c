@@ -72,8 +72,11 @@ void rh_arrive(rh_builder *b, rh_merge_point *join, const rh_ref *values, uint32
     if (!b->block)
         return;
     rh_path path = {b->block, b->known, RH_NEW(b->attempt, rh_ref, count)};
-    for (uint32_t i = 0; i < count; i++)
-        path.values[i] = rh_best(b, values[i]);
+    rh_spend(b->graph, RH_COST_SLOT * count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (values[i])
+            path.values[i] = rh_best(b, values[i]);
+    }
     if (rh_block_at(b->graph, b->block)->first)
         rh_place_block(b, b->block);
     RH_APPEND(b->attempt, *join, path);
@@ -122,18 +125,22 @@ static rh_ref before_checks(const rh_builder *b, rh_ref value)
     return value;
 }
 
+static bool do_paths_agree(const rh_merge_point *join, uint32_t index)
+{
+    for (uint32_t i = 1; i < join->count; i++) {
+        if (join->items[i].values[index] != join->items[0].values[index])
+            return false;
+    }
+    return true;
+}
+
 /* Returns the phi that one of a join's values needs. If it needs none, *value is set. */
 static rh_node plan_phi(const rh_builder *b, const rh_merge_point *join, uint32_t index,
                         bool is_live, rh_ref *value)
 {
     rh_node phi = {.op = RH_IR_phi, .low = INT32_MAX, .high = INT32_MIN};
     rh_ref first = join->items[0].values[index];
-    uint32_t same = 1;
-    while (same < join->count && join->items[same].values[index] == first)
-        same++;
-    *value = same == join->count ? first : 0;
-    if (same == join->count)
-        return phi;
+    *value = 0;
     bool has_same_source = true;
     bool is_needed = is_live;
     for (uint32_t i = 0; i < join->count; i++) {
@@ -159,14 +166,19 @@ static rh_node plan_phi(const rh_builder *b, const rh_merge_point *join, uint32_
 static void merge_paths(rh_builder *b, const rh_merge_point *join, rh_ref *values, uint32_t count,
                         const rh_bits *live, uint32_t live_count)
 {
-    rh_block_id dominator = join->items[0].block;
-    for (uint32_t i = 1; i < join->count; i++)
+    /* Later paths tend to be deeper, so going backwards climbs a chain of tests only once. */
+    rh_block_id dominator = join->items[join->count - 1].block;
+    for (uint32_t i = join->count - 1; i-- > 0;)
         dominator = common_dominator(b->graph, dominator, join->items[i].block);
     rh_block_id block = new_block(b, dominator);
     rh_ref *inputs = RH_NEW(b->attempt, rh_ref, join->count);
     RH_VECTOR(uint32_t) merged = {0};
     rh_enter_block(b, block);
     for (uint32_t index = 0; index < count; index++) {
+        if (do_paths_agree(join, index)) {
+            values[index] = join->items[0].values[index];
+            continue;
+        }
         rh_node phi = plan_phi(b, join, index, index >= live_count || rh_bits_has(live, index),
                                &values[index]);
         if (phi.representation == RH_VOID)

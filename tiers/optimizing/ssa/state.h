@@ -40,7 +40,7 @@ typedef struct rh_slot_guess {
 
 /* What the back edges of a loop have been found to bring. It outlasts the graph. */
 typedef struct rh_loop_guess {
-    const rh_instruction *header;
+    struct rh_loop_guess *next; /* for the same loop, inlined elsewhere */
     const rh_instruction *call; /* that its function is inlined at */
     rh_slot_guess *slots;
     RH_VECTOR(struct rh_thing_guess *) things;
@@ -90,6 +90,8 @@ typedef struct rh_scope {
     rh_bits *live;
     rh_merge_point *pending; /* by region */
     rh_merge_point returns;
+    uint32_t next_case; /* of the latest `switch` that has not become a table */
+    uint32_t cases_passed;
     bool has_feedback; /* the present region has run */
 } rh_scope;
 
@@ -166,7 +168,6 @@ typedef struct rh_builder {
     RH_VECTOR(const void *) eager_sites;
     RH_VECTOR(rh_refusal) refusals;
     RH_VECTOR(rh_region_map *) flows;
-    RH_VECTOR(rh_loop_guess *) guesses;
     bool guessed_wrong;
     bool guesses_widely;
 } rh_builder;

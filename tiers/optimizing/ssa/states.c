@@ -26,12 +26,8 @@ static void list_value(rh_builder *b, uint32_t slot, rh_ref value)
 /* Its entries are the last. */
 static rh_state_id add_state(rh_builder *b, rh_state state)
 {
-    enum {
-        MAX_ENTRIES = 1 << 21,
-    };
-    if (state.first_entry > MAX_ENTRIES)
-        rh_arena_fail(b->arena, "the function is too large to optimize");
     state.entry_count = b->graph->entries.count - state.first_entry;
+    rh_spend(b->graph, RH_COST_ENTRY * state.entry_count);
     RH_APPEND(b->arena, b->graph->states, state);
     return b->graph->states.count - 1;
 }
@@ -67,8 +63,11 @@ static rh_state_id capture_frames(rh_builder *b, const rh_instruction *at, uint3
         list_value(b, RH_RECORD_SURPLUS, scope->bound.function);
         list_value(b, RH_RECORD_SURPLUS, scope->bound.receiver);
     }
-    for (uint32_t slot = 0; slot < variable_count; slot++)
-        list_variable(b, slot);
+    rh_spend(b->graph, RH_COST_SLOT * variable_count);
+    for (uint32_t slot = 0; slot < variable_count; slot++) {
+        if (scope->slots[slot] || (scope->function->slot_flags[slot] & RH_SLOT_SHARED))
+            list_variable(b, slot);
+    }
     for (uint32_t slot = variable_count; slot < variable_count + operand_count; slot++)
         list_value(b, RH_RECORD_FIRST_SLOT + slot, scope->slots[slot]);
     return add_state(b, state);
@@ -154,6 +153,8 @@ rh_state_id rh_describe_things(rh_builder *b, rh_state_id frames)
 {
     if (!b->known.thing_count)
         return frames;
+    uint64_t things = b->known.thing_count;
+    rh_spend(b->graph, RH_COST_SLOT * things * things / 8);
     description d = {b, bring_up_to_date(b, frames)};
     b->last_visit++;
     for (rh_state_id id = d.first; id; id = b->graph->states.items[id].caller) {
