@@ -79,8 +79,9 @@ static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t
         return rh_test_type(b, right, RH_TYPES_NULLISH, true);
     if (!rh_may_guess(b))
         return 0;
-    /* Ropes are left to the host, whose == tells them from flat strings. */
-    if (seen == RH_TYPE_BIT(OBJECT) || seen == RH_TYPE_BIT(STRING) || seen == RH_TYPE_BIT(BOOL)) {
+    bool are_texts = seen && !(seen & ~RH_TYPES_TEXT);
+    if (are_texts || seen == RH_TYPE_BIT(OBJECT) || seen == RH_TYPE_BIT(BOOL)) {
+        seen = seen & RH_TYPE_BIT(ROPE) ? RH_TYPES_TEXT : seen;
         left = rh_expect(b, left, seen);
         return strict_equal(b, left, rh_expect(b, right, seen));
     }

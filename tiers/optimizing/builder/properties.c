@@ -1,4 +1,5 @@
-/* Named properties and globals, from what their caches have seen. */
+/* Named properties and globals, from what their caches have seen. The host describes no access to
+ * an array's length, so a property here changes only by a store to its name. */
 #include "tiers/optimizing/builder/builder.h"
 
 enum {
@@ -20,10 +21,6 @@ static bool is_store(const rh_builder *b)
 static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
 {
     rh_memory memory = rh_field_memory((uint32_t)b->scope->instruction->a);
-    /* An array's length may be read as any other property is, but is not stored to as one. Every
-     * load of that name has this opcode. */
-    if (b->scope->instruction->opcode == RH_OP_GET_LENGTH)
-        rh_forget_memory(b, 1u << memory);
     if (!is_store(b))
         return rh_load_value(b, base, index, offset, memory, RH_TYPES_ANY);
     rh_store_value(b, RH_IR_replace, base, index, offset, memory, rh_operand_at(b, 0));
@@ -169,8 +166,6 @@ bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref va
     rh_memory memory = rh_field_memory(name);
     rh_ref properties = rh_properties_of(b, receiver);
     int32_t offset = (int32_t)found.access.offset;
-    /* It may be an array's length, which changes in other ways too. */
-    rh_forget_memory(b, 1u << memory);
     if (value)
         rh_store_value(b, RH_IR_replace, properties, 0, offset, memory, value);
     else
