@@ -4,7 +4,8 @@
 add_library(limits-support STATIC support/embedding.c support/heap.c)
 target_link_libraries(limits-support PUBLIC reheat-host)
 target_compile_definitions(limits-support PRIVATE
-    "SCRIPTS_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}/scripts\"")
+    "SCRIPTS_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}/scripts\""
+    "REGEXP_MODULE=\"${PROJECT_BINARY_DIR}/tiers/reheat-regexp.so\"")
 # A test's assertions are its checks, so they stay in a release build.
 target_compile_options(limits-support PUBLIC -UNDEBUG)
 

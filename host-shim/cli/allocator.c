@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 /* jemalloc reads this at start-up; MALLOC_CONF overrides it. A runtime has one thread, so more
- * arenas would only cost memory, as would a cache for each size of large block. */
-const char *malloc_conf = "narenas:1,tcache_max:1024";
+ * arenas would only cost memory, as would a cache for each size of large block. Addresses that
+ * jemalloc retained for later would count against `ulimit -v`. */
+const char *malloc_conf = "narenas:1,tcache_max:1024,retain:false";
 
 /* Addresses are printed as offsets from here, so that two runs can be compared. */
 static uintptr_t trace_origin;

@@ -50,6 +50,8 @@ bool rh_write_stats_report(void)
     if (!thread_runtime || atomic_exchange(&written, true))
         return true;
     fflush(stdout);
+    /* The script may have called exit() at the engine's limit, which is far from the thread's. */
+    JS_SetMaxStackSize(thread_runtime, 0);
     if (wants_table)
         reheat_write_stats(thread_runtime, REHEAT_STATS_TABLE, stderr);
     if (!json_file)

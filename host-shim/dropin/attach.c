@@ -8,8 +8,9 @@
 
 #include "host-shim/dropin/runtime_hooks.h"
 #include "host-shim/dropin/stats_file.h"
+#include "host-shim/runtime/config.h"
+#include "host-shim/runtime/loader.h"
 #include "host-shim/runtime/tier_folder.h"
-#include "reheat/reheat.h"
 
 static reheat_config *settings; /* NULL leaves every runtime in the interpreter */
 static bool has_settings_from_user;
@@ -21,11 +22,12 @@ static void complain_once(const reheat_error *error)
         fprintf(stderr, "reheat: running without the JIT: %s\n", error->message);
 }
 
-/* This cannot wait for a runtime: nginx, for one, clears its environment before it makes any. */
-__attribute__((constructor)) static void read_settings(void)
+/* This cannot wait for a runtime: nginx, for one, clears its environment before it makes any.
+ * Linked statically, it must also come before the host's own constructors, which may make one. */
+__attribute__((constructor(102))) static void read_settings(void)
 {
     has_settings_from_user = secure_getenv("REHEAT_TIERS") || secure_getenv("REHEAT_OPTIONS");
-    bool has_tiers = access(rh_tier_folder(), F_OK) == 0;
+    bool has_tiers = rh_first_built_in_tier()->name || access(rh_tier_folder(), F_OK) == 0;
     if (!has_tiers && !has_settings_from_user)
         return;
     reheat_error error;
@@ -35,6 +37,8 @@ __attribute__((constructor)) static void read_settings(void)
         reheat_config_free(settings);
         settings = NULL;
     }
+    if (settings)
+        settings->is_quiet = !has_settings_from_user;
     if (settings && reheat_config_stats_path(settings))
         rh_open_stats_file(reheat_config_stats_path(settings));
 }

@@ -77,6 +77,8 @@
 #include "host-shim/engine/assume/host_table.c"
 
 /* Compiling, installing and freeing code. */
+#include "host-shim/engine/code/stack_room.c"
+#include "host-shim/engine/code/exit_reserve.c"
 #include "host-shim/engine/code/noting.c"
 #include "host-shim/engine/code/code.c"
 #include "host-shim/engine/code/compile.c"

@@ -9,6 +9,8 @@
 
 #include "host-shim/ffi/symbol.h"
 
+/* musl answers to this name too. */
+#define C_LIBRARY "libc.so.6"
 #define OWN_NAMES (JS_GPN_STRING_MASK | JS_GPN_ENUM_ONLY)
 
 /* What a library's `close` holds. */
@@ -40,6 +42,20 @@ static JSValue close_library(JSContext *ctx, JSValueConst receiver, int argc, JS
     return JS_UNDEFINED;
 }
 
+/* A program may replace functions of the C library, as `reheat` does malloc and free. Every library
+ * then calls the replacement, so script must too, or it would free a block into the wrong heap. */
+static void *find_symbol(const rh_ffi_library *library, const char *name)
+{
+    void *address = dlsym(library->handle, name);
+    void *c_library = dlopen(C_LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
+    if (!c_library)
+        return address;
+    if (address && address == dlsym(c_library, name))
+        address = dlsym(RTLD_DEFAULT, name);
+    dlclose(c_library);
+    return address;
+}
+
 static JSValue bind_named(JSContext *ctx, rh_ffi_library *library, const char *path, JSAtom key,
                           JSValueConst definitions)
 {
@@ -47,7 +63,7 @@ static JSValue bind_named(JSContext *ctx, rh_ffi_library *library, const char *p
     if (!name)
         return JS_EXCEPTION;
     JSValue definition = JS_GetProperty(ctx, definitions, key);
-    void *address = dlsym(library->handle, name);
+    void *address = find_symbol(library, name);
     JSValue function = JS_EXCEPTION;
     if (!address)
         JS_ThrowPlainError(ctx, "cannot find the symbol '%s' in '%s'", name, path);

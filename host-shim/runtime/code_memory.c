@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "host-shim/runtime/keep_errno.h"
+
 enum {
     GRANULE = 32,
     FIRST_GAP_CAPACITY = 16,
@@ -123,6 +125,7 @@ static bool insert_gap(rh_code_memory *memory, size_t index, rh_code_range gap)
 
 void rh_free_code(rh_code_memory *memory, uint8_t *address, size_t size)
 {
+    RH_KEEP_ERRNO;
     size_t start = (size_t)(address - memory->base);
     rh_code_range gap = {start, start + round_up(size, GRANULE)};
     size_t first = round_up(gap.start, memory->page_size);

@@ -8,8 +8,9 @@
 #define DEFAULT_CODE_LIMIT ((size_t)120 << 20)
 #define LARGEST_CODE_LIMIT ((size_t)1 << 30)
 
-const char *const rh_general_keys[] = {"code-limit", "dump",   "filter", "perf-map", "seed",
-                                       "stats-json", "stress", "trace",  NULL};
+const char *const rh_general_keys[] = {"code-limit", "dump",   "filter",     "perf-map",
+                                       "preload",    "seed",   "stats-json", "stress",
+                                       "trace",      "verify", NULL};
 
 bool rh_fail(reheat_error *error, const char *format, ...)
 {
@@ -203,13 +204,18 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
         return set_modes(key, value, "tiering,deopt", &config->trace, &config->inherited.trace,
                          error);
     if (!strcmp(key, "dump"))
-        return set_modes(key, value, "ir,asm", &config->dump, &config->inherited.dump, error);
+        return set_modes(key, value, "ir,asm,passes", &config->dump, &config->inherited.dump,
+                         error);
     if (!strcmp(key, "seed"))
         return rh_parse_count(key, value, &config->seed, error);
     if (!strcmp(key, "code-limit"))
         return parse_size(key, value, &config->code_limit, error);
     if (!strcmp(key, "perf-map"))
         return rh_parse_switch(key, value, &config->perf_map, error);
+    if (!strcmp(key, "preload"))
+        return rh_parse_switch(key, value, &config->preloads, error);
+    if (!strcmp(key, "verify"))
+        return rh_parse_switch(key, value, &config->verifies, error);
     if (!strcmp(key, "filter"))
         return set_text(&config->filter, value, error);
     if (!strcmp(key, "stats-json"))

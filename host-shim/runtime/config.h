@@ -15,6 +15,7 @@ enum {
 
     RH_DUMP_IR = 1 << 0,
     RH_DUMP_ASM = 1 << 1,
+    RH_DUMP_PASSES = 1 << 2,
 };
 
 /* Which lists of modes are as the environment left them. */
@@ -37,6 +38,9 @@ struct reheat_config {
     uint32_t seed;
     size_t code_limit;
     bool perf_map;
+    bool preloads;
+    bool verifies;
+    bool is_quiet; /* nobody asked for the JIT, so a tier that cannot load is not mentioned */
 };
 
 /* The options that belong to no tier. Ends with NULL. */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host-shim/runtime/keep_errno.h"
+#include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/text.h"
 
 enum {
@@ -34,7 +36,7 @@ bool rh_deserves_room(const rh_findings *list, uint64_t count)
     return list->count < RH_MAX_FINDINGS || smallest(list)->count < count;
 }
 
-void rh_add_finding(rh_findings *list, const rh_finding *finding)
+static void add_finding(rh_findings *list, const rh_finding *finding)
 {
     if (!list->items)
         list->items = calloc(RH_MAX_FINDINGS, sizeof(*list->items));
@@ -53,6 +55,14 @@ void rh_add_finding(rh_findings *list, const rh_finding *finding)
     *slot = *finding;
     slot->place.function = texts;
     slot->place.file = file;
+}
+
+void rh_add_finding(rh_findings *list, const rh_finding *finding)
+{
+    RH_KEEP_ERRNO;
+    rh_lock_process();
+    add_finding(list, finding);
+    rh_unlock_process();
 }
 
 void rh_free_findings(rh_findings *list)

@@ -4,15 +4,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "host-shim/runtime/config.h"
+#include "host-shim/runtime/process_lock.h"
 
 struct rh_library {
     rh_library *next;
@@ -21,10 +22,10 @@ struct rh_library {
     int copy; /* -1 if the file itself is mapped. It stays open for debuggers to read */
     struct stat status;
     char *path;
+    char *installed_as; /* the path that it was asked for by, if it is installed and the latest */
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static rh_library *libraries;
+static rh_library *libraries; /* under the process lock. Only installed ones may have no user */
 
 extern const ElfW(Ehdr) __ehdr_start; /* NOLINT: the linker's name for our own header */
 
@@ -162,10 +163,43 @@ static bool load(rh_library *library, int file, bool may_be_overwritten, reheat_
     return library->handle || rh_fail(cause, "%s", dlerror());
 }
 
+static void unload(rh_library *library)
+{
+    rh_library **link = &libraries;
+    while (*link != library)
+        link = &(*link)->next;
+    *link = library->next;
+    dlclose(library->handle);
+    if (library->copy >= 0)
+        close(library->copy);
+    free(library->path);
+    free(library->installed_as);
+    free(library);
+}
+
+static rh_library *find_installed(const char *path)
+{
+    rh_library *library = libraries;
+    while (library && (!library->installed_as || strcmp(library->installed_as, path) != 0))
+        library = library->next;
+    return library;
+}
+
+static void forget_installed(const char *path)
+{
+    rh_library *older = find_installed(path);
+    if (!older)
+        return;
+    free(older->installed_as);
+    older->installed_as = NULL;
+    if (!older->users)
+        unload(older);
+}
+
 static rh_library *share_or_load(const char *path, int file, bool may_be_overwritten,
                                  reheat_error *cause)
 {
-    rh_library wanted = {.next = libraries, .users = 1, .copy = -1};
+    rh_library wanted = {.users = 1, .copy = -1};
     fstat(file, &wanted.status);
     for (rh_library *library = libraries; library; library = library->next) {
         if (is_current(library, file, &wanted.status)) {
@@ -173,6 +207,8 @@ static rh_library *share_or_load(const char *path, int file, bool may_be_overwri
             return library;
         }
     }
+    forget_installed(path);
+    wanted.next = libraries;
     rh_library *library = malloc(sizeof(*library));
     wanted.path = library ? realpath(path, NULL) : NULL;
     if (!wanted.path) {
@@ -187,38 +223,58 @@ static rh_library *share_or_load(const char *path, int file, bool may_be_overwri
     return NULL;
 }
 
-rh_library *rh_open_library(const char *path, bool may_be_overwritten, reheat_error *cause)
+/* A static glibc program has a dlopen, which would bring a second C library in. */
+static bool has_dynamic_loader(void)
 {
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR); /* NOLINT: an address */
+    for (unsigned long i = 0; i < getauxval(AT_PHNUM); i++) {
+        if (segments[i].p_type == PT_INTERP)
+            return true;
+    }
+    return getauxval(AT_BASE) != 0;
+}
+
+rh_library *rh_open_library(const char *path, bool is_installed, reheat_error *cause)
+{
+    if (!has_dynamic_loader()) {
+        rh_fail(cause, "a statically linked program cannot load modules");
+        return NULL;
+    }
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const char *fault = file < 0 ? strerror(errno) : find_fault(file);
     rh_library *library = NULL;
     if (fault) {
         rh_fail(cause, "%s", fault);
     } else {
-        pthread_mutex_lock(&lock);
-        library = share_or_load(path, file, may_be_overwritten, cause);
-        pthread_mutex_unlock(&lock);
+        rh_lock_process();
+        library = share_or_load(path, file, !is_installed, cause);
+        if (library && is_installed && !library->installed_as) {
+            forget_installed(path);
+            library->installed_as = strdup(path);
+        }
+        rh_unlock_process();
     }
     if (file >= 0)
         close(file);
     return library;
 }
 
-void rh_close_library(rh_library *library)
+rh_library *rh_reuse_library(const char *path)
 {
-    pthread_mutex_lock(&lock);
-    if (--library->users == 0) {
-        rh_library **link = &libraries;
-        while (*link != library)
-            link = &(*link)->next;
-        *link = library->next;
-        dlclose(library->handle);
-        if (library->copy >= 0)
-            close(library->copy);
-        free(library->path);
-        free(library);
-    }
-    pthread_mutex_unlock(&lock);
+    rh_lock_process();
+    rh_library *library = find_installed(path);
+    if (library)
+        library->users++;
+    rh_unlock_process();
+    return library;
+}
+
+void rh_close_library(rh_library *library, bool may_stay_open)
+{
+    rh_lock_process();
+    if (--library->users == 0 && !(may_stay_open && library->installed_as))
+        unload(library);
+    rh_unlock_process();
 }
 
 void *rh_find_symbol(const rh_library *library, const char *name)

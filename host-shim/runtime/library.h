@@ -9,10 +9,14 @@
 
 typedef struct rh_library rh_library;
 
-/* Gives the same library for as long as the file is unchanged. Unless it `may_be_overwritten`, the
- * file itself is mapped where that is possible. Returns NULL with the cause. */
-rh_library *rh_open_library(const char *path, bool may_be_overwritten, reheat_error *cause);
-void rh_close_library(rh_library *library);
+/* Gives the same library for as long as the file is unchanged. Installers replace a file with a new
+ * one, so if it `is_installed`, the file itself is mapped where that is possible. Returns NULL with
+ * the cause. */
+rh_library *rh_open_library(const char *path, bool is_installed, reheat_error *cause);
+/* Gives the installed library that this path meant last, if it is open. Touches no file. */
+rh_library *rh_reuse_library(const char *path);
+/* An installed library that `may_stay_open` waits for its next user. */
+void rh_close_library(rh_library *library, bool may_stay_open);
 
 void *rh_find_symbol(const rh_library *library, const char *name);
 /* Absolute, and without links. */

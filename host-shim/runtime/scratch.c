@@ -1,21 +1,31 @@
 #include "host-shim/runtime/scratch.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* An allocator would keep the pages of a large job long after it, so they are mapped instead. */
+#include "host-shim/runtime/keep_errno.h"
+
 enum {
+    /* An allocator would keep the pages of a large job long after it, so they are mapped instead.
+     */
     ALLOCATED_AT_MOST = 128 * 1024,
-    REGION_SIZE = 2 << 20,
+    SCRATCH_REGION_SIZE = 2 << 20,
+    SCRATCH_ALIGNMENT = _Alignof(max_align_t),
 };
 
-typedef struct block {
-    struct block *previous;
+typedef struct rh_scratch_block {
+    struct rh_scratch_block *previous;
     size_t mapped_size; /* zero if it is the allocator's */
     size_t used;
-    max_align_t contents[];
-} block;
+} rh_scratch_block;
+
+enum {
+    BLOCK_OVERHEAD = sizeof(rh_scratch_block) + SCRATCH_ALIGNMENT,
+};
+
+static _Atomic(rh_scratch_block *) spare_region;
 
 void *rh_system_allocate(void *opaque, size_t size)
 {
@@ -29,41 +39,35 @@ void rh_system_free(void *opaque, void *block)
     free(block);
 }
 
-static void *allocate_block(rh_scratch *owner, size_t size)
+static void unmap_region(rh_scratch_block *region)
 {
-    block *added = owner->allocate(owner->opaque, sizeof(block) + size);
-    if (!added)
-        return NULL;
-    *added = (block){.previous = owner->last};
-    owner->last = added;
-    owner->allocated += size;
-    return added->contents;
+    if (region)
+        munmap(region, region->mapped_size);
 }
 
-static block *new_region(rh_scratch *owner, size_t mapped_size)
+static rh_scratch_block *map_region(size_t size)
 {
-    block *spare = owner->spare ? *owner->spare : NULL;
-    if (!spare || spare->mapped_size != mapped_size)
-        return mmap(NULL, mapped_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    *owner->spare = NULL;
-    return spare;
+    void *region = size == SCRATCH_REGION_SIZE ? atomic_exchange(&spare_region, NULL) : NULL;
+    if (!region)
+        region = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return region == MAP_FAILED ? NULL : region;
 }
 
-static void *take_from_region(rh_scratch *owner, size_t size)
+static bool add_block(rh_scratch *owner, size_t contents_size)
 {
-    block *region = owner->last;
-    if (!region || region->used + size > region->mapped_size) {
-        size_t mapped_size = sizeof(block) + (size > REGION_SIZE ? size : REGION_SIZE);
-        region = new_region(owner, mapped_size);
-        if (region == MAP_FAILED)
-            return NULL;
-        *region = (block){owner->last, mapped_size, sizeof(block)};
-        owner->last = region;
-        owner->allocated = ALLOCATED_AT_MOST;
-    }
-    void *memory = (char *)region + region->used;
-    region->used += size;
-    return memory;
+    RH_KEEP_ERRNO;
+    size_t size = BLOCK_OVERHEAD + contents_size;
+    size_t mapped_size = 0;
+    if (owner->taken + contents_size > ALLOCATED_AT_MOST)
+        mapped_size = size > SCRATCH_REGION_SIZE ? size : SCRATCH_REGION_SIZE;
+    rh_scratch_block *block =
+        mapped_size ? map_region(mapped_size) : owner->allocate(owner->opaque, size);
+    if (!block)
+        return false;
+    size_t padding = -(uintptr_t)(block + 1) % SCRATCH_ALIGNMENT;
+    *block = (rh_scratch_block){owner->last, mapped_size, sizeof(*block) + padding};
+    owner->last = block;
+    return true;
 }
 
 void *rh_scratch_allocate(void *scratch, size_t size)
@@ -71,30 +75,38 @@ void *rh_scratch_allocate(void *scratch, size_t size)
     rh_scratch *owner = scratch;
     if (size >= SIZE_MAX / 2)
         return NULL;
-    size = (size + sizeof(max_align_t)) & ~(sizeof(max_align_t) - 1);
-    return owner->allocated + size <= ALLOCATED_AT_MOST ? allocate_block(owner, size)
-                                                        : take_from_region(owner, size);
+    size = (size + SCRATCH_ALIGNMENT) & ~(size_t)(SCRATCH_ALIGNMENT - 1);
+    if (owner->limit && size > owner->limit - owner->taken) {
+        owner->has_met_limit = true;
+        return NULL;
+    }
+    bool has_room = owner->last && owner->last->used + size <= owner->last->mapped_size;
+    if (!has_room && !add_block(owner, size))
+        return NULL;
+    void *memory = (char *)owner->last + owner->last->used;
+    owner->last->used += size;
+    owner->taken += size;
+    return memory;
 }
 
 void rh_free_scratch(rh_scratch *scratch)
 {
+    RH_KEEP_ERRNO;
     while (scratch->last) {
-        block *last = scratch->last;
+        rh_scratch_block *last = scratch->last;
         scratch->last = last->previous;
-        if (last->mapped_size == sizeof(block) + REGION_SIZE && scratch->spare && !*scratch->spare)
-            *scratch->spare = last;
+        /* Pages that waited for the next job would be outside a limit. */
+        if (last->mapped_size == SCRATCH_REGION_SIZE && !scratch->limit)
+            unmap_region(atomic_exchange(&spare_region, last));
         else if (last->mapped_size)
-            munmap(last, last->mapped_size);
+            unmap_region(last);
         else
             scratch->free(scratch->opaque, last);
     }
-    scratch->allocated = 0;
+    scratch->taken = 0;
 }
 
-void rh_drop_spare_scratch(void **spare)
+void rh_drop_spare_scratch(void)
 {
-    block *region = *spare;
-    if (region)
-        munmap(region, region->mapped_size);
-    *spare = NULL;
+    unmap_region(atomic_exchange(&spare_region, NULL));
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host-shim/runtime/keep_errno.h"
+#include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/text.h"
 
 enum {
@@ -23,9 +25,12 @@ rh_tally *rh_find_tally(rh_tally **list, const char *name)
     if (count == MAX_TALLIES)
         name = "other reasons";
     size_t size = strlen(name) + 1;
+    RH_KEEP_ERRNO;
+    rh_lock_process();
     *list = calloc(1, sizeof(rh_tally) + size);
     if (*list)
         memcpy((*list)->name, name, size);
+    rh_unlock_process();
     return *list;
 }
 
@@ -42,6 +47,7 @@ void rh_free_stats(rh_stats *stats)
 {
     free_tallies(stats->exit_reasons);
     free_tallies(stats->decline_reasons);
+    free_tallies(stats->invalidation_reasons);
     rh_free_findings(&stats->hot_functions);
     rh_free_findings(&stats->deopts);
     rh_free_findings(&stats->refusals);
@@ -126,6 +132,8 @@ void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *
     write_counts(virtual_names, stats->materialized, RH_MATERIALIZED_KIND_COUNT, stream);
     fputs(",\n    \"reasons\": ", stream);
     write_tallies(stats->exit_reasons, stream);
+    fputs(",\n    \"invalidation_reasons\": ", stream);
+    write_tallies(stats->invalidation_reasons, stream);
     fputs(",\n    \"sites\": ", stream);
     rh_write_findings_json(&stats->deopts, stream);
     fprintf(stream, ",\n    \"unlisted\": %" PRIu64 "\n  }\n}\n", stats->deopts.dropped);
@@ -153,6 +161,8 @@ void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE 
         write_row("declined: ", tally->name, tally->count, stream);
     fprintf(stream, "code alive: %" PRIu64 " bytes; discarded: %" PRIu64 " times\n",
             stats->code_bytes, stats->invalidations);
+    for (const rh_tally *tally = stats->invalidation_reasons; tally; tally = tally->next)
+        write_row("", tally->name, tally->count, stream);
     fprintf(stream,
             "deopt: %" PRIu64 " exits; frames rebuilt: %" PRIu64 " baseline, %" PRIu64
             " interpreter\n",

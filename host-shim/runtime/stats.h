@@ -1,4 +1,5 @@
-/* What the JIT has done in one runtime, and how that is written out. */
+/* What the JIT has done in one runtime, and how that is written out. Lists gain and lose items only
+ * under the process lock, under which another thread may write the statistics out. */
 #ifndef RH_RUNTIME_STATS_H
 #define RH_RUNTIME_STATS_H
 
@@ -27,6 +28,7 @@ typedef struct rh_stats {
     uint64_t materialized[RH_MATERIALIZED_KIND_COUNT];
     rh_tally *exit_reasons;
     rh_tally *decline_reasons;
+    rh_tally *invalidation_reasons; /* only those of watched facts */
     uint64_t swaps;
     rh_findings hot_functions;
     rh_findings deopts;

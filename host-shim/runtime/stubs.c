@@ -190,10 +190,10 @@ static bool emit_helper(rh_masm *m, const rh_stub_targets *targets, uint32_t hel
     }
 }
 
-static bool assemble(rh_stubs *stubs, rh_code_memory *memory, rh_arena *arena)
+/* Not inlined, since longjmp may clobber the variables of the function that calls setjmp. */
+__attribute__((noinline)) static bool emit_all(rh_stubs *stubs, rh_code_memory *memory,
+                                               rh_arena *arena)
 {
-    if (setjmp(arena->on_failure))
-        return false;
     rh_masm m;
     rh_masm_start(&m, arena);
     emit_invoke(&m); /* takes offset zero, which can then stand for no helper */
@@ -213,6 +213,13 @@ static bool assemble(rh_stubs *stubs, rh_code_memory *memory, rh_arena *arena)
     stubs->invoke = (void *)address;
     stubs->run_frame = (void *)(address + run_frame);
     return true;
+}
+
+static bool assemble(rh_stubs *stubs, rh_code_memory *memory, rh_arena *arena)
+{
+    if (setjmp(arena->on_failure))
+        return false;
+    return emit_all(stubs, memory, arena);
 }
 
 bool rh_make_stubs(rh_stubs *stubs, const rh_stub_targets *targets, rh_code_memory *memory)

@@ -44,6 +44,10 @@ rh_suggestion rh_start_suggestion(const char *unknown)
 
 bool rh_fail_unknown_option(const rh_suggestion *suggestion, reheat_error *error)
 {
+    /* A slip changes at most a third of the key, which is what follows a tier's name. */
+    const char *dot = strrchr(suggestion->unknown, '.');
+    if (suggestion->distance > (strlen(dot ? dot + 1 : suggestion->unknown) + 2) / 3)
+        return rh_fail(error, "unknown option '%s'", suggestion->unknown);
     return rh_fail(error, "unknown option '%s'; did you mean '%s'?", suggestion->unknown,
                    suggestion->nearest);
 }

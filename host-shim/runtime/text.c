@@ -1,5 +1,7 @@
 #include "host-shim/runtime/text.h"
 
+#include "host-shim/runtime/keep_errno.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <string.h>
@@ -47,6 +49,7 @@ void rh_write_json_string(const char *text, FILE *stream)
 
 void rh_write_line(FILE *stream, const char *format, ...)
 {
+    RH_KEEP_ERRNO;
     char line[2048];
     va_list arguments;
     va_start(arguments, format);

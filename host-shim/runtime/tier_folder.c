@@ -6,12 +6,12 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/tier_set.h"
 
 static char folder[PATH_MAX];
@@ -62,8 +62,12 @@ static void find_folder(void)
 
 const char *rh_tier_folder(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_folder);
+    static bool is_sought;
+    rh_lock_process();
+    if (!is_sought)
+        find_folder();
+    is_sought = true;
+    rh_unlock_process();
     return folder;
 }
 
@@ -95,12 +99,12 @@ static void describe_file(const char *file, const rh_host *host, reheat_tier_vis
     rh_module module;
     reheat_error error;
     snprintf(path, sizeof(path), "%s/%s", folder, file);
-    if (!rh_open_module(path, host, &module, &error)) {
+    if (!rh_open_module(path, RH_MODULE_LATEST, host, &module, &error)) {
         visit(&(reheat_tier_info){.path = path, .failure = error.message}, opaque);
         return;
     }
     describe_tier(module.tier, path, visit, opaque);
-    rh_close_module(&module);
+    rh_put_module_aside(&module);
 }
 
 static int is_module(const struct dirent *entry)
@@ -111,10 +115,17 @@ static int is_module(const struct dirent *entry)
 bool rh_list_tiers(const rh_host *host, reheat_tier_visitor *visit, void *opaque,
                    reheat_error *error)
 {
+    for (const rh_built_in_tier *own = rh_first_built_in_tier(); own->name; own++) {
+        rh_module module;
+        if (!rh_open_module(own->name, RH_MODULE_LATEST, host, &module, error))
+            return false;
+        describe_tier(module.tier, rh_module_origin(&module), visit, opaque);
+    }
     struct dirent **entries;
     int count = scandir(rh_tier_folder(), &entries, is_module, alphasort);
     if (count < 0)
-        return rh_fail(error, "cannot list the tiers in '%s': %s", folder, strerror(errno));
+        return rh_first_built_in_tier()->name ||
+               rh_fail(error, "cannot list the tiers in '%s': %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
         describe_file(entries[i]->d_name, host, visit, opaque);
         free(entries[i]);

@@ -1,8 +1,12 @@
 #include "host-shim/runtime/tier_set.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "host-shim/runtime/keep_errno.h"
+#include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/suggestion.h"
 
 static const char default_tiers[] = "baseline,optimizing,regexp";
@@ -59,7 +63,7 @@ static const char **copy_names(const char *const *names)
 
 static void free_tier(rh_loaded_tier *tier)
 {
-    rh_close_module(&tier->module);
+    rh_put_module_aside(&tier->module);
     free(tier->source);
     free(tier->pass_names);
     free(tier->counter_names);
@@ -100,17 +104,18 @@ static rh_loaded_tier **find_known(rh_tier_set *set, const char *name)
     return link;
 }
 
-static bool add_tier(rh_tier_set *set, const char *name, const rh_host *host, reheat_error *error)
+static bool add_tier(rh_tier_set *set, const char *name, rh_module_age age, const rh_host *host,
+                     reheat_error *error)
 {
     rh_module module;
     if (set->count == RH_MAX_TIERS)
         return rh_fail(error, "cannot load tier '%s': at most %d may be in use", name,
                        RH_MAX_TIERS);
-    if (!rh_open_module(name, host, &module, error))
+    if (!rh_open_module(name, age, host, &module, error))
         return false;
     rh_loaded_tier **link = find_known(set, module.tier->name);
     if (*link) {
-        bool is_same = (*link)->module.library == module.library;
+        bool is_same = rh_is_same_module(&(*link)->module, &module);
         rh_close_module(&module);
         return is_same || rh_fail(error, "cannot load tier '%s': another is called '%s' too", name,
                                   (*link)->stats.name);
@@ -120,6 +125,15 @@ static bool add_tier(rh_tier_set *set, const char *name, const rh_host *host, re
         return rh_fail(error, "cannot load tier '%s': out of memory", name);
     set->tiers[set->count++] = *link;
     return true;
+}
+
+/* A host that has given up opening files expects no tier, and no word of that. */
+static bool may_open_files(void)
+{
+    int root = open("/", O_RDONLY | O_CLOEXEC);
+    if (root >= 0)
+        close(root);
+    return root >= 0;
 }
 
 typedef enum on_failure {
@@ -137,9 +151,9 @@ static bool add_tiers(rh_tier_set *set, const char *list, on_failure policy, con
     char *rest = names;
     bool is_loaded = true;
     for (char *name; is_loaded && (name = strtok_r(rest, ",", &rest));) {
-        if (!strcmp(name, "none") || add_tier(set, name, host, error))
+        if (!strcmp(name, "none") || add_tier(set, name, RH_MODULE_AS_OPENED, host, error))
             continue;
-        if (policy == WARN)
+        if (policy == WARN && may_open_files())
             fprintf(stderr, "reheat: warning: %s\n", error->message);
         is_loaded = policy != FAIL;
     }
@@ -229,13 +243,17 @@ static bool apply_options(const rh_tier_set *set, const char *options, const rh_
 bool rh_open_tiers(rh_tier_set *set, const reheat_config *config, const rh_host *host,
                    reheat_error *error)
 {
+    RH_KEEP_ERRNO;
+    on_failure policy = config->tiers ? FAIL : config->is_quiet ? IGNORE : WARN;
+    rh_lock_process();
     set->is_open = true;
-    if (add_tiers(set, config->tiers ? config->tiers : default_tiers, config->tiers ? FAIL : WARN,
-                  host, error) &&
-        (!config->tier_options || apply_options(set, config->tier_options, host, error)))
-        return true;
-    rh_close_tiers(set);
-    return false;
+    bool is_loaded =
+        add_tiers(set, config->tiers ? config->tiers : default_tiers, policy, host, error) &&
+        (!config->tier_options || apply_options(set, config->tier_options, host, error));
+    if (!is_loaded)
+        rh_close_tiers(set);
+    rh_unlock_process();
+    return is_loaded;
 }
 
 void rh_close_tiers(rh_tier_set *set)
@@ -258,7 +276,7 @@ bool rh_load_successors(rh_tier_set *successors, const char *const *names, size_
         else if (!strcmp(names[i], "none"))
             is_loaded = count == 1 || rh_fail(error, "the list has 'none' beside other tiers");
         else
-            is_loaded = add_tier(successors, names[i], host, error);
+            is_loaded = add_tier(successors, names[i], RH_MODULE_LATEST, host, error);
     }
     if (is_loaded && config->tier_options)
         is_loaded = apply_options(successors, config->tier_options, NULL, error);
@@ -270,7 +288,7 @@ bool rh_load_successors(rh_tier_set *successors, const char *const *names, size_
 bool rh_stays_in_use(const rh_loaded_tier *tier, const rh_tier_set *successors)
 {
     const rh_loaded_tier *successor = rh_find_tier(successors, tier->stats.name);
-    return successor && successor->module.library == tier->module.library;
+    return successor && rh_is_same_module(&successor->module, &tier->module);
 }
 
 /* Gives an old record all of its successor but the statistics, and frees the successor. */
@@ -295,6 +313,7 @@ static void renew(rh_loaded_tier *tier, rh_loaded_tier *successor)
 
 void rh_replace_tiers(rh_tier_set *set, rh_tier_set *successors)
 {
+    rh_lock_process();
     for (unsigned i = 0; i < set->count; i++)
         rh_close_module(&set->tiers[i]->module);
     for (unsigned i = 0; i < successors->count; i++) {
@@ -309,4 +328,5 @@ void rh_replace_tiers(rh_tier_set *set, rh_tier_set *successors)
     }
     set->count = successors->count;
     *successors = (rh_tier_set){0};
+    rh_unlock_process();
 }

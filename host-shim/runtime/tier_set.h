@@ -1,4 +1,5 @@
-/* The tiers of one runtime, with their options and statistics. */
+/* The tiers of one runtime, with their options and statistics. The list changes only under the
+ * process lock, under which another thread may read it. */
 #ifndef RH_RUNTIME_TIER_SET_H
 #define RH_RUNTIME_TIER_SET_H
 
@@ -37,6 +38,7 @@ typedef struct rh_tier_set {
 /* Loads what the settings name. A default tier that cannot load is only warned about. */
 bool rh_open_tiers(rh_tier_set *set, const reheat_config *config, const rh_host *host,
                    reheat_error *error);
+/* Modules that were asked for by name stay open for the next runtime. */
 void rh_close_tiers(rh_tier_set *set);
 
 /* The part of a swap that can fail: loads tiers into an empty set, with the options that concern

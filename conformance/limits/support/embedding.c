@@ -28,19 +28,32 @@ JSContext *new_realm(JSRuntime *rt)
     return ctx;
 }
 
-embedding *open_embedding(const char *tiers, const char *option)
+static void attach(JSRuntime *rt, const char *tiers, const char *option)
 {
-    embedding *engine = calloc(1, sizeof(*engine));
     reheat_config *config = reheat_config_new();
-    assert(engine && config);
-    engine->rt = JS_NewRuntime2(&test_heap_functions, &engine->heap);
-    assert(engine->rt);
+    assert(rt && config);
     reheat_error error;
     if (!reheat_config_set_tiers(config, tiers, &error) ||
         (option && !reheat_config_set_option(config, option, &error)) ||
-        !reheat_attach(engine->rt, config, &error))
+        !reheat_attach(rt, config, &error))
         fail(tiers, error.message);
     reheat_config_free(config);
+}
+
+void attach_with_regexp_tier(JSRuntime *rt, const char *tiers)
+{
+    char *list;
+    assert(asprintf(&list, "%s,%s", REGEXP_MODULE, tiers) > 0);
+    attach(rt, list, NULL);
+    free(list);
+}
+
+embedding *open_embedding(const char *tiers, const char *option)
+{
+    embedding *engine = calloc(1, sizeof(*engine));
+    assert(engine);
+    engine->rt = JS_NewRuntime2(&test_heap_functions, &engine->heap);
+    attach(engine->rt, tiers, option);
     engine->ctx = new_realm(engine->rt);
     return engine;
 }

@@ -27,6 +27,8 @@ embedding *open_embedding(const char *tiers, const char *option);
 /* Fails if the runtime leaves any memory behind. */
 void close_embedding(embedding *engine);
 
+/* For a runtime that the test has made itself. */
+void attach_with_regexp_tier(JSRuntime *rt, const char *tiers);
 JSContext *new_realm(JSRuntime *rt);
 reheat_tier_stats top_tier_stats(JSRuntime *rt);
 

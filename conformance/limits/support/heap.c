@@ -16,6 +16,8 @@ static void *reallocate(void *opaque, void *block, size_t size)
     if (heap->requests >= heap->first_failure && heap->requests <= heap->last_failure)
         return NULL;
     size_t old_size = usable_size(block);
+    if (heap->capacity && heap->live_bytes - old_size + size > heap->capacity)
+        return NULL;
     void *moved = realloc(block, size ? size : 1);
     if (!moved)
         return NULL;

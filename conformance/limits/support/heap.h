@@ -14,6 +14,7 @@ typedef struct test_heap {
     /* The requests with these numbers, counted from 1, fail. */
     uint64_t first_failure;
     uint64_t last_failure;
+    size_t capacity; /* a request fails if live_bytes would pass it; zero for no bound */
 } test_heap;
 
 /* Their opaque pointer is a test_heap. */

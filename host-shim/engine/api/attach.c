@@ -6,6 +6,7 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
 {
     if (jit->stubs.base || jit->cannot_run_code)
         return !jit->cannot_run_code;
+    RH_KEEP_ERRNO;
     if (!rh_open_default_tiers(jit))
         return false;
     jit->cannot_run_code = true;
@@ -47,11 +48,13 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     rh_close_tiers(&jit->tiers);
     rh_free_stats(&jit->stats);
     reheat_config_free(jit->config);
-    rh_drop_spare_scratch(&jit->spare_scratch);
+    rh_drop_spare_scratch();
+    while (rh_draw_on_exit_reserve(jit))
+        continue;
     rh_deallocate(jit, jit->transitions);
     rh_deallocate(jit, jit->facts);
     rh_deallocate(jit, jit->visible_frames);
-    rh_deallocate(jit, jit);
+    rt->mf.js_free(rt->malloc_state.opaque, jit);
 }
 
 /* Functions that ran before there was a JIT were told not to ask again. */
@@ -78,7 +81,7 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
 
     /* Only the default tiers with their default options can wait until a function is warm. */
     bool is_ready = jit->config || rh_fail(error, "out of memory");
-    if (is_ready && (config->tiers || config->tier_options))
+    if (is_ready && (config->tiers || config->tier_options || config->preloads))
         is_ready = rh_open_tiers(&jit->tiers, jit->config, &jit->host, error);
     if (is_ready && JS_AddRuntimeFinalizer(rt, rh_free_jit, jit) != 0)
         is_ready = rh_fail(error, "out of memory");
@@ -94,7 +97,9 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
 
 static void rh_update_stats(rh_jit *jit)
 {
-    rh_open_default_tiers(jit);
+    RH_KEEP_ERRNO;
+    if (rh_has_stack_for(jit, RH_STACK_FOR_CHORES))
+        rh_open_default_tiers(jit);
     if (jit->rt->gc_phase != JS_GC_PHASE_NONE)
         return;
     rh_sweep_code(jit);
@@ -106,6 +111,10 @@ static void rh_update_stats(rh_jit *jit)
 bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
 {
     static const rh_jit unattached;
+    if (rt->jit.state && !rh_has_stack_for(rt->jit.state, RH_STACK_FOR_STATISTICS)) {
+        errno = ENOMEM;
+        return false;
+    }
     if (rt->jit.state)
         rh_update_stats(rt->jit.state);
     const rh_jit *jit = rt->jit.state ? rt->jit.state : &unattached;

@@ -12,6 +12,10 @@ static rh_jit *rh_jit_to_control(JSRuntime *rt, reheat_error *error)
         rh_fail(error, "the JIT cannot be steered from a finalizer");
         return NULL;
     }
+    if (!rh_has_stack_for(jit, RH_STACK_FOR_CHORES)) {
+        rh_fail(error, "%s", rh_too_little_stack);
+        return NULL;
+    }
     rh_settle_tiers(jit);
     return jit;
 }
@@ -66,6 +70,8 @@ static bool rh_compile_on_demand(rh_jit *jit, JSObject *function, rh_loaded_tier
     JSFunctionBytecode *b = function->u.func.function_bytecode;
     if (tier->role == RH_ROLE_REGEXP)
         return rh_fail_declined(tier, "it only compiles regular expressions", error);
+    if (!rh_has_stack_to_compile(jit, tier->role))
+        return rh_fail(error, "%s", rh_too_little_stack);
     const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, function);
     if (failure)
         return rh_fail_declined(tier, failure, error);

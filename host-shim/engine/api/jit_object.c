@@ -146,6 +146,8 @@ static JSValue rh_jit_deoptimize(JSContext *ctx, JSValueConst this_value, int ar
 static JSValue rh_jit_stats(JSContext *ctx, JSValueConst this_value, int argc, JSValueConst *argv)
 {
     (void)this_value, (void)argc, (void)argv;
+    if (!rh_has_stack_for(ctx->rt->jit.state, RH_STACK_FOR_CHORES))
+        return JS_ThrowStackOverflow(ctx);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

@@ -41,7 +41,7 @@ static void rh_welcome_tier(rh_jit *jit, const rh_loaded_tier *tier)
 {
     if (jit->config->trace & RH_TRACE_TIERING)
         rh_write_line(stderr, "[reheat] load %s from %s", tier->stats.name,
-                      rh_library_path(tier->module.library));
+                      rh_module_origin(&tier->module));
     /* It has no matchers to free, but patterns that others declined are then offered again. */
     if (tier->role == RH_ROLE_REGEXP)
         rh_forget_patterns(jit, tier);
@@ -78,7 +78,7 @@ static bool rh_are_same_tiers(const rh_tier_set *tiers, const rh_tier_set *succe
 {
     bool are_same = tiers->count == successors->count;
     for (unsigned i = 0; i < tiers->count && are_same; i++)
-        are_same = tiers->tiers[i]->module.library == successors->tiers[i]->module.library;
+        are_same = rh_is_same_module(&tiers->tiers[i]->module, &successors->tiers[i]->module);
     return are_same;
 }
 
@@ -113,6 +113,7 @@ static void rh_commit_swap(rh_jit *jit, rh_tier_set *successors)
 
 static bool rh_swap_tiers(rh_jit *jit, const char *const *names, size_t count, reheat_error *error)
 {
+    RH_KEEP_ERRNO;
     rh_tier_set successors = {0};
     if (!rh_load_successors(&successors, names, count, jit->config, &jit->host, error))
         return false;
@@ -157,7 +158,7 @@ static void rh_step_swap_stress(rh_jit *jit)
         MOST_DOUBLINGS = 14,
     };
     rh_swap_stress *stress = &jit->swap_stress;
-    if (stress->countdown > 0 || !jit->stubs.base) {
+    if (stress->countdown > 0 || !jit->stubs.base || !rh_has_stack_for(jit, RH_STACK_FOR_CHORES)) {
         stress->countdown -= stress->countdown > 0;
         return;
     }

@@ -20,6 +20,7 @@ static const rh_entry *rh_find_entry(const rh_code *code, uint32_t instruction)
 static void rh_unlink_code(rh_code *code)
 {
     rh_unit *unit = code->unit;
+    assert(code->is_valid && "code is unlinked once");
     code->is_valid = false;
     unit->jit->invalid_code_count++;
     rh_drop_dependencies(unit->jit, &code->dependent);
@@ -58,6 +59,8 @@ static void rh_destroy_code(rh_code *code)
     while (*link != code)
         link = &(*link)->next;
     *link = code->next;
+    assert(jit->invalid_code_count > 0 && jit->stats.code_bytes >= code->size &&
+           "the totals include all code that is alive");
     jit->invalid_code_count--;
     jit->stats.code_bytes -= code->size;
     rh_free_code(&jit->memory, code->address, code->size);
@@ -177,6 +180,8 @@ static const char *rh_install_code(rh_compilation *compilation, const rh_request
     const char *failure = rh_check_artifact(artifact, request);
     if (failure)
         return failure;
+    if (artifact->exit_count && !rh_fill_exit_reserve(unit->jit))
+        return "out of memory";
     rh_code *code = rh_copy_tables(compilation, artifact);
     failure = code ? rh_place_code(compilation, artifact, &code->address) : "out of memory";
     if (failure) {

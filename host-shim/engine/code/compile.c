@@ -34,11 +34,19 @@ static void rh_on_assumption_broken(rh_jit *jit, rh_dependent *dependent)
 {
     rh_code *code = container_of(dependent, rh_code, dependent);
     char place[3 * RH_NAME_SIZE];
+    char change[RH_NAME_SIZE];
+    char reason[2 * RH_NAME_SIZE];
+    assert(code->is_valid && "invalid code depends on nothing");
+    snprintf(reason, sizeof(reason), "a watched fact changed: %s",
+             rh_describe_change(jit->rt, change, sizeof(change)));
     if (jit->config->trace & RH_TRACE_DEOPT)
-        fprintf(stderr, "[reheat] discard %s: a watched fact changed\n",
-                rh_describe_place(code->unit, NULL, place));
-    rh_note_event(&jit->stats.deopts, code->tier, "a watched fact changed", code->unit->bytecode,
-                  NULL);
+        rh_write_line(stderr, "[reheat] discard %s: %s", rh_describe_place(code->unit, NULL, place),
+                      reason);
+    rh_tally *tally = rh_find_tally(&jit->stats.invalidation_reasons, reason);
+    if (tally) {
+        tally->count++;
+        rh_note_event(&jit->stats.deopts, code->tier, tally->name, code->unit->bytecode, NULL);
+    }
     rh_invalidate_code(code);
     rh_cool_down(code->unit);
 }
@@ -97,7 +105,7 @@ static void rh_trace_compilation(const rh_order *order, const rh_loaded_tier *ti
                                  const char *failure)
 {
     const reheat_config *config = order->unit->jit->config;
-    bool dumps_ir = (config->dump & RH_DUMP_IR) && artifact->listing;
+    bool dumps_ir = (config->dump & (RH_DUMP_IR | RH_DUMP_PASSES)) && artifact->listing;
     bool dumps_asm = (config->dump & RH_DUMP_ASM) && code;
     if (!(config->trace & RH_TRACE_TIERING) && !dumps_ir && !dumps_asm)
         return;
@@ -120,14 +128,27 @@ static void rh_trace_compilation(const rh_order *order, const rh_loaded_tier *ti
     funlockfile(stderr);
 }
 
+static uint32_t rh_flags_from_settings(const reheat_config *config, bool is_for_listing)
+{
+    uint32_t flags = 0;
+    if (config->stress & RH_STRESS_DEOPT)
+        flags |= RH_REQUEST_STRESS_EXITS;
+    if (config->verifies || config->stress)
+        flags |= RH_REQUEST_VERIFY;
+    if (is_for_listing || (config->dump & RH_DUMP_IR))
+        flags |= RH_REQUEST_LISTING;
+    if (!is_for_listing && (config->dump & RH_DUMP_PASSES))
+        flags |= RH_REQUEST_LISTING | RH_REQUEST_LIST_PASSES;
+    return flags;
+}
+
 static rh_request rh_make_request(const rh_order *order, const rh_loaded_tier *tier, int serial)
 {
     const reheat_config *config = order->unit->jit->config;
     bool is_only_closure = order->unit->bytecode->jit.closure_count == 1;
     return (rh_request){
         .size = sizeof(rh_request),
-        .flags = order->flags | (config->stress & RH_STRESS_DEOPT ? RH_REQUEST_STRESS_EXITS : 0) |
-                 (config->dump & RH_DUMP_IR || order->listing ? RH_REQUEST_LISTING : 0),
+        .flags = order->flags | rh_flags_from_settings(config, order->listing != NULL),
         .function = &order->unit->function,
         .entry = order->entry,
         .slots = (rh_value *)order->slots,
@@ -165,9 +186,11 @@ static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **co
     enum {
         SWEEP_AFTER = 64,
     };
+    RH_KEEP_ERRNO;
     rh_jit *jit = order->unit->jit;
     if (jit->invalid_code_count >= SWEEP_AFTER ||
-        jit->stats.code_bytes > jit->config->code_limit / 2)
+        jit->stats.code_bytes > jit->config->code_limit / 2 ||
+        jit->stats.code_bytes > rh_memory_left(jit))
         rh_sweep_code(jit);
     uint64_t start = js__hrtime_ns();
     rh_compilation compilation = {.unit = order->unit,
@@ -175,6 +198,8 @@ static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **co
                                   .dependent.on_change = rh_on_compilation_spoiled};
     rh_artifact artifact = {.size = sizeof(artifact), .call_entry = RH_NO_ENTRY};
     const char *failure = rh_run_tier(&compilation, order, tier, &artifact, code);
+    if (failure && compilation.scratch.has_met_limit)
+        failure = rh_memory_limit_is_reached;
     if (failure)
         rh_fail(why, "%s", failure);
     if (!order->listing) {

@@ -18,7 +18,7 @@ static bool rh_reserve_visible_frames(rh_jit *jit, int count)
 {
     if (count <= jit->visible_frame_capacity)
         return true;
-    rh_visible_frame *frames = rh_allocate(jit, 2 * (size_t)count * sizeof(*frames));
+    rh_visible_frame *frames = rh_allocate_past_limit(jit, 2 * (size_t)count * sizeof(*frames));
     if (!frames)
         return false;
     if (jit->visible_frames)

@@ -158,6 +158,7 @@ static no_inline const rh_destination *rh_take_exit(JSValue *slots, rh_code *cod
         resumption.remains_count = (size_t)(rh_frame_of(slots)->cur_sp - resumption.remains);
     bool is_whole = rh_unpack_exit(record, machine, &resumption.host, &state);
     rh_discard_stash(ctx->rt, slots);
+    rh_fill_exit_reserve(ctx->rt->jit.state);
     for (uint32_t i = 0; i < counts.frames; i++)
         resumption.units[i] = code->units[state.frames[i].header.function];
     resumption.start = rh_handle_exit(code, exit, state.frames, counts.frames);

@@ -70,6 +70,8 @@ static void *rh_create_regardless(const rh_materializer *m, const rh_virtual_hea
     rt->malloc_state.malloc_limit = 0;
     rt->malloc_gc_threshold = SIZE_MAX;
     void *thing = rh_create(m->slots, header->kind, header->descriptor, header->count);
+    while (!thing && rh_draw_on_exit_reserve(rt->jit.state))
+        thing = rh_create(m->slots, header->kind, header->descriptor, header->count);
     rt->malloc_state.malloc_limit = limit;
     rt->malloc_gc_threshold = threshold;
     return thing;
@@ -124,7 +126,7 @@ static const rh_stash *rh_stash_frame(JSRuntime *rt, JSValue *slots, const uint8
     if (m.stash)
         return m.stash;
     uint32_t count = rh_count_record(record).virtuals;
-    m.stash = rh_allocate(rt->jit.state, sizeof(rh_stash) + count * sizeof(rh_stashed));
+    m.stash = rh_allocate_past_limit(rt->jit.state, sizeof(rh_stash) + count * sizeof(rh_stashed));
     rh_deopt_host host = rh_make_deopt_host(&m);
     if (!m.stash || !rh_materialize(record, &(rh_machine_state){NULL, stack}, &host,
                                     alloca(count * sizeof(rh_value)))) {

@@ -194,8 +194,7 @@ static no_inline void rh_value_will_change(JSRuntime *rt, JSObject *object, JSAt
 }
 
 /* Says what has just made a dependent wrong, such as "a constant property was assigned: push". */
-static __attribute__((unused)) const char *rh_describe_change(JSRuntime *rt, char *text,
-                                                              size_t size)
+static const char *rh_describe_change(JSRuntime *rt, char *text, size_t size)
 {
     char name[ATOM_GET_STR_BUF_SIZE];
     rh_change change = rt->jit.change;

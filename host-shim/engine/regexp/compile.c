@@ -133,6 +133,7 @@ static void rh_report_matcher(const rh_jit *jit, const rh_pattern_order *order,
 
 static bool rh_compile_pattern(rh_jit *jit, const rh_pattern_order *order, rh_loaded_tier *tier)
 {
+    RH_KEEP_ERRNO;
     uint64_t start = js__hrtime_ns();
     rh_compilation compilation = {.scratch = rh_new_scratch(jit)};
     rh_artifact artifact = {.size = sizeof(artifact), .call_entry = RH_NO_ENTRY};

@@ -72,8 +72,8 @@ static rh_matcher *rh_heat_pattern(rh_jit *jit, JSString *program, JSString *sou
         return pattern->matchers[is_wide];
     *heat += min_uint32(1 + (subject->len - from) / RH_UNITS_PER_HEAT, UINT32_MAX - *heat);
     /* Asked again, since preparing may have loaded the tier. */
-    if (rh_is_hot_pattern(jit, *heat) && rh_prepare_to_run_code(jit) &&
-        rh_is_hot_pattern(jit, *heat)) {
+    if (rh_is_hot_pattern(jit, *heat) && rh_has_stack_to_compile(jit, RH_ROLE_REGEXP) &&
+        rh_prepare_to_run_code(jit) && rh_is_hot_pattern(jit, *heat)) {
         pattern->is_used = true;
         rh_offer_pattern(jit, &(rh_pattern_order){pattern, source, is_wide});
     }

@@ -184,7 +184,8 @@ static uint32_t rh_first_entry(const JSFunctionBytecode *b)
 /* Asks the baseline tiers for code, unless they have answered already. */
 static void rh_ensure_baseline(rh_unit *unit)
 {
-    if (unit->baseline || unit->baseline_declined)
+    if (unit->baseline || unit->baseline_declined ||
+        !rh_has_stack_to_compile(unit->jit, RH_ROLE_BASELINE))
         return;
     rh_order order = {.unit = unit, .entry = rh_first_entry(unit->bytecode)};
     unit->baseline = rh_compile_in_role(&order, RH_ROLE_BASELINE);
@@ -208,6 +209,10 @@ static rh_unit *rh_unit_to_run(JSObject *closure)
         b->jit.countdown = (int32_t)(countdown < INT32_MAX ? countdown : INT32_MAX);
         if (countdown > 0 && !b->jit.unit)
             return NULL;
+    }
+    if (jit && !b->jit.unit && !rh_has_stack_for(jit, RH_STACK_FOR_CHORES)) {
+        b->jit.countdown = RH_DEFAULT_WARM_THRESHOLD * b->jit.call_cost;
+        return NULL;
     }
     if (!jit || rh_is_model(b->jit.unit) ||
         (!b->jit.unit && !(rh_passes_filter(jit, closure) && !rh_warm_up(jit, closure)))) {
@@ -261,7 +266,7 @@ static uint32_t rh_request_flags(const rh_unit *unit, const rh_gate *gate)
 
 static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSValue *slots)
 {
-    if (gate->code || gate->is_closed)
+    if (gate->code || gate->is_closed || !rh_has_stack_to_compile(unit->jit, RH_ROLE_OPTIMIZING))
         return;
     rh_limit_gates(unit);
     rh_order order = {unit, gate->entry, rh_request_flags(unit, gate), closure, slots, NULL};

@@ -95,7 +95,7 @@ static void rh_weaken_references(JSRuntime *rt)
     if (!rh_is_in_compiled_code(rt))
         RH_RUN_POSTPONED_FINALIZERS(rt);
     rh_forget_transitions(jit);
-    rh_drop_spare_scratch(&jit->spare_scratch);
+    rh_drop_spare_scratch();
     rh_sweep_code(jit);
     rh_mark_running_code(jit, true);
     rh_visit_units(jit, RH_WEAKEN);

@@ -361,7 +361,7 @@ static const char *rh_make_unit(rh_jit *jit, JSFunctionBytecode *b)
         .is_on_path = rh_scratch_allocate(&scratch, most),
     };
     uint32_t *literals = rh_scratch_allocate(&scratch, literals_size);
-    const char *failure = "out of memory";
+    const char *failure = scratch.has_met_limit ? rh_memory_limit_is_reached : "out of memory";
     if (flow.instructions && flow.scopes && flow.path && flow.is_on_path && literals) {
         const char *fault = rh_decode(&flow, b);
         b->jit.unit = fault ? NULL : rh_lay_out_unit(jit, b, &flow);

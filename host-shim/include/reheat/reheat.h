@@ -52,7 +52,8 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
 bool reheat_expose(JSContext *ctx);
 
 /* The calls from here to reheat_ir are those of the `jit` object. They may be made between scripts,
- * from a C function that script has called, or from the interrupt handler, but fail in a finalizer.
+ * from a C function that script has called, or from the interrupt handler, but fail in a finalizer
+ * and when script has left too little of the stack.
  * The names that they return are valid until the runtime is freed. */
 
 /* Makes exactly these tiers, given by name or path, the ones in use. A module whose file has
@@ -83,7 +84,8 @@ typedef enum reheat_stats_format {
     REHEAT_STATS_JSON,
 } reheat_stats_format;
 
-/* Writes the statistics so far. Returns false if the stream reports an error. */
+/* Writes the statistics so far. Returns false if the stream reports an error, or if script has
+ * left less than 16 KiB of the stack. */
 bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream);
 
 /* What one tier has done in a runtime. */
@@ -110,7 +112,7 @@ typedef struct reheat_tier_option {
 
 /* Only the library makes one, so later versions may add members at the end. */
 typedef struct reheat_tier_info {
-    const char *path;
+    const char *path;    /* or "built in" */
     const char *failure; /* why the module cannot load, and then the rest is zero; or NULL */
     const char *name;
     const char *version;

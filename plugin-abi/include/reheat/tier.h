@@ -31,6 +31,10 @@ enum {
     /* Also take some exits whose checks pass. */
     RH_REQUEST_STRESS_EXITS = 1 << 2,
     RH_REQUEST_LISTING = 1 << 3,
+    /* Check the tier's own work. A fault is a reason that starts with "verifier:". */
+    RH_REQUEST_VERIFY = 1 << 4,
+    /* With RH_REQUEST_LISTING: list the code after every pass, with the pass's time. */
+    RH_REQUEST_LIST_PASSES = 1 << 5,
 };
 
 #define RH_MOST_POSITIONS (1u << 22)
