@@ -46,14 +46,15 @@ export function parseCompilations(trace) {
  * @returns {Promise<Blame>}
  */
 export async function bisect(engines, source, originalFlags) {
-  const { stock, reheat } = await confirmFailure(engines, source, originalFlags);
+  const { reference, reheat } = await confirmFailure(engines, source, originalFlags);
   let flags = [...originalFlags];
   /** @param {string[]} settings */
   const withSettings = (...settings) => overrideFlags(flags, jitFlags(...settings));
   /** @param {string[]} settings */
   const run = (...settings) => engines.runReheat(withSettings(...settings));
   /** @param {string[]} settings */
-  const fails = async (...settings) => findDifference(stock, await run(...settings)) !== undefined;
+  const fails = async (...settings) =>
+    findDifference(reference, await run(...settings)) !== undefined;
 
   /** @type {Blame["part"]} */
   let part = "host";

@@ -13,11 +13,13 @@ import { generateProgram } from "./generator/program.js";
  * @property {import("./engines.js").EngineSettings} engines
  * @property {number} firstSeed
  * @property {number} count
+ * @property {readonly string[]} families
+ * @property {number} reheatRuns of each program; a second one catches what goes wrong by chance
  * @property {number} jobs
  * @property {number} maxFailures no new program starts after this many
  * @property {string[]} extraFlags
  * @property {string} failureFolder
- * @property {boolean} stockOnly compare stock with itself, which tests the generator
+ * @property {boolean} referenceOnly compare reference with itself, which tests the generator
  * @property {(line: string) => void} log
  */
 
@@ -27,9 +29,9 @@ export class Tally {
   programs = 0;
   /** @type {{ seed: number, path: string }[]} */
   failures = [];
-  /** Programs that stock could not run to the end, which are faults of the generator. */
+  /** Programs that reference could not run to the end, which are faults of the generator. */
   unusable = 0;
-  stockMilliseconds = 0;
+  referenceMilliseconds = 0;
   reheatMilliseconds = 0;
   /** For each event, how many programs had it and how often it happened in all. */
   events = {
@@ -67,11 +69,11 @@ export class Tally {
 /**
  * A seed's program, with the flags to run it under in its first line.
  * @param {number} seed
- * @param {readonly string[]} extraFlags
+ * @param {Pick<Campaign, "families" | "extraFlags">} campaign
  */
-export function caseOfSeed(seed, extraFlags) {
+export function caseOfSeed(seed, { families, extraFlags }) {
   const flags = overrideFlags(chooseFlags(seed), extraFlags);
-  return { flags, source: addFlagsHeader(generateProgram(seed), flags) };
+  return { flags, source: addFlagsHeader(generateProgram(seed, families), flags) };
 }
 
 /** @param {Campaign} campaign */
@@ -100,58 +102,71 @@ export async function runCampaign(campaign) {
  * @param {Tally} tally
  */
 async function testSeed(seed, engines, campaign, tally) {
-  const { source, flags } = caseOfSeed(seed, campaign.extraFlags);
+  const { source, flags } = caseOfSeed(seed, campaign);
   engines.load(source);
-  const stock = await engines.runStock();
-  tally.stockMilliseconds += stock.milliseconds;
-  const problem = oracleProblem(stock) ?? uncaughtError(stock);
+  const reference = await engines.runReference();
+  tally.referenceMilliseconds += reference.milliseconds;
+  const problem = oracleProblem(reference) ?? uncaughtError(reference);
   if (problem !== undefined) {
     tally.unusable++;
     campaign.log(`seed ${seed}: unusable: ${problem}`);
     return;
   }
-  /** @type {import("./engines.js").ReheatOutcome} */
-  const other = await (campaign.stockOnly ? engines.runStock() : engines.runReheat(flags));
-  tally.reheatMilliseconds += other.milliseconds;
-  tally.addStatistics(other.statistics ?? {});
-  const difference = findDifference(stock, other);
-  if (difference) {
-    const folder = join(campaign.failureFolder, `seed-${seed}`);
-    saveFailure(folder, campaign.engines, { source, flags, stock, other });
-    tally.failures.push({ seed, path: join(folder, Engines.PROGRAM) });
-    campaign.log(`seed ${seed}: ${difference.kind}: ${difference.detail}`);
-    campaign.log(`  reproduce: ${shellCommand(["sh", join(folder, "reproduce.sh")])}`);
+  const runs = campaign.referenceOnly ? 1 : campaign.reheatRuns;
+  for (let run = 1; run <= runs; run++) {
+    /** @type {import("./engines.js").ReheatOutcome} */
+    const other = await (campaign.referenceOnly
+      ? engines.runReference()
+      : engines.runReheat(flags));
+    if (run === 1) {
+      tally.reheatMilliseconds += other.milliseconds;
+      tally.addStatistics(other.statistics ?? {});
+    }
+    const difference = findDifference(reference, other);
+    if (difference) {
+      const folder = join(campaign.failureFolder, `seed-${seed}`);
+      saveFailure(folder, campaign.engines, { source, flags, reference, other });
+      tally.failures.push({ seed, path: join(folder, Engines.PROGRAM) });
+      const chance = run > 1 ? " (by chance: the first run agreed)" : "";
+      campaign.log(`seed ${seed}: ${difference.kind}: ${difference.detail}${chance}`);
+      campaign.log(`  reproduce: ${shellCommand(["sh", join(folder, "reproduce.sh")])}`);
+      return;
+    }
   }
 }
 
 /**
- * Generated programs catch all that they throw, so this means that one is malformed.
- * @param {Outcome} stock
+ * Generated programs catch all that they throw, so this means that one is malformed. A rejection
+ * that nothing handles is no such sign: a patched builtin can cause one.
+ * @param {Outcome} reference
  */
 function uncaughtError({ status, stderr }) {
-  return status === 0 ? undefined : `the stock engine failed: ${stderr.split("\n", 1)[0]}`;
+  if (status === 0 || stderr.startsWith("Possibly unhandled promise rejection")) {
+    return undefined;
+  }
+  return `the reference engine failed: ${stderr.split("\n", 1)[0]}`;
 }
 
 /**
  * @param {string} folder
  * @param {import("./engines.js").EngineSettings} engines
- * @param {{ source: string, flags: string[], stock: Outcome, other: Outcome }} failure
+ * @param {{ source: string, flags: string[], reference: Outcome, other: Outcome }} failure
  */
-function saveFailure(folder, engines, { source, flags, stock, other }) {
+function saveFailure(folder, engines, { source, flags, reference, other }) {
   const script = [
     "#!/bin/sh",
     "# Runs the program on both engines and shows how they differ. Arguments go to reheat.",
     'cd "$(dirname "$0")" || exit',
     `program=\${PROGRAM:-${Engines.PROGRAM}}`,
-    `${shellCommand([engines.stock])} -C "$program" >stock.out`,
-    'echo "exit status $?" >>stock.out',
+    `${shellCommand([engines.reference])} -C "$program" >reference.out`,
+    'echo "exit status $?" >>reference.out',
     `${shellCommand([engines.reheat, ...flags])} "$@" -C "$program" >reheat.out`,
     'echo "exit status $?" >>reheat.out',
-    "diff stock.out reheat.out",
+    "diff reference.out reheat.out",
   ];
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, Engines.PROGRAM), source);
-  writeFileSync(join(folder, "stock.out"), stock.stdout);
+  writeFileSync(join(folder, "reference.out"), reference.stdout);
   writeFileSync(join(folder, "reheat.out"), other.stdout);
   writeFileSync(join(folder, "reheat.err"), other.stderr);
   writeFileSync(join(folder, "reproduce.sh"), `${script.join("\n")}\n`, { mode: 0o755 });

@@ -16,6 +16,7 @@ const STRESS_MODES = [
   { stress: "osr", weight: 2 },
   { stress: "deopt,osr", weight: 2 },
   { stress: "eager,deopt,osr", weight: 1 },
+  { stress: "swap", weight: 1 },
 ];
 
 const PASSES = [
@@ -44,7 +45,7 @@ export function chooseFlags(seed) {
   const random = new Random(~seed);
   const { tiers } = random.pickWeighted(TIER_LISTS, ({ weight }) => weight);
   const { stress } = random.pickWeighted(STRESS_MODES, ({ weight }) => weight);
-  const flags = [`--tiers=${tiers}`];
+  const flags = [`--tiers=${tiers}`, "--expose-jit"];
   if (tiers.includes("baseline")) {
     flags.push("--jit", "baseline.threshold=2");
   }
@@ -66,7 +67,7 @@ export function chooseFlags(seed) {
  */
 function settingsOf(flags) {
   const settings = [];
-  for (let at = 0; at < flags.length; ) {
+  for (let at = 0; at < flags.length;) {
     const words = flags.slice(at, at + (flags[at] === "--jit" ? 2 : 1));
     settings.push({ name: words.join(" ").split("=")[0], words });
     at += words.length;

@@ -1,25 +1,19 @@
-// Runs a program on the stock engine and on reheat, and says how the two runs differ.
+// Runs a program on the reference engine and on reheat, and says how the two runs differ.
 
-import { spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { ALIVE_PREFIX } from "./families/lifetimes.js";
+import { Launcher } from "./launcher.js";
 
-/**
- * @typedef {object} Outcome
- * @property {string} stdout
- * @property {string} stderr
- * @property {number | null} status
- * @property {string | null} signal
- * @property {boolean} timedOut it was stopped for running or printing without end
- * @property {number} milliseconds
- */
+/** @typedef {import("./launcher.js").Outcome} Outcome */
 
 /**
  * The parts of `--stats-json` that are read here.
  * @typedef {object} Statistics
  * @property {Record<string, TierStatistics | undefined>} [tiers]
  * @property {{ exits?: number, materialized?: Record<string, number> }} [deopt]
+ * @property {Record<string, number>} [decline_reasons]
  */
 /**
  * @typedef {object} TierStatistics
@@ -30,58 +24,19 @@ import { join } from "node:path";
  * @property {Record<string, number>} [counters]
  */
 /** @typedef {Outcome & { statistics?: Statistics }} ReheatOutcome */
-/** @typedef {{ kind: "time-out" | "crash" | "status" | "output", detail: string }} Difference */
-/** @typedef {{ stock: string, reheat: string, timeoutMs: number }} EngineSettings */
-
-const OUTPUT_LIMIT = 16 * 1024 * 1024;
-
 /**
- * @param {string} executable
- * @param {string[]} args
- * @param {string} cwd
- * @param {number} timeoutMs
- * @returns {Promise<Outcome>}
+ * @typedef {object} Difference
+ * @property {"time-out" | "crash" | "status" | "output" | "early release" | "verifier"} kind
+ * @property {string} detail
  */
-function execute(executable, args, cwd, timeoutMs) {
-  return new Promise((resolve, reject) => {
-    const started = performance.now();
-    const child = spawn(executable, args, {
-      cwd,
-      // The flags alone must decide the run, or a saved command would not reproduce it.
-      env: { ...process.env, REHEAT_TIERS: undefined, REHEAT_OPTIONS: undefined },
-      stdio: ["ignore", "pipe", "pipe"],
-    });
-    const output = { stdout: "", stderr: "" };
-    let timedOut = false;
-    const stop = () => {
-      timedOut = true;
-      child.kill("SIGKILL");
-    };
-    const timer = setTimeout(stop, timeoutMs);
-    for (const stream of /** @type {const} */ (["stdout", "stderr"])) {
-      child[stream].setEncoding("utf8").on("data", (text) => {
-        output[stream] += text;
-        if (output[stream].length > OUTPUT_LIMIT) {
-          stop();
-        }
-      });
-    }
-    child.on("error", (error) => {
-      clearTimeout(timer);
-      reject(error);
-    });
-    child.on("close", (status, signal) => {
-      clearTimeout(timer);
-      resolve({ ...output, status, signal, timedOut, milliseconds: performance.now() - started });
-    });
-  });
-}
+/** @typedef {{ reference: string, reheat: string, timeoutMs: number }} EngineSettings */
 
 /** Both engines and a scratch folder that holds one program at a time. */
 export class Engines {
   /** Stack traces show the name, so it is the same in every folder. */
   static PROGRAM = "program.js";
   #folder = mkdtempSync(join(tmpdir(), "reheat-differential-"));
+  #launcher = new Launcher(this.#folder);
   #settings;
 
   /** @param {EngineSettings} settings with absolute paths */
@@ -94,8 +49,8 @@ export class Engines {
     writeFileSync(join(this.#folder, Engines.PROGRAM), source);
   }
 
-  runStock(timeoutMs = this.#settings.timeoutMs) {
-    return execute(this.#settings.stock, ["-C", Engines.PROGRAM], this.#folder, timeoutMs);
+  runReference(timeoutMs = this.#settings.timeoutMs) {
+    return this.#launcher.run([this.#settings.reference, "-C", Engines.PROGRAM], timeoutMs);
   }
 
   /**
@@ -107,11 +62,12 @@ export class Engines {
     const statisticsPath = join(this.#folder, "statistics.json");
     rmSync(statisticsPath, { force: true });
     const args = [...flags, `--stats-json=${statisticsPath}`, "-C", Engines.PROGRAM];
-    const outcome = await execute(reheat, args, this.#folder, timeoutMs);
+    const outcome = await this.#launcher.run([reheat, ...args], timeoutMs);
     return { ...outcome, statistics: readStatistics(statisticsPath) };
   }
 
   close() {
+    this.#launcher.close();
     rmSync(this.#folder, { recursive: true, force: true });
   }
 }
@@ -144,24 +100,26 @@ function readStatistics(path) {
 }
 
 /**
- * Why the stock engine's run cannot serve as the oracle, if it cannot.
- * @param {Outcome} stock
+ * Why the reference engine's run cannot serve as the oracle, if it cannot.
+ * @param {Outcome} reference
  */
-export function oracleProblem(stock) {
-  if (stock.timedOut) {
-    return "the stock engine timed out";
+export function oracleProblem(reference) {
+  if (reference.timedOut) {
+    return "the reference engine timed out";
   }
-  if (stock.signal !== null) {
-    return `the stock engine crashed with ${stock.signal}`;
+  if (reference.signal !== null) {
+    return `the reference engine crashed with ${reference.signal}`;
   }
   // The tiers may reach these limits at other moments.
-  const limit = /Maximum call stack size exceeded|out of memory/.exec(stock.stdout + stock.stderr);
-  return limit ? `the stock engine hit a limit: ${limit[0]}` : undefined;
+  const limit = /Maximum call stack size exceeded|out of memory/.exec(
+    reference.stdout + reference.stderr,
+  );
+  return limit ? `the reference engine hit a limit: ${limit[0]}` : undefined;
 }
 
 /**
  * @param {Outcome} expected
- * @param {Outcome} actual
+ * @param {ReheatOutcome} actual
  * @returns {Difference | undefined}
  */
 export function findDifference(expected, actual) {
@@ -176,10 +134,56 @@ export function findDifference(expected, actual) {
     const detail = `exit status ${actual.status}, not ${expected.status} ${complaint}`;
     return { kind: "status", detail: detail.trim() };
   }
-  if (actual.stdout !== expected.stdout) {
-    return { kind: "output", detail: describeMismatch(expected.stdout, actual.stdout) };
+  const [expectedText, expectedLives] = separateLives(expected.stdout);
+  const [actualText, actualLives] = separateLives(actual.stdout);
+  if (actualText !== expectedText) {
+    return { kind: "output", detail: describeMismatch(expectedText, actualText) };
+  }
+  return findEarlyRelease(expectedLives, actualLives) ?? findVerifierFault(actual.statistics);
+}
+
+const ALIVE_LINE = new RegExp(`^${ALIVE_PREFIX}([01]*)$`, "gm");
+
+/**
+ * Takes the answers of weak references out of the output, leaving their number.
+ * @param {string} output
+ * @returns {[string, string[]]}
+ */
+function separateLives(output) {
+  /** @type {string[]} */
+  const lives = [];
+  const text = output.replace(ALIVE_LINE, (_, answers) => {
+    lives.push(answers);
+    return `${ALIVE_PREFIX}${answers.length} objects`;
+  });
+  return [text, lives];
+}
+
+/**
+ * An object may be released later than in the reference, but never earlier.
+ * @param {string[]} expected for each look, a 1 for each object that is alive
+ * @param {string[]} actual
+ * @returns {Difference | undefined}
+ */
+function findEarlyRelease(expected, actual) {
+  for (const [look, answers] of expected.entries()) {
+    const object = [...answers].findIndex((alive, at) => alive > actual[look][at]);
+    if (object >= 0) {
+      return { kind: "early release", detail: `object ${object + 1} is dead at look ${look + 1}` };
+    }
   }
   return undefined;
+}
+
+/**
+ * A tier that finds a fault in its own work declines the function, so the output does not show it.
+ * @param {Statistics | undefined} statistics
+ * @returns {Difference | undefined}
+ */
+function findVerifierFault(statistics) {
+  const reasons = Object.keys(statistics?.decline_reasons ?? {});
+  const detail = reasons.find((reason) => reason.startsWith("verifier:"));
+  return detail === undefined ? undefined : { kind: "verifier", detail };
 }
 
 /**

@@ -8,15 +8,16 @@ import { bisect, describeBlame } from "./bisector.js";
 import { caseOfSeed, runCampaign } from "./campaign.js";
 import { overrideFlags, readFlagsHeader, shellCommand } from "./configuration.js";
 import { withEngines } from "./engines.js";
+import { FAMILY_NAMES } from "./generator/program.js";
 import { reduce } from "./reducer.js";
 
 const HELP = `usage: node conformance/differential/main.js COMMAND [options] [-- reheat flags]
 
-Compares reheat with the stock engine on generated programs.
+Compares reheat with the reference engine on generated programs.
 
 commands:
   run             test a range of seeds and save the failures
-  check           run a range of seeds twice on the stock engine, to test the generator
+  check           run a range of seeds twice on the reference engine, to test the generator
   generate        print the program of a seed
   reduce FILE     shrink a failing program into FILE.reduced.js
   bisect FILE     name the tier, function and pass at fault
@@ -24,10 +25,13 @@ commands:
 options:
   --seed N          the first seed (1)
   --count N         how many seeds (1000)
+  --family LIST     only programs of these families, separated by commas:
+                    ${FAMILY_NAMES.join(", ")}
+  --once            run reheat once on each program, not twice
   --jobs N          programs run at once (the number of processors)
-  --build DIR       the folder that holds reheat and qjs-stock (build)
+  --build DIR       the folder that holds reheat and qjs-reference (build)
   --reheat PATH     the engine under test, if it is elsewhere
-  --stock PATH      the stock engine, if it is elsewhere
+  --reference PATH  the reference engine, if it is elsewhere (also --stock)
   --timeout N       seconds that one run of a program may take (10)
   --failures DIR    where failures are saved (differential-failures in the build folder)
   --max-failures N  stop after this many (20)
@@ -43,7 +47,10 @@ const OPTIONS = /** @type {const} */ ({
   jobs: { type: "string" },
   build: { type: "string" },
   reheat: { type: "string" },
+  reference: { type: "string" },
   stock: { type: "string" },
+  family: { type: "string" },
+  once: { type: "boolean" },
   timeout: { type: "string" },
   failures: { type: "string" },
   "max-failures": { type: "string" },
@@ -66,12 +73,14 @@ function readCommandLine(argv) {
     extraFlags: argv.slice(separator + 1),
     firstSeed: readInteger("seed", values.seed, 1, 0),
     count: readInteger("count", values.count, 1000, 1),
+    families: readFamilies(values.family),
+    reheatRuns: values.once ? 1 : 2,
     jobs: readInteger("jobs", values.jobs, availableParallelism(), 1),
     maxFailures: readInteger("max-failures", values["max-failures"], 20, 1),
     failureFolder: values.failures ?? join(build, "differential-failures"),
     reduceFailures: values.reduce ?? false,
     engines: {
-      stock: resolve(values.stock ?? join(build, "qjs-stock")),
+      reference: resolve(values.reference ?? values.stock ?? join(build, "qjs-reference")),
       reheat: resolve(values.reheat ?? join(build, "reheat")),
       timeoutMs: 1000 * readInteger("timeout", values.timeout, 10, 1),
     },
@@ -94,6 +103,16 @@ function readInteger(option, text, fallback, lowest) {
   return Number(text);
 }
 
+/** @param {string | undefined} list */
+function readFamilies(list) {
+  const families = list?.split(",") ?? FAMILY_NAMES;
+  const unknown = families.find((name) => !FAMILY_NAMES.includes(name));
+  if (unknown !== undefined) {
+    throw new Error(`there is no family "${unknown}"; choose from ${FAMILY_NAMES.join(", ")}`);
+  }
+  return families;
+}
+
 /** @param {string[]} paths */
 function requireExecutables(...paths) {
   for (const path of paths) {
@@ -108,11 +127,11 @@ function requireExecutables(...paths) {
 /** @param {CommandLine} commandLine */
 async function runSeeds(commandLine) {
   const { engines } = commandLine;
-  const stockOnly = commandLine.command === "check";
-  requireExecutables(engines.stock, stockOnly ? engines.stock : engines.reheat);
+  const referenceOnly = commandLine.command === "check";
+  requireExecutables(engines.reference, referenceOnly ? engines.reference : engines.reheat);
   const started = performance.now();
-  const tally = await runCampaign({ ...commandLine, stockOnly, log: console.log });
-  printSummary(tally, (performance.now() - started) / 1000, stockOnly);
+  const tally = await runCampaign({ ...commandLine, referenceOnly, log: console.log });
+  printSummary(tally, (performance.now() - started) / 1000, referenceOnly);
   if (commandLine.reduceFailures) {
     for (const { seed, path } of tally.failures) {
       console.log(`\nseed ${seed}`);
@@ -130,16 +149,18 @@ async function runSeeds(commandLine) {
 /**
  * @param {import("./campaign.js").Tally} tally
  * @param {number} seconds
- * @param {boolean} stockOnly
+ * @param {boolean} referenceOnly
  */
-function printSummary(tally, seconds, stockOnly) {
+function printSummary(tally, seconds, referenceOnly) {
   const { programs, failures, unusable } = tally;
   console.log(
     `${programs} programs in ${seconds.toFixed(1)} s: ` +
       `${failures.length} failed, ${unusable} unusable`,
   );
-  console.log(`  ${(tally.stockMilliseconds / programs).toFixed(1)} ms each on the stock engine`);
-  if (!stockOnly) {
+  console.log(
+    `  ${(tally.referenceMilliseconds / programs).toFixed(1)} ms each on the reference engine`,
+  );
+  if (!referenceOnly) {
     console.log(`  ${(tally.reheatMilliseconds / programs).toFixed(1)} ms each on reheat`);
     for (const [name, event] of Object.entries(tally.events)) {
       console.log(`  ${event.programs} ${name} (${event.total} times)`);
@@ -197,11 +218,11 @@ async function dispatch(commandLine) {
     case "check":
       return runSeeds(commandLine);
     case "generate":
-      process.stdout.write(caseOfSeed(commandLine.firstSeed, extraFlags).source);
+      process.stdout.write(caseOfSeed(commandLine.firstSeed, commandLine).source);
       return 0;
     case "reduce":
     case "bisect":
-      requireExecutables(engines.stock, engines.reheat);
+      requireExecutables(engines.reference, engines.reheat);
       await (command === "reduce" ? reduceFile : bisectFile)(files[0], engines, extraFlags);
       return 0;
     default:

@@ -1,4 +1,4 @@
-// Shrinks a failing program while reheat still differs from the stock engine in the same way.
+// Shrinks a failing program while reheat still differs from the reference engine in the same way.
 
 import { Script } from "node:vm";
 import { addFlagsHeader } from "./configuration.js";
@@ -13,17 +13,17 @@ import { shrink } from "./shrink.js";
  */
 export async function confirmFailure(engines, source, flags) {
   engines.load(source);
-  const stock = await engines.runStock();
-  const problem = oracleProblem(stock);
+  const reference = await engines.runReference();
+  const problem = oracleProblem(reference);
   if (problem !== undefined) {
     throw new Error(`there is nothing to compare with: ${problem}`);
   }
   const reheat = await engines.runReheat(flags);
-  const difference = findDifference(stock, reheat);
+  const difference = findDifference(reference, reheat);
   if (!difference) {
     throw new Error("the engines agree on this program");
   }
-  return { stock, reheat, difference };
+  return { reference, reheat, difference };
 }
 
 /**
@@ -35,18 +35,18 @@ export async function confirmFailure(engines, source, flags) {
 export async function reduce(engines, source, flags) {
   const original = await confirmFailure(engines, source, flags);
   // Dropping a line can make a loop endless, and waiting out the full time-out would be slow.
-  const stockTimeoutMs = 250 + 10 * original.stock.milliseconds;
+  const referenceTimeoutMs = 250 + 10 * original.reference.milliseconds;
   const body = source.replace(/^\/\/.*\n/, "");
   const reduced = await shrink(body, async (candidate) => {
     if (!parses(candidate)) {
       return false;
     }
     engines.load(addFlagsHeader(candidate, flags));
-    const stock = await engines.runStock(stockTimeoutMs);
-    if (oracleProblem(stock) !== undefined || stock.status !== original.stock.status) {
+    const reference = await engines.runReference(referenceTimeoutMs);
+    if (oracleProblem(reference) !== undefined || reference.status !== original.reference.status) {
       return false;
     }
-    const difference = findDifference(stock, await engines.runReheat(flags));
+    const difference = findDifference(reference, await engines.runReheat(flags));
     return difference?.kind === original.difference.kind;
   });
   return addFlagsHeader(reduced, flags);

@@ -1,5 +1,6 @@
 // The functions that every generated program starts with. They avoid the builtins that
 // disturbances replace, and collect output by the phase, since each print is a system call.
+// Printing goes through `opaque`, since inlining it everywhere would be most of a run's cost.
 
 export const PRELUDE = `
 var phase = 0;
@@ -10,6 +11,10 @@ var armed = null;
 var preserved = null;
 var unsettled = 0;
 var queue = Promise.resolve();
+var { defineProperty, getOwnPropertyDescriptor, setPrototypeOf } = Reflect;
+function opaque(code) {
+  return new Proxy(code, { __proto__: null });
+}
 function describe(value, depth) {
   if (typeof value === "number") return value === 0 && 1 / value < 0 ? "-0" : "" + value;
   if (typeof value === "bigint") return value + "n";
@@ -23,15 +28,16 @@ function describe(value, depth) {
   if (depth === 0) return "object";
   var text = "";
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    for (var at = 0; at < value.length; at++) text += describe(value[at], depth - 1) + ",";
+    for (var at = 0; at < value.length; at++) text += describeOpaquely(value[at], depth - 1) + ",";
     return "[" + text + "]";
   }
-  for (var key in value) text += key + ":" + describe(value[key], depth - 1) + ",";
+  for (var key in value) text += key + ":" + describeOpaquely(value[key], depth - 1) + ",";
   return "{" + text + "}";
 }
-function note(value) {
-  seen += describe(value, 2) + " ";
-}
+var describeOpaquely = opaque(describe);
+var note = opaque(function note(value) {
+  seen += describeOpaquely(value, 2) + " ";
+});
 function noteStack(error) {
   seen += error.message + JSON.stringify(error.stack) + " ";
 }
@@ -67,13 +73,14 @@ function countingProxy(target) {
   });
 }
 function preserve(holder, key) {
-  var descriptor = Object.getOwnPropertyDescriptor(holder, key);
+  var descriptor = getOwnPropertyDescriptor(holder, key);
+  if (descriptor) setPrototypeOf(descriptor, null);
   preserved = { holder, key, descriptor, older: preserved };
-  return holder[key];
+  return descriptor?.value;
 }
 function restore() {
   for (; preserved; preserved = preserved.older) {
-    if (preserved.descriptor) preserved.holder[preserved.key] = preserved.descriptor.value;
+    if (preserved.descriptor) defineProperty(preserved.holder, preserved.key, preserved.descriptor);
     else delete preserved.holder[preserved.key];
   }
 }

@@ -159,9 +159,12 @@ function writeDriver(expander, random, kernel) {
   }
   const state = expander.declarations.join("\n").match(/\b(?:state|list|view|item)\d+\b/g) ?? [];
   const finalNotes = [...new Set(state)].map((name) => `disturb(() => note(${name}));`);
-  const writePhases = kernel.style === "inline" ? inlinePhases : callPhases;
+  // Each phase's loop would compile the kernel once more, so most call it out of a JIT's sight.
+  const callee = random.chance(0.2) ? kernel.name : `opaque(${kernel.name})`;
   return [
-    writePhases(kernel, phases, trips),
+    kernel.style === "inline"
+      ? inlinePhases(kernel, phases, trips)
+      : callPhases(kernel, callee, phases, trips),
     "fuse = 0;",
     "restore();",
     ...finalNotes,
@@ -173,12 +176,13 @@ function writeDriver(expander, random, kernel) {
 
 /**
  * @param {Kernel} kernel
+ * @param {string} callee
  * @param {Phase[]} phases
  * @param {number} trips
  */
-function callPhases({ name, style }, phases, trips) {
+function callPhases({ name, style }, callee, phases, trips) {
   const lines = phases.map(({ setup, calls, args }, number) => {
-    const call = `${name}(${[trips, ...args].join(", ")})`;
+    const call = `${callee}(${[trips, ...args].join(", ")})`;
     const result = style === "generator" ? `drain(${call})` : call;
     return `phase = ${number};
       ${setup}

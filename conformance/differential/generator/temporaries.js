@@ -33,7 +33,7 @@ const TEMPLATES = {
       "forward(<$function>, <int>, <int>)",
       "second(<int>, <object>).x",
       "alias(<int>, <int>)",
-      "opaque(<int>)",
+      "evaluated(<int>)",
       "failIf(<test>, <int>)",
       "table.get(<int> & 3) ?? 5",
       "boundSum(<int>)",
@@ -154,7 +154,7 @@ const SUPPORT = `
   function alias(a, b) { a = b + 1; return arguments[0] + arguments.length; }
   function gather(...items) { return items; }
   function counter(start) { return (by) => (start = (start + by) % 1000); }
-  function opaque(value) { return eval("value"); }
+  function evaluated(value) { return eval("value"); }
   function failIf(fails, value) { if (fails && value & 1) throw root; return value; }
   function trace() { if (seen.length < 3000) seen += new Error().stack; }
   function shape(value, known, depth) {
@@ -175,7 +175,7 @@ const CHANGES = [
   "if (numbers.length < 5) numbers.push(7);",
   "Object.setPrototypeOf(Triple.prototype, Classic.prototype);",
   'preserve(Object.prototype, "p"); Object.prototype.p = 9;',
-  'preserve(Object.prototype, Symbol.unscopables); Object.prototype[Symbol.unscopables] = root;',
+  "preserve(Object.prototype, Symbol.unscopables); Object.prototype[Symbol.unscopables] = root;",
   'const prototype = Object.getPrototypeOf([].values()); preserve(prototype, "return"); prototype.return = () => ({ value: calls++ });',
   'preserve(Array.prototype, "constructor"); Array.prototype.constructor = undefined;',
   "Error.prepareStackTrace = (error, sites) => { last = sites[1].getFunction(); return sites.map((site) => site.getFunctionName()).join(); }; trace(); Error.prepareStackTrace = undefined;",
@@ -270,7 +270,7 @@ export function writeTemporaries(random) {
   const loops = random.chance(0.5);
   const results = ["m", "n", "a", "b", "items", "step(1)"].filter(() => random.chance(0.4));
   const call = (/** @type {string} */ args) =>
-    isGenerator ? `drain(work(${args}))` : `work(${args})`;
+    isGenerator ? `drain(target(${args}))` : `target(${args})`;
   return `(function temporaries() {
     ${SUPPORT}
     function${isGenerator ? "*" : ""} work(p, round, rare) {
@@ -286,6 +286,8 @@ export function writeTemporaries(random) {
       }
       return [${results.join(", ")}];
     }
+    const show = opaque(shape);
+    const target = ${random.chance(0.3) ? "work" : "opaque(work)"};
     function run(label, count, p, rare) {
       for (let round = 0; round < count; round++) {
         let result;
@@ -294,7 +296,7 @@ export function writeTemporaries(random) {
         } catch (error) {
           result = Error.isError(error) ? error.message : error;
         }
-        seen += shape([result, escaped, last, root], [], 4).slice(0, 400);
+        seen += show([result, escaped, last, root], [], 4).slice(0, 400);
         escaped = [];
         root.link = root;
         root.x = 1;

@@ -17,9 +17,8 @@ export const expressions = {
         "(#{int} #{comparison} #{number})",
         "(#{number} #{comparison} #{edgeNumber})",
         "(#{bigint} #{comparison} #{bigint})",
-        // The engine misorders a negative BigInt and a negative float, which would show whether a
-        // whole number is tagged int or float. Tiers are free to change that tag.
-        "(#{bigint} #{comparison} (#{int} | 0))",
+        "(#{bigint} #{comparison} #{int})",
+        "(#{bigint} #{comparison} #{number})",
         "(#{primitive} #{comparison} #{primitive})",
         "(#{any} #{equality} #{nothing})",
         "(#{variable object} #{equality} #{variable object})",

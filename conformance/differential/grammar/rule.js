@@ -66,3 +66,37 @@ export function patchesOf(holder, key) {
      };`,
   ];
 }
+
+/**
+ * A kind that is one of some templates, of which a scenario favours a few.
+ * @param {(string | Rule)[]} choices
+ * @returns {Kind}
+ */
+export function oneOf(...choices) {
+  return { rules: choices.map((text) => (typeof text === "string" ? { text } : text)) };
+}
+
+/**
+ * A kind that calls a function for a subject. That gives a usual one while the code warms up, and
+ * a disturbance makes it give any other, either afresh each time or always the same.
+ * @param {string} usual the kind of the subject at first
+ * @param {string} unusual
+ * @param {string[]} [changes] statements that alter the subject `@kept` in place
+ * @returns {Kind}
+ */
+export function subjects(usual, unusual, changes = []) {
+  const disturbances = [
+    `@make = () => (#{${usual}});`,
+    ...Array(5).fill(`@make = () => (#{${unusual}});`),
+    `@make = always(#{${unusual}});`,
+    ...changes.map((change) => `const @kept = @make();\n@make = always(@kept);\n${change}`),
+  ];
+  return {
+    pool: 2,
+    rules: [
+      { declares: `#{mutable} @make = () => (#{${usual}});`, weight: 4 },
+      { declares: `#{mutable} @make = always(#{${usual}});`, weight: 2 },
+      { declares: `#{mutable} @make = () => (#{${unusual}});`, weight: 1 },
+    ].map((rule) => ({ ...rule, text: "@make()", staple: true, disturbances })),
+  };
+}

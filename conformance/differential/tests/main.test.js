@@ -15,8 +15,17 @@ after(() => rmSync(folder, { recursive: true }));
 
 /** @param {string[]} args */
 function tester(...args) {
-  const { stock, reheat } = FAULTY_ENGINES;
-  const common = ["--stock", stock, "--reheat", reheat, "--failures", folder, "--jobs", "1"];
+  const { reference, reheat } = FAULTY_ENGINES;
+  const common = [
+    "--reference",
+    reference,
+    "--reheat",
+    reheat,
+    "--failures",
+    folder,
+    "--jobs",
+    "1",
+  ];
   return spawnSync(process.execPath, [MAIN, ...common, ...args], { encoding: "utf8" });
 }
 
@@ -29,11 +38,12 @@ test("a correct engine passes, and its statistics are summed", () => {
 });
 
 test("wrong output is saved with a script that reproduces it", () => {
-  const { status, stdout } = tester("run", "--count", "200", "--max-failures", "1");
+  const kernels = ["--family", "kernels"];
+  const { status, stdout } = tester("run", ...kernels, "--count", "200", "--max-failures", "1");
   assert.equal(status, 1);
   const seed = /^seed (\d+): output: line \d+: expected/m.exec(stdout)?.[1] ?? "";
   const saved = join(folder, `seed-${seed}`);
-  const generated = tester("generate", "--seed", seed).stdout;
+  const generated = tester("generate", ...kernels, "--seed", seed).stdout;
   assert.equal(readFileSync(join(saved, "program.js"), "utf8"), generated);
   assert.equal(spawnSync("sh", [join(saved, "reproduce.sh")]).status, 1);
   assert.equal(spawnSync("sh", [join(saved, "reproduce.sh"), "--fault=none"]).status, 0);
@@ -45,6 +55,19 @@ test("a crash is a failure, which --reduce examines", () => {
   assert.match(stdout, /^reduced \d+ characters/m);
   assert.match(stdout, /^cured by turning off: folding$/m);
   assert.equal(status, 1);
+});
+
+test("a fault that a tier's verifier found is a failure", () => {
+  const { status, stdout } = tester("run", "--count", "1", "--", "--fault=verifier");
+  assert.match(stdout, /^seed 1: verifier: verifier: made up$/m);
+  assert.equal(status, 1);
+});
+
+test("a result that is only wrong the second time is a failure, unless --once is given", () => {
+  const { status, stdout } = tester("run", "--count", "1", "--", "--fault=second");
+  assert.match(stdout, /^seed 1: output: .* \(by chance: the first run agreed\)$/m);
+  assert.equal(status, 1);
+  assert.equal(tester("run", "--count", "1", "--once", "--", "--fault=second").status, 0);
 });
 
 test("an engine that never ends is a failure", () => {
@@ -68,6 +91,7 @@ test("bad input is explained", () => {
     { args: ["fly"], message: /unknown command "fly"/ },
     { args: ["run", "--count", "many"], message: /--count takes a whole number/ },
     { args: ["run", "--reheat", join(folder, "absent")], message: /cannot run .*absent/ },
+    { args: ["run", "--family", "async,poems"], message: /no family "poems"; choose from kernels/ },
     { args: ["reduce"], message: /takes one file/ },
   ];
   for (const { args, message } of cases) {

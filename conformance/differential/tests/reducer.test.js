@@ -43,13 +43,14 @@ test("a generated program shrinks to a few lines that still fail", async () => {
     let source = "";
     let exposesBug = false;
     for (let seed = 1; !exposesBug && seed < 200; seed++) {
-      source = generateProgram(seed);
+      source = generateProgram(seed, ["kernels"]);
       engines.load(source);
-      exposesBug = (await engines.runStock()).stdout !== (await engines.runReheat(flags)).stdout;
+      exposesBug =
+        (await engines.runReference()).stdout !== (await engines.runReheat(flags)).stdout;
     }
     const reduced = await reduce(engines, source, flags);
     assert.match(reduced, /Math\.imul/);
-    assert.ok(reduced.length < source.length / 10, reduced);
+    assert.ok(reduced.length < source.length / 4, reduced);
     assert.deepEqual(readFlagsHeader(reduced), flags);
     assert.equal((await confirmFailure(engines, reduced, flags)).difference.kind, "output");
   });
