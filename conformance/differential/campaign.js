@@ -2,7 +2,14 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addFlagsHeader, chooseFlags, overrideFlags, shellCommand } from "./configuration.js";
+import {
+  addFlagsHeader,
+  chooseFlags,
+  overrideFlags,
+  shellCommand,
+  NEWER_SETTINGS,
+  withoutSettings,
+} from "./configuration.js";
 import { Engines, findDifference, oracleProblem, withEngines } from "./engines.js";
 import { generateProgram } from "./generator/program.js";
 
@@ -70,20 +77,37 @@ export class Tally {
  * A seed's program, with the flags to run it under in its first line.
  * @param {number} seed
  * @param {Pick<Campaign, "families" | "extraFlags">} campaign
+ * @param {readonly string[]} [refused] settings that the engine under test does not have
  */
-export function caseOfSeed(seed, { families, extraFlags }) {
-  const flags = overrideFlags(chooseFlags(seed), extraFlags);
+export function caseOfSeed(seed, { families, extraFlags }, refused = []) {
+  const flags = overrideFlags(withoutSettings(chooseFlags(seed), refused), extraFlags);
   return { flags, source: addFlagsHeader(generateProgram(seed, families), flags) };
+}
+
+/** @param {Engines} engines */
+async function findRefusedSettings(engines) {
+  engines.load("");
+  const refused = [];
+  for (const setting of NEWER_SETTINGS) {
+    const { stderr } = await engines.runReheat(["--jit", setting]);
+    if (stderr.includes("unknown option")) {
+      refused.push(setting);
+    }
+  }
+  return refused;
 }
 
 /** @param {Campaign} campaign */
 export async function runCampaign(campaign) {
+  const refused = campaign.referenceOnly
+    ? []
+    : await withEngines(campaign.engines, findRefusedSettings);
   const tally = new Tally();
   let started = 0;
   /** @param {Engines} engines */
   const work = async (engines) => {
     while (started < campaign.count && tally.failures.length < campaign.maxFailures) {
-      await testSeed(campaign.firstSeed + started++, engines, campaign, tally);
+      await testSeed(campaign.firstSeed + started++, refused, engines, campaign, tally);
       if (++tally.programs % PROGRESS_INTERVAL === 0 && tally.programs < campaign.count) {
         campaign.log(`${tally.programs} of ${campaign.count}, ${tally.failures.length} failed`);
       }
@@ -97,12 +121,13 @@ export async function runCampaign(campaign) {
 
 /**
  * @param {number} seed
+ * @param {readonly string[]} refused
  * @param {Engines} engines
  * @param {Campaign} campaign
  * @param {Tally} tally
  */
-async function testSeed(seed, engines, campaign, tally) {
-  const { source, flags } = caseOfSeed(seed, campaign);
+async function testSeed(seed, refused, engines, campaign, tally) {
+  const { source, flags } = caseOfSeed(seed, campaign, refused);
   engines.load(source);
   const reference = await engines.runReference();
   tally.referenceMilliseconds += reference.milliseconds;

@@ -58,7 +58,21 @@ export function chooseFlags(seed) {
   if (tiers.includes("optimizing") && random.chance(0.25)) {
     flags.push("--jit", `optimizing.${random.pick(PASSES)}=off`);
   }
+  // A compilation in the background may not end before the program does.
+  flags.push("--jit", "verify=on", "--jit", `background=${random.chance(0.1) ? "on" : "off"}`);
   return flags;
+}
+
+/** Settings that the first release refuses. A campaign leaves them out, so that it can test that. */
+export const NEWER_SETTINGS = ["verify=on", "background=off"];
+
+/**
+ * @param {readonly string[]} flags
+ * @param {readonly string[]} unwanted settings of `--jit`, whose values do not matter
+ */
+export function withoutSettings(flags, unwanted) {
+  const names = unwanted.map((setting) => `--jit ${setting.split("=")[0]}`);
+  return settingsOf(flags).flatMap(({ name, words }) => (names.includes(name) ? [] : words));
 }
 
 /**

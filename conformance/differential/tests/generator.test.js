@@ -18,7 +18,8 @@ test("every rule is used, and gives a program that parses", () => {
   for (let seed = 1; seed <= 20000 && unused.size > 0; seed++) {
     /** @type {typeof unused} */
     const used = new Set();
-    const source = generateProgram(seed, FAMILY_NAMES, used);
+    // The rarest rules are those of the kernels.
+    const source = generateProgram(seed, seed % 3 === 0 ? FAMILY_NAMES : ["kernels"], used);
     assert.doesNotThrow(() => new Script(source), `seed ${seed}`);
     used.forEach((rule) => unused.delete(rule));
   }
