@@ -51,6 +51,41 @@ void rh_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register
     rh_bind(m, done);
 }
 
+void rh_start_function(rh_masm *m, rh_arena *arena, const rh_request *request)
+{
+    rh_masm_start(m, arena);
+    if (request->flags & RH_REQUEST_FRAME_POINTER)
+        m->frame_shift = (int32_t)request->function->frame_bytes;
+}
+
+/* The host enters with the frame register at the slots, so each entry gets a way in that moves it.
+ */
+static void shift_at_entries(rh_masm *m, int32_t shift, rh_artifact *artifact)
+{
+    rh_entry *entries = RH_NEW(m->arena, rh_entry, artifact->entry_count);
+    rh_set_cold(m, false);
+    for (uint32_t i = 0; i < artifact->entry_count; i++) {
+        rh_label block = rh_new_label(m);
+        m->labels.items[block].offset = artifact->entries[i].offset;
+        entries[i] = artifact->entries[i];
+        entries[i].offset = rh_code_offset(m);
+        rh_load_address(m, RH_REG_FRAME, rh_mem(RH_REG_FRAME, shift));
+        rh_jump(m, block);
+    }
+    artifact->entries = entries;
+}
+
+void rh_finish_function(rh_masm *m, const rh_request *request, rh_artifact *artifact)
+{
+    int32_t shift = m->frame_shift;
+    m->frame_shift = 0;
+    if (shift)
+        shift_at_entries(m, shift, artifact);
+    if (request->flags & RH_REQUEST_FRAME_POINTER)
+        artifact->flags |= RH_ARTIFACT_KEEPS_FRAME_POINTER;
+    rh_masm_finish(m, artifact);
+}
+
 static void fill_record(rh_masm *m, const rh_layout *layout, const rh_function *function)
 {
     rh_place callee = {rh_reg(RH_REG_CALLEE), rh_imm(layout->tags[RH_TYPE_OBJECT])};

@@ -45,6 +45,11 @@ void rh_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register 
 void rh_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
                 bool keep_floats);
 
+/* For a function's code, in place of rh_masm_start and rh_masm_finish. They keep a frame pointer if
+ * the request asks for one. The artifact must have its entries and flags by then. */
+void rh_start_function(rh_masm *m, rh_arena *arena, const rh_request *request);
+void rh_finish_function(rh_masm *m, const rh_request *request, rh_artifact *artifact);
+
 /* Starts a call entry: makes the frame, or jumps to `no_stack` with the arguments intact; then
  * fills the record and links it. Clobbers the site register. Returns the handle for
  * rh_patch_stack. */

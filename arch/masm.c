@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "arch/back_end.h"
+#include "reheat/helpers.h"
 
 void rh_masm_start(rh_masm *m, rh_arena *arena)
 {
@@ -21,6 +22,13 @@ bool rh_set_cold(rh_masm *m, bool is_cold)
         m->section ^= RH_COLD_SECTION;
     }
     return was_cold;
+}
+
+void rh_unshift_for_helper(rh_masm *m, uint32_t helper)
+{
+    if (m->frame_shift && (helper == RH_HELPER_LEAVE || helper == RH_HELPER_THROW ||
+                           helper == RH_HELPER_THROW_GENERIC))
+        rh_load_address(m, RH_REG_FRAME, rh_mem(RH_REG_FRAME, 0));
 }
 
 static uint32_t joined(uint32_t offset, uint32_t cold_start)

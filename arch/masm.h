@@ -36,6 +36,9 @@ typedef struct rh_masm {
     uint32_t section; /* zero or RH_COLD_SECTION */
     /* For a back end with short branches: where the latest island of each section ends. */
     uint32_t stretch_starts[2];
+    /* How far above its place the frame register really points. Operations make up for it, so to
+     * their callers nothing has moved. Where one cannot, it fails the job. */
+    int32_t frame_shift;
     RH_VECTOR(rh_label_state) labels;
     RH_VECTOR(rh_label_use) uses;
     RH_VECTOR(rh_relocation) relocations;
@@ -241,8 +244,8 @@ void rh_return(rh_masm *m);
 uint32_t rh_set_stack(rh_masm *m);
 void rh_patch_stack(rh_masm *m, uint32_t handle, int32_t bytes);
 /* The whole of a helper that rh_call_helper_with_pair calls: passes the runtime and the pair to a
- * C function, and keeps these registers. */
-void rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep);
+ * C function, and keeps these registers. Returns the offset to which that function returns. */
+uint32_t rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep);
 void rh_trap(rh_masm *m);
 
 /* For the host: fills in the relocation at `offset` of code that will run at `address`. Returns

@@ -11,6 +11,8 @@ target_include_directories(reheat-host PUBLIC include)
 target_include_directories(reheat-host SYSTEM PUBLIC "${REHEAT_ENGINE_DIR}")
 # Plain -fPIC would stop the engine from inlining its public functions, which qjs-stock does.
 target_compile_options(reheat-host PRIVATE -fPIC -fno-semantic-interposition)
+# `perf record -g` follows frame pointers, from compiled code through the engine to main.
+target_compile_options(reheat-host PUBLIC -fno-omit-frame-pointer)
 target_link_libraries(reheat-host
     PRIVATE reheat-deopt reheat-arch reheat-support
     PUBLIC ${REHEAT_SYSTEM_LIBRARIES})

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "arch/arm64/encode.h"
+#include "arch/back_end.h"
 
 enum {
     NOP = 0xd503201f,
@@ -75,6 +76,7 @@ void rh_call_helper(rh_masm *m, uint32_t helper)
 
 void rh_jump_to_helper(rh_masm *m, uint32_t helper)
 {
+    rh_unshift_for_helper(m, helper);
     reach_helper(m, RH_ARM64_BRANCH, helper);
 }
 
@@ -109,19 +111,23 @@ static void save_or_restore(rh_masm *m, rh_register_set registers, rh_arm64_acce
     }
 }
 
-void rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep)
+uint32_t rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep)
 {
-    keep = (keep & ~RH_C_SAVED_REGISTERS) | RH_REGISTER_BIT(RH_ARM64_LINK);
+    keep &= ~RH_C_SAVED_REGISTERS;
     int32_t bytes = (__builtin_popcountll(keep) + 1) / 2 * STACK_ALIGNMENT;
+    rh_enter_frame(m, 0);
     rh_load_address(m, RH_REG_STACK, rh_mem(RH_REG_STACK, -bytes));
     save_or_restore(m, keep, RH_ARM64_STORE);
     rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_RUNTIME));
     rh_arm64_access_pair(m, RH_ARM64_LOAD, RH_REG_ARGUMENT_1, RH_REG_ARGUMENT_2,
-                         rh_mem(RH_REG_STACK, bytes));
+                         rh_mem(RH_REG_FRAME, 16));
     rh_call(m, rh_pointer(function));
+    uint32_t return_offset = rh_code_offset(m);
     save_or_restore(m, keep, RH_ARM64_LOAD);
-    rh_load_address(m, RH_REG_STACK, rh_mem(RH_REG_STACK, bytes + 16));
+    rh_leave_frame(m, 0);
+    rh_load_address(m, RH_REG_STACK, rh_mem(RH_REG_STACK, 16));
     rh_return(m);
+    return return_offset;
 }
 
 /* The processor faults on any access through a misaligned stack register. Emulators do not. */
@@ -135,7 +141,7 @@ void rh_enter_frame(rh_masm *m, int32_t bytes)
 {
     require_alignment(m, bytes);
     push_or_pop(m, PUSH_PAIR, RH_REG_FRAME, RH_ARM64_LINK);
-    rh_load_address(m, RH_REG_FRAME, rh_mem(RH_REG_STACK, -bytes));
+    rh_load_address(m, RH_REG_FRAME, rh_mem(RH_REG_STACK, m->frame_shift - bytes));
 }
 
 void rh_leave_frame(rh_masm *m, int32_t bytes)
@@ -162,6 +168,7 @@ void rh_patch_stack(rh_masm *m, uint32_t handle, int32_t bytes)
 {
     const uint32_t subtract = 0xd1000000;
     const uint32_t subtract_times_4096 = 0xd1400000;
+    bytes += m->frame_shift;
     uint32_t high = (uint32_t)bytes / 4096;
     uint32_t low = (uint32_t)bytes % 4096;
     require_alignment(m, bytes);

@@ -2,6 +2,8 @@
  * literals that could go out of reach. */
 #include "arch/arm64/encode.h"
 
+#include "arch/back_end.h"
+
 static uint64_t rotated_right(uint64_t bits, unsigned count)
 {
     return bits >> count | bits << (-count & 63);
@@ -112,7 +114,7 @@ void rh_arm64_add_register(rh_masm *m, uint32_t variant, rh_width width, rh_regi
 /* Writes `to` once: a signal must never find the stack register on its way. */
 static void add_offset(rh_masm *m, rh_register to, rh_register base, int64_t offset)
 {
-    if (offset == 0) {
+    if (offset == 0 && !rh_is_shifted(m, base)) {
         rh_move(m, RH_64, rh_reg(to), rh_reg(base));
     } else if (!rh_arm64_try_add_immediate(m, 0, RH_64, to, base, offset)) {
         rh_arm64_load_immediate(m, RH_64, RH_ARM64_ADDRESS_SCRATCH, offset);
@@ -120,7 +122,8 @@ static void add_offset(rh_masm *m, rh_register to, rh_register base, int64_t off
     }
 }
 
-void rh_load_address(rh_masm *m, rh_register to, rh_operand memory)
+/* From here on, the operands of static functions allow for the frame's shift already. */
+static void compute_address(rh_masm *m, rh_register to, rh_operand memory)
 {
     if (memory.index == RH_NO_REGISTER) {
         add_offset(m, to, memory.reg, memory.value);
@@ -131,6 +134,11 @@ void rh_load_address(rh_masm *m, rh_register to, rh_operand memory)
         memory.reg = RH_ARM64_ADDRESS_SCRATCH;
     }
     rh_arm64_add_register(m, 0, RH_64, to, memory.reg, memory.index, memory.shift);
+}
+
+void rh_load_address(rh_masm *m, rh_register to, rh_operand memory)
+{
+    compute_address(m, to, rh_allow_for_shift(m, memory));
 }
 
 static bool fits_scaled(rh_width width, int64_t offset)
@@ -147,11 +155,11 @@ static bool fits_access(rh_width width, int64_t offset)
 static rh_operand through_scratch(rh_masm *m, rh_operand memory, bool offset_fits)
 {
     int64_t kept = offset_fits ? memory.value : 0;
-    rh_load_address(m, RH_ARM64_ADDRESS_SCRATCH, rh_displaced(memory, -kept));
+    compute_address(m, RH_ARM64_ADDRESS_SCRATCH, rh_displaced(memory, -kept));
     return rh_mem(RH_ARM64_ADDRESS_SCRATCH, kept);
 }
 
-rh_operand rh_arm64_reach_memory(rh_masm *m, rh_width width, rh_operand memory)
+static rh_operand reach(rh_masm *m, rh_width width, rh_operand memory)
 {
     bool offset_fits = fits_access(width, memory.value);
     if (memory.index != RH_NO_REGISTER) {
@@ -164,6 +172,14 @@ rh_operand rh_arm64_reach_memory(rh_masm *m, rh_width width, rh_operand memory)
     return rh_indexed(memory.reg, RH_ARM64_ADDRESS_SCRATCH, 0, 0);
 }
 
+rh_operand rh_arm64_reach_memory(rh_masm *m, rh_width width, rh_operand memory)
+{
+    /* The caller passes the result to other operations, which would allow for the shift again. */
+    if (rh_is_shifted(m, memory.reg))
+        return through_scratch(m, rh_allow_for_shift(m, memory), false);
+    return reach(m, width, memory);
+}
+
 void rh_arm64_access(rh_masm *m, rh_arm64_access_kind kind, rh_width width, rh_register reg,
                      rh_operand memory)
 {
@@ -172,7 +188,7 @@ void rh_arm64_access(rh_masm *m, rh_arm64_access_kind kind, rh_width width, rh_r
         SCALED = 0x39000000,
         INDEXED = 0x38206800,
     };
-    memory = rh_arm64_reach_memory(m, width, memory);
+    memory = reach(m, width, rh_allow_for_shift(m, memory));
     uint32_t size = (uint32_t)__builtin_ctz(width);
     uint32_t instruction = size << 30 | (uint32_t)rh_is_float_register(reg) << 26 | kind << 22 |
                            rh_arm64_fields(reg, memory.reg, 0);
@@ -189,6 +205,7 @@ void rh_arm64_access_pair(rh_masm *m, rh_arm64_access_kind kind, rh_register fir
                           rh_register second, rh_operand memory)
 {
     uint32_t opcode = rh_is_float_register(first) ? 0x6d000000 : 0xa9000000;
+    memory = rh_allow_for_shift(m, memory);
     bool offset_fits = memory.value >= -512 && memory.value < 512 && memory.value % 8 == 0;
     if (!offset_fits || memory.index != RH_NO_REGISTER)
         memory = through_scratch(m, memory, offset_fits);

@@ -29,7 +29,9 @@ static void copy_register(rh_masm *m, rh_width width, rh_register to, rh_registe
 
 static void move_to_register(rh_masm *m, rh_width width, rh_register to, rh_operand from)
 {
-    if (rh_arm64_is_register(from))
+    if (rh_arm64_is_register(from) && rh_is_shifted(m, from.reg))
+        rh_load_address(m, to, rh_mem(from.reg, 0));
+    else if (rh_arm64_is_register(from))
         copy_register(m, width, to, from.reg);
     else if (to == RH_REG_STACK)
         copy_register(m, width, to, rh_arm64_source(m, width, from, RH_ARM64_LEFT_SCRATCH));
@@ -41,7 +43,8 @@ static void move_to_register(rh_masm *m, rh_width width, rh_register to, rh_oper
 
 rh_register rh_arm64_source(rh_masm *m, rh_width width, rh_operand operand, rh_register scratch)
 {
-    if (rh_arm64_is_register(operand) && operand.reg != RH_REG_STACK)
+    if (rh_arm64_is_register(operand) && operand.reg != RH_REG_STACK &&
+        !rh_is_shifted(m, operand.reg))
         return operand.reg;
     move_to_register(m, width, scratch, operand);
     return scratch;

@@ -1,6 +1,7 @@
 /* Jumps, calls and frames on x86-64. */
 #include <string.h>
 
+#include "arch/back_end.h"
 #include "arch/x64/encode.h"
 
 enum {
@@ -92,6 +93,7 @@ void rh_call_helper(rh_masm *m, uint32_t helper)
 
 void rh_jump_to_helper(rh_masm *m, uint32_t helper)
 {
+    rh_unshift_for_helper(m, helper);
     reach_helper(m, JUMP_RELATIVE, helper);
 }
 
@@ -125,26 +127,28 @@ static void save_or_restore(rh_masm *m, rh_register_set registers, bool saves)
     }
 }
 
-void rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep)
+uint32_t rh_pair_helper(rh_masm *m, const void *function, rh_register_set keep)
 {
     keep &= ~RH_C_SAVED_REGISTERS;
-    /* With the return address, an odd number of words aligns the stack. */
-    int32_t bytes = (__builtin_popcountll(keep) | 1) * 8;
+    int32_t bytes = (__builtin_popcountll(keep) + 1) / 2 * 16;
+    rh_enter_frame(m, 0);
     rh_load_address(m, RH_X64_RSP, rh_mem(RH_X64_RSP, -bytes));
     save_or_restore(m, keep, true);
     rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_RUNTIME));
-    rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_1), rh_mem(RH_X64_RSP, bytes + 8));
-    rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_2), rh_mem(RH_X64_RSP, bytes + 16));
+    rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_1), rh_mem(RH_REG_FRAME, 16));
+    rh_move(m, RH_64, rh_reg(RH_REG_ARGUMENT_2), rh_mem(RH_REG_FRAME, 24));
     rh_call(m, rh_pointer(function));
+    uint32_t return_offset = rh_code_offset(m);
     save_or_restore(m, keep, false);
-    rh_load_address(m, RH_X64_RSP, rh_mem(RH_X64_RSP, bytes));
+    rh_leave_frame(m, 0);
     rh_x64_bytes(m, 0x0010c2, 3); /* ret 16 */
+    return return_offset;
 }
 
 void rh_enter_frame(rh_masm *m, int32_t bytes)
 {
     rh_x64_short_form(m, RH_32, PUSH, RH_REG_FRAME);
-    rh_load_address(m, RH_REG_FRAME, rh_mem(RH_X64_RSP, -bytes));
+    rh_load_address(m, RH_REG_FRAME, rh_mem(RH_X64_RSP, m->frame_shift - bytes));
 }
 
 void rh_leave_frame(rh_masm *m, int32_t bytes)
@@ -160,13 +164,13 @@ void rh_return(rh_masm *m)
 
 uint32_t rh_set_stack(rh_masm *m)
 {
-    rh_load_address(m, RH_X64_RSP, rh_mem(RH_REG_FRAME, INT32_MIN));
+    rh_load_address(m, RH_X64_RSP, rh_mem(RH_REG_FRAME, INT32_MAX));
     return m->code.count - 4;
 }
 
 void rh_patch_stack(rh_masm *m, uint32_t handle, int32_t bytes)
 {
-    int32_t offset = -bytes;
+    int32_t offset = -bytes - m->frame_shift;
     memcpy(m->code.items + handle, &offset, sizeof(offset));
 }
 

@@ -44,6 +44,10 @@ void rh_x64_instruction(rh_masm *m, rh_width width, uint32_t opcode, unsigned re
 {
     uint8_t *out = reserve(m);
     bool is_memory = rm.kind == RH_OPERAND_MEMORY;
+    if (is_memory)
+        rm = rh_allow_for_shift(m, rm);
+    else if (rh_is_shifted(m, rm.reg))
+        rh_arena_fail(m->arena, "the frame register is an operand while it is shifted");
     if (width == RH_16)
         *out++ = 0x66;
     if (opcode >> 16)

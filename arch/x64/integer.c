@@ -60,6 +60,8 @@ static void move_to_register(rh_masm *m, rh_width width, rh_register to, rh_oper
         rh_x64_instruction(m, RH_32, 0x33, to, rh_reg(to));
     else if (is_immediate(from))
         load_immediate(m, width, to, from.value);
+    else if (is_register(from) && rh_is_shifted(m, from.reg))
+        rh_x64_instruction(m, RH_64, 0x8d, to, rh_mem(from.reg, 0));
     else if (width == RH_8)
         rh_x64_instruction(m, is_register(from) ? RH_8 : RH_32, 0x0fb6, to, from);
     else if (width == RH_16)
@@ -80,7 +82,8 @@ void rh_move(rh_masm *m, rh_width width, rh_operand to, rh_operand from)
         move_to_register(m, width, to.reg, from);
         return;
     }
-    if (from.kind == RH_OPERAND_MEMORY || is_long_immediate(width, from))
+    if (from.kind == RH_OPERAND_MEMORY || is_long_immediate(width, from) ||
+        rh_is_shifted(m, from.reg))
         from = in_scratch(m, width, from);
     if (is_register(from)) {
         rh_x64_instruction(m, width, sized(width, 0x89), from.reg, to);

@@ -39,3 +39,12 @@ foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     reheat_add_node_test(limits/${name} ${script})
 endforeach()
+
+# Hosts of the drop-in library, for the scripts above. Their assertions stay in a release build.
+foreach(name confined unwinding)
+    add_executable(limits-${name}-host hosts/${name}.c)
+    target_link_libraries(limits-${name}-host PRIVATE Reheat::qjs)
+    target_compile_options(limits-${name}-host PRIVATE -UNDEBUG -fexceptions)
+    set_target_properties(limits-${name}-host PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+endforeach()

@@ -68,6 +68,8 @@ int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
     char *expected = interpreted_text("workload.js", "workload()");
+    /* Only the first runtime of a process makes the stubs. */
+    run_refusing_from(0, tiers, expected);
     unsigned calls = run_refusing_from(0, tiers, expected);
     printf("%u calls of mprotect\n", calls);
     assert(calls > 1);

@@ -11,7 +11,9 @@
 
 enum {
     GRANULE = 32,
-    FIRST_GAP_CAPACITY = 16,
+    LARGEST_USUAL_CHUNK = 1 << 20,
+    /* Free pages are given back in batches, to spare most pieces of code a system call. */
+    FREED_BYTES_PER_BATCH = RH_CHUNK_UNIT,
 };
 
 static size_t round_up(size_t size, size_t unit)
@@ -19,141 +21,204 @@ static size_t round_up(size_t size, size_t unit)
     return (size + unit - 1) & ~(unit - 1);
 }
 
-bool rh_open_code_memory(rh_code_memory *memory, size_t size)
+static size_t page_size(void)
 {
-    memory->page_size = (size_t)sysconf(_SC_PAGESIZE);
-    memory->size = round_up(size, memory->page_size);
-    /* Near the host, code reaches helpers with direct calls. It is only a hint. */
-    uintptr_t host = (uintptr_t)rh_open_code_memory & ~(memory->page_size - 1);
-    uintptr_t distance = memory->size + ((size_t)4 << 20);
-    void *hint = host > 2 * distance ? (void *)(host - distance) : NULL;
-    void *base =
-        mmap(hint, memory->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED)
-        return false;
-    memory->base = base;
-    memory->gaps = malloc(FIRST_GAP_CAPACITY * sizeof(*memory->gaps));
-    if (!memory->gaps) {
-        rh_close_code_memory(memory);
-        return false;
-    }
-    memory->gaps[0] = (rh_code_range){0, memory->size};
-    memory->gap_count = 1;
-    memory->gap_capacity = FIRST_GAP_CAPACITY;
-    return true;
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static void remove_chunk(rh_code_memory *memory, rh_code_chunk **link)
+{
+    rh_code_chunk *chunk = *link;
+    *link = chunk->next;
+    memory->mapped_bytes -= chunk->size;
+    rh_give_chunk_back(chunk, !memory->is_refused && !memory->wants_fresh_addresses);
 }
 
 void rh_close_code_memory(rh_code_memory *memory)
 {
-    if (memory->base)
-        munmap(memory->base, memory->size);
-    free(memory->gaps);
-    *memory = (rh_code_memory){0};
+    while (memory->chunks)
+        remove_chunk(memory, &memory->chunks);
 }
 
-static void remove_gap(rh_code_memory *memory, size_t index)
+static rh_code_chunk **find_chunk(rh_code_memory *memory, const uint8_t *address)
 {
-    memory->gap_count--;
-    memmove(&memory->gaps[index], &memory->gaps[index + 1],
-            (memory->gap_count - index) * sizeof(*memory->gaps));
+    rh_code_chunk **link = &memory->chunks;
+    while ((uintptr_t)address - (uintptr_t)(*link)->base >= (*link)->size)
+        link = &(*link)->next;
+    return link;
 }
 
-uint8_t *rh_reserve_code(rh_code_memory *memory, size_t size)
+static void remove_gap(rh_code_chunk *chunk, size_t index)
 {
-    size = round_up(size, GRANULE);
-    for (size_t tried = 0; tried < memory->gap_count; tried++) {
-        size_t i = memory->prefers_fresh_addresses ? memory->gap_count - 1 - tried : tried;
-        rh_code_range *gap = &memory->gaps[i];
+    chunk->gap_count--;
+    memmove(&chunk->gaps[index], &chunk->gaps[index + 1],
+            (chunk->gap_count - index) * sizeof(*chunk->gaps));
+}
+
+static uint8_t *take_from_gap(rh_code_chunk *chunk, size_t size)
+{
+    for (size_t i = 0; i < chunk->gap_count; i++) {
+        rh_code_gap *gap = &chunk->gaps[i];
         if (gap->end - gap->start < size)
             continue;
-        uint8_t *address = memory->base + gap->start;
+        uint8_t *address = chunk->base + gap->start;
         gap->start += size;
         if (gap->start == gap->end)
-            remove_gap(memory, i);
+            remove_gap(chunk, i);
         return address;
     }
     return NULL;
 }
 
-/* The pages are prepared elsewhere and moved into place. Making them writable where they are
- * would strand the code that shares them, should they then be refused execution. */
+static uint8_t *take_from_chunk(const rh_code_memory *memory, rh_code_chunk *chunk, size_t size)
+{
+    uint8_t *address = memory->wants_fresh_addresses ? NULL : take_from_gap(chunk, size);
+    if (!address && chunk->size - chunk->top >= size) {
+        address = chunk->base + chunk->top;
+        chunk->top += size;
+    }
+    if (address)
+        chunk->live_bytes += size;
+    return address;
+}
+
+uint8_t *rh_reserve_code(rh_code_memory *memory, size_t size, rh_frame_kind frames)
+{
+    RH_KEEP_ERRNO;
+    size = round_up(size, GRANULE);
+    size_t similar_bytes = 0;
+    for (rh_code_chunk *chunk = memory->chunks; chunk; chunk = chunk->next) {
+        if (chunk->frames != frames)
+            continue;
+        uint8_t *address = take_from_chunk(memory, chunk, size);
+        if (address)
+            return address;
+        similar_bytes += chunk->size;
+    }
+    size_t usual =
+        similar_bytes / 2 < LARGEST_USUAL_CHUNK ? similar_bytes / 2 : LARGEST_USUAL_CHUNK;
+    rh_code_chunk *chunk =
+        rh_take_chunk(round_up(size > usual ? size : usual, RH_CHUNK_UNIT), frames);
+    if (!chunk)
+        return NULL;
+    chunk->next = memory->chunks;
+    memory->chunks = chunk;
+    memory->mapped_bytes += chunk->size;
+    return take_from_chunk(memory, chunk, size);
+}
+
+/* The system may let a page become writable and then refuse to make it executable again, as it does
+ * once a process has set PR_SET_MDWE. Frames may be running the older code on that page, so a
+ * private mapping of a copy takes its place. No more code is written after that. */
+static void rescue_pages(uint8_t *pages, size_t length)
+{
+    int copy = memfd_create("reheat-code", MFD_CLOEXEC);
+    if (copy < 0 || write(copy, pages, length) != (ssize_t)length ||
+        mmap(pages, length, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_FIXED, copy, 0) ==
+            MAP_FAILED) {
+        perror("reheat: compiled code cannot be made executable again");
+        abort();
+    }
+    close(copy);
+}
+
 bool rh_write_code(rh_code_memory *memory, uint8_t *address, const uint8_t *code, size_t size)
 {
-    size_t start = (size_t)(address - memory->base);
-    size_t end = start + size;
-    size_t first = start & ~(memory->page_size - 1);
-    size_t last = round_up(end, memory->page_size);
+    RH_KEEP_ERRNO;
+    const rh_code_chunk *chunk = *find_chunk(memory, address);
+    size_t start = (size_t)(address - chunk->base);
+    size_t end = round_up(start + size, GRANULE);
+    size_t first = start & ~(page_size() - 1);
+    size_t last = round_up(end, page_size());
+    uint8_t *pages = chunk->base + first;
     size_t length = last - first;
-    uint8_t *pages = mmap(NULL, length, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (pages == MAP_FAILED)
+    bool has_neighbours = first < start || (end < last && end < chunk->top);
+    /* A seccomp filter against PROT_EXEC would refuse the rescue too. This finds one in time, with
+     * a call that changes nothing. */
+    if (memory->is_refused ||
+        (has_neighbours && mprotect(pages, length, PROT_READ | PROT_EXEC) != 0) ||
+        mprotect(pages, length, PROT_READ | PROT_WRITE) != 0)
         return false;
-    if (first < memory->mapped)
-        memcpy(pages, memory->base + first, start - first);
-    memcpy(pages + (start - first), code, size);
-    if (last <= memory->mapped)
-        memcpy(pages + (end - first), memory->base + end, last - end);
-    if (mprotect(pages, length, PROT_READ | PROT_EXEC) != 0 ||
-        mremap(pages, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + first) ==
-            MAP_FAILED) {
-        munmap(pages, length);
+    memcpy(address, code, size);
+    if (mprotect(pages, length, PROT_READ | PROT_EXEC) != 0) {
+        memory->is_refused = true;
+        memset(address, 0, size);
+        if (has_neighbours)
+            rescue_pages(pages, length);
         return false;
     }
-    if (last > memory->mapped)
-        memory->mapped = last;
-    /* At the address where it will run, and all of it, since the neighbours have new pages too. */
-    __builtin___clear_cache((char *)memory->base + first, (char *)memory->base + last);
+    __builtin___clear_cache((char *)address, (char *)address + size);
     return true;
 }
 
-static bool insert_gap(rh_code_memory *memory, size_t index, rh_code_range gap)
+/* Without memory for the list, the range just stays unused. */
+static void insert_gap(rh_code_chunk *chunk, size_t index, rh_code_gap gap)
 {
-    if (memory->gap_count == memory->gap_capacity) {
-        size_t capacity = 2 * memory->gap_capacity + 1;
-        rh_code_range *gaps = realloc(memory->gaps, capacity * sizeof(*gaps));
+    if (chunk->gap_count == chunk->gap_capacity) {
+        size_t capacity = 2 * chunk->gap_capacity + 8;
+        rh_code_gap *gaps = realloc(chunk->gaps, capacity * sizeof(*gaps));
         if (!gaps)
-            return false;
-        memory->gaps = gaps;
-        memory->gap_capacity = capacity;
+            return;
+        chunk->gaps = gaps;
+        chunk->gap_capacity = capacity;
     }
-    memmove(&memory->gaps[index + 1], &memory->gaps[index],
-            (memory->gap_count - index) * sizeof(gap));
-    memory->gaps[index] = gap;
-    memory->gap_count++;
-    return true;
+    memmove(&chunk->gaps[index + 1], &chunk->gaps[index], (chunk->gap_count - index) * sizeof(gap));
+    chunk->gaps[index] = gap;
+    chunk->gap_count++;
+}
+
+static void add_gap(const rh_code_memory *memory, rh_code_chunk *chunk, rh_code_gap gap)
+{
+    size_t index = 0;
+    while (index < chunk->gap_count && chunk->gaps[index].start < gap.start)
+        index++;
+    if (index < chunk->gap_count && chunk->gaps[index].start == gap.end) {
+        gap.end = chunk->gaps[index].end;
+        remove_gap(chunk, index);
+    }
+    if (index > 0 && chunk->gaps[index - 1].end == gap.start) {
+        gap.start = chunk->gaps[--index].start;
+        remove_gap(chunk, index);
+    }
+    if (gap.end == chunk->top && !memory->wants_fresh_addresses)
+        chunk->top = gap.start;
+    else
+        insert_gap(chunk, index, gap);
+}
+
+static void give_pages_back(const rh_code_chunk *chunk, rh_code_gap gap)
+{
+    size_t first = round_up(gap.start, page_size());
+    size_t last = gap.end & ~(page_size() - 1);
+    if (first < last)
+        madvise(chunk->base + first, last - first, MADV_DONTNEED);
 }
 
 void rh_free_code(rh_code_memory *memory, uint8_t *address, size_t size)
 {
     RH_KEEP_ERRNO;
-    size_t start = (size_t)(address - memory->base);
-    rh_code_range gap = {start, start + round_up(size, GRANULE)};
-    size_t first = round_up(gap.start, memory->page_size);
-    size_t last = gap.end & ~(memory->page_size - 1);
-    if (first < last)
-        madvise(memory->base + first, last - first, MADV_DONTNEED);
-
-    size_t index = 0;
-    while (index < memory->gap_count && memory->gaps[index].start < gap.start)
-        index++;
-    if (index < memory->gap_count && memory->gaps[index].start == gap.end &&
-        !(memory->prefers_fresh_addresses && memory->gaps[index].end == memory->size)) {
-        gap.end = memory->gaps[index].end;
-        remove_gap(memory, index);
+    rh_code_chunk **link = find_chunk(memory, address);
+    rh_code_chunk *chunk = *link;
+    size = round_up(size, GRANULE);
+    chunk->live_bytes -= size;
+    if (!chunk->live_bytes) {
+        remove_chunk(memory, link);
+        return;
     }
-    if (index > 0 && memory->gaps[index - 1].end == gap.start)
-        memory->gaps[index - 1].end = gap.end;
-    else
-        insert_gap(memory, index, gap); /* failing that, the range just stays unused */
-}
-
-void rh_announce_code_memory(const rh_code_memory *memory)
-{
-    mprotect(memory->base, memory->size, PROT_READ | PROT_EXEC);
+    size_t start = (size_t)(address - chunk->base);
+    add_gap(memory, chunk, (rh_code_gap){start, start + size});
+    chunk->freed_bytes += size;
+    if (chunk->freed_bytes < FREED_BYTES_PER_BATCH)
+        return;
+    chunk->freed_bytes = 0;
+    for (size_t i = 0; i < chunk->gap_count; i++)
+        give_pages_back(chunk, chunk->gaps[i]);
+    give_pages_back(chunk, (rh_code_gap){chunk->top, chunk->size});
 }
 
 void rh_add_to_perf_map(const void *address, size_t size, const char *tier, const char *name)
 {
+    RH_KEEP_ERRNO;
     char path[64];
     snprintf(path, sizeof(path), "/tmp/perf-%d.map", (int)getpid());
     int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);

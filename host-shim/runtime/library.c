@@ -224,7 +224,7 @@ static rh_library *share_or_load(const char *path, int file, bool may_be_overwri
 }
 
 /* A static glibc program has a dlopen, which would bring a second C library in. */
-static bool has_dynamic_loader(void)
+bool rh_can_open_libraries(void)
 {
     const ElfW(Phdr) *segments = (const ElfW(Phdr) *)getauxval(AT_PHDR); /* NOLINT: an address */
     for (unsigned long i = 0; i < getauxval(AT_PHNUM); i++) {
@@ -236,7 +236,7 @@ static bool has_dynamic_loader(void)
 
 rh_library *rh_open_library(const char *path, bool is_installed, reheat_error *cause)
 {
-    if (!has_dynamic_loader()) {
+    if (!rh_can_open_libraries()) {
         rh_fail(cause, "a statically linked program cannot load modules");
         return NULL;
     }

@@ -9,6 +9,9 @@
 
 typedef struct rh_library rh_library;
 
+/* False in a program that is linked statically. */
+bool rh_can_open_libraries(void);
+
 /* Gives the same library for as long as the file is unchanged. Installers replace a file with a new
  * one, so if it `is_installed`, the file itself is mapped where that is possible. Returns NULL with
  * the cause. */

@@ -6,6 +6,7 @@
 #include "host-shim/runtime/config.h"
 #include "host-shim/runtime/keep_errno.h"
 #include "host-shim/runtime/tier_folder.h"
+#include "host-shim/runtime/unwinding.h"
 
 #define HAS_MEMBER(tier, member) \
     ((tier)->size >= offsetof(rh_tier, member) + sizeof((tier)->member) && (tier)->member)
@@ -64,8 +65,11 @@ static bool open_file(const char *name_or_path, rh_module_age age, const rh_host
     reheat_error cause;
     if (is_installed && age == RH_MODULE_AS_OPENED)
         module->library = rh_reuse_library(path);
-    if (!module->library)
+    if (!module->library) {
         module->library = rh_open_library(path, is_installed, &cause);
+        if (module->library)
+            rh_load_unwinder();
+    }
     if (module->library &&
         greet(rh_find_symbol(module->library, "rh_tier_entry"), host, module, &cause))
         return true;

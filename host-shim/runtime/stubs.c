@@ -3,9 +3,39 @@
 #include <stdlib.h>
 
 #include "arch/frame.h"
+#include "host-shim/runtime/call_frame_info.h"
+#include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/scratch.h"
 
 #define FIELD(reg, type, member) rh_mem(reg, offsetof(type, member))
+
+/* Whenever a stub calls, its frame register points at a link, as a C function's does. */
+typedef struct stub_writer {
+    rh_masm masm;
+    const rh_stub_targets *targets;
+    RH_VECTOR(rh_stub_call) calls;
+} stub_writer;
+
+/* Compiled code keeps none of the registers that C expects to be kept. */
+#define KEPT_FOR_C (RH_C_SAVED_REGISTERS | RH_REGISTER_BIT(RH_REG_RUNTIME))
+
+enum {
+    /* Holds a frame's slots while the host has the frame. */
+    HOSTED_SLOTS = RH_REG_SAVED_1,
+};
+
+static void note_call(stub_writer *writer, uint32_t return_offset, rh_register_set saved)
+{
+    if (writer->calls.count == RH_MOST_STUB_CALLS)
+        rh_arena_fail(writer->masm.arena, "the stubs make too many calls");
+    RH_APPEND(writer->masm.arena, writer->calls, (rh_stub_call){return_offset, saved});
+}
+
+static void call_from_stub(stub_writer *writer, rh_operand address, rh_register_set saved)
+{
+    rh_call(&writer->masm, address);
+    note_call(writer, rh_code_offset(&writer->masm), saved);
+}
 
 static void move(rh_masm *m, rh_register to, rh_operand from)
 {
@@ -24,10 +54,9 @@ static void leave_and_return(rh_masm *m)
     rh_return(m);
 }
 
-/* Compiled code keeps none of the registers that C expects to be kept. */
 static void keep_c_registers(rh_masm *m, bool saves)
 {
-    rh_register_set set = RH_C_SAVED_REGISTERS | RH_REGISTER_BIT(RH_REG_RUNTIME);
+    rh_register_set set = KEPT_FOR_C;
     if (saves)
         make_room(m, 8 * __builtin_popcountll(set));
     for (int32_t offset = -8; set; set &= set - 1, offset -= 8) {
@@ -54,14 +83,15 @@ static void transfer_invocation(rh_masm *m, rh_register base, bool stores)
     }
 }
 
-static void emit_invoke(rh_masm *m)
+static void emit_invoke(stub_writer *writer)
 {
+    rh_masm *m = &writer->masm;
     keep_c_registers(m, true);
     move(m, RH_REG_RUNTIME, rh_reg(RH_REG_ARGUMENT_0));
     move(m, RH_REG_SAVED_0, rh_reg(RH_REG_ARGUMENT_1));
     move(m, RH_REG_SITE, rh_reg(RH_REG_ARGUMENT_2));
     transfer_invocation(m, RH_REG_SITE, false);
-    rh_call(m, rh_reg(RH_REG_SAVED_0));
+    call_from_stub(writer, rh_reg(RH_REG_SAVED_0), KEPT_FOR_C);
     keep_c_registers(m, false);
     leave_and_return(m);
 }
@@ -73,6 +103,7 @@ static void go_to_destination(rh_masm *m)
     move(m, destination, rh_reg(RH_REG_RESULT_0));
     move(m, RH_REG_SITE, FIELD(destination, rh_destination, address));
     rh_branch(m, RH_EQUAL, RH_64, rh_reg(RH_REG_SITE), rh_imm(0), returns);
+    move(m, RH_REG_FRAME, rh_reg(HOSTED_SLOTS));
     move(m, RH_REG_STACK, FIELD(destination, rh_destination, stack));
     move(m, RH_REG_DATA, FIELD(destination, rh_destination, function));
     rh_jump_to(m, rh_reg(RH_REG_SITE));
@@ -83,28 +114,41 @@ static void go_to_destination(rh_masm *m)
     leave_and_return(m);
 }
 
-static void emit_run_frame(rh_masm *m, const rh_layout *layout)
+static void emit_run_frame(stub_writer *writer)
 {
+    rh_masm *m = &writer->masm;
     rh_label frame = rh_new_label(m);
     keep_c_registers(m, true);
     move(m, RH_REG_RUNTIME, rh_reg(RH_REG_ARGUMENT_0));
     rh_call_label(m, frame);
+    note_call(writer, rh_code_offset(m), KEPT_FOR_C);
     keep_c_registers(m, false);
     leave_and_return(m);
 
     rh_bind(m, frame);
     rh_enter_frame(m, 0);
-    rh_compute(m, RH_SUBTRACT, RH_64, RH_REG_FRAME, rh_reg(RH_REG_FRAME),
+    rh_compute(m, RH_SUBTRACT, RH_64, HOSTED_SLOTS, rh_reg(RH_REG_FRAME),
                rh_reg(RH_REG_ARGUMENT_1));
-    rh_patch_stack(m, rh_set_stack(m), layout->record_size);
-    move(m, RH_REG_ARGUMENT_0, rh_reg(RH_REG_FRAME));
+    rh_load_address(m, RH_REG_STACK, rh_mem(HOSTED_SLOTS, -writer->targets->layout->record_size));
+    move(m, RH_REG_ARGUMENT_0, rh_reg(HOSTED_SLOTS));
     move(m, RH_REG_ARGUMENT_1, rh_reg(RH_REG_ARGUMENT_3));
-    rh_call(m, rh_reg(RH_REG_ARGUMENT_2));
+    call_from_stub(writer, rh_reg(RH_REG_ARGUMENT_2), 0);
     go_to_destination(m);
 }
 
-static void emit_leave(rh_masm *m, const rh_stub_targets *targets, uint32_t helper)
+static void point_frame_register_at_link(rh_masm *m, const rh_stub_targets *targets)
 {
+    const rh_register walker = RH_REG_SITE;
+    move(m, walker, rh_frame_field(targets->layout->frame_callee));
+    move(m, walker, rh_mem(walker, targets->layout->function_code));
+    move(m, walker, rh_mem(walker, targets->function_in_code));
+    rh_move(m, RH_32, rh_reg(walker), FIELD(walker, rh_function, frame_bytes));
+    rh_load_address(m, RH_REG_FRAME, rh_indexed(RH_REG_FRAME, walker, 0, 0));
+}
+
+static void emit_leave(stub_writer *writer, uint32_t helper)
+{
+    rh_masm *m = &writer->masm;
     const rh_register_set all = RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS;
     const int32_t bytes = 16 * ((63 - __builtin_clzll(all)) / 2 + 1);
     rh_load_address(m, RH_REG_STACK, rh_mem(RH_REG_STACK, -bytes));
@@ -112,28 +156,33 @@ static void emit_leave(rh_masm *m, const rh_stub_targets *targets, uint32_t help
         rh_register reg = rh_first_register(set);
         rh_move_bits(m, rh_mem(RH_REG_STACK, 8 * (int64_t)reg), rh_reg(reg));
     }
-    move(m, RH_REG_ARGUMENT_0, rh_reg(RH_REG_FRAME));
+    move(m, HOSTED_SLOTS, rh_reg(RH_REG_FRAME));
+    point_frame_register_at_link(m, writer->targets);
+    move(m, RH_REG_ARGUMENT_0, rh_reg(HOSTED_SLOTS));
     move(m, RH_REG_ARGUMENT_1, rh_imm(helper));
     move(m, RH_REG_ARGUMENT_2, rh_reg(RH_REG_STACK));
     rh_load_address(m, RH_REG_ARGUMENT_3, rh_mem(RH_REG_STACK, bytes));
-    rh_call(m, rh_pointer(targets->leave));
+    call_from_stub(writer, rh_pointer(writer->targets->leave), 0);
     go_to_destination(m);
 }
 
-static void emit_handler_call(rh_masm *m, rh_call_handler *handler)
+static void emit_handler_call(stub_writer *writer, rh_call_handler *handler)
 {
+    rh_masm *m = &writer->masm;
     make_room(m, sizeof(rh_invocation));
     transfer_invocation(m, RH_REG_STACK, true);
     move(m, RH_REG_ARGUMENT_0, rh_reg(RH_REG_RUNTIME));
     move(m, RH_REG_ARGUMENT_1, rh_reg(RH_REG_SITE));
     move(m, RH_REG_ARGUMENT_2, rh_reg(RH_REG_STACK));
-    rh_call(m, rh_pointer(handler));
+    call_from_stub(writer, rh_pointer(handler), 0);
     leave_and_return(m);
 }
 
 /* Goes straight to the callee when the cache has nothing to learn from it. */
-static void emit_call(rh_masm *m, const rh_stub_targets *targets)
+static void emit_call(stub_writer *writer)
 {
+    rh_masm *m = &writer->masm;
+    const rh_stub_targets *targets = writer->targets;
     const rh_layout *layout = targets->layout;
     const rh_operand class = rh_mem(RH_REG_CALLEE, layout->object_class);
     const rh_operand state = FIELD(RH_REG_SITE, rh_call_cache, state);
@@ -158,104 +207,106 @@ static void emit_call(rh_masm *m, const rh_stub_targets *targets)
     rh_jump_to(m, rh_pointer(targets->call_native));
 
     rh_bind(m, slow);
-    emit_handler_call(m, targets->call);
+    emit_handler_call(writer, targets->call);
 }
 
-/* Returns false if there is no such helper. */
-static bool emit_helper(rh_masm *m, const rh_stub_targets *targets, uint32_t helper)
+static void emit_free(stub_writer *writer, rh_register_set kept)
+{
+    note_call(writer, rh_pair_helper(&writer->masm, writer->targets->free_value, kept), 0);
+}
+
+/* Returns false if the helper has no stub. */
+static bool emit_helper(stub_writer *writer, uint32_t helper)
 {
     switch (helper) {
     case RH_HELPER_LEAVE:
     case RH_HELPER_THROW:
     case RH_HELPER_THROW_GENERIC:
-        emit_leave(m, targets, helper);
+        emit_leave(writer, helper);
         return true;
     case RH_HELPER_FREE:
-        rh_pair_helper(m, targets->free_value, RH_GENERAL_REGISTERS);
+        emit_free(writer, RH_GENERAL_REGISTERS);
         return true;
     case RH_HELPER_FREE_KEEPING_FLOATS:
-        rh_pair_helper(m, targets->free_value, RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS);
+        emit_free(writer, RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS);
         return true;
     case RH_HELPER_CALL:
-        emit_call(m, targets);
+        emit_call(writer);
         return true;
     case RH_HELPER_CONSTRUCT:
-        emit_handler_call(m, targets->construct);
+        emit_handler_call(writer, writer->targets->construct);
         return true;
     default:
-        if (!targets->c_helper(helper))
-            return false;
-        rh_jump_to(m, rh_pointer(targets->c_helper(helper)));
-        return true;
+        return false;
     }
 }
+
+/* Under the process lock. */
+static struct {
+    rh_stubs stubs;
+    rh_code_memory memory;
+    rh_unwind_table *unwind_table;
+} process_stubs;
 
 /* Not inlined, since longjmp may clobber the variables of the function that calls setjmp. */
-__attribute__((noinline)) static bool emit_all(rh_stubs *stubs, rh_code_memory *memory,
-                                               rh_arena *arena)
+__attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets, rh_arena *arena,
+                                                 const void **helpers)
 {
-    rh_masm m;
-    rh_masm_start(&m, arena);
-    emit_invoke(&m); /* takes offset zero, which can then stand for no helper */
-    uint32_t run_frame = rh_code_offset(&m);
-    emit_run_frame(&m, stubs->targets->layout);
-    for (uint32_t helper = 0; helper < stubs->targets->helper_count; helper++) {
-        rh_align_loop(&m);
-        uint32_t offset = rh_code_offset(&m);
-        stubs->offsets[helper] = emit_helper(&m, stubs->targets, helper) ? (uint16_t)offset : 0;
+    stub_writer writer = {.targets = targets};
+    rh_masm *m = &writer.masm;
+    uint32_t *offsets = RH_NEW(arena, uint32_t, targets->helper_count);
+    rh_masm_start(m, arena);
+    emit_invoke(&writer); /* takes offset zero, which can then stand for no stub */
+    uint32_t run_frame = rh_code_offset(m);
+    emit_run_frame(&writer);
+    for (uint32_t helper = 0; helper < targets->helper_count; helper++) {
+        rh_align_loop(m);
+        uint32_t offset = rh_code_offset(m);
+        offsets[helper] = emit_helper(&writer, helper) ? offset : 0;
     }
     rh_artifact artifact = {0};
-    rh_masm_finish(&m, &artifact);
-    uint8_t *address = rh_reserve_code(memory, artifact.code_size);
-    if (!address || !rh_write_code(memory, address, artifact.code, artifact.code_size))
-        return false;
-    stubs->base = address;
-    stubs->invoke = (void *)address;
-    stubs->run_frame = (void *)(address + run_frame);
-    return true;
-}
+    rh_masm_finish(m, &artifact);
 
-static bool assemble(rh_stubs *stubs, rh_code_memory *memory, rh_arena *arena)
-{
-    if (setjmp(arena->on_failure))
-        return false;
-    return emit_all(stubs, memory, arena);
-}
-
-bool rh_make_stubs(rh_stubs *stubs, const rh_stub_targets *targets, rh_code_memory *memory)
-{
-    *stubs = (rh_stubs){.targets = targets};
-    stubs->offsets = calloc(targets->helper_count, sizeof(*stubs->offsets));
-    rh_scratch scratch = {.allocate = rh_system_allocate, .free = rh_system_free};
-    rh_arena arena = {.supply = rh_scratch_allocate, .context = &scratch};
-    bool is_made = stubs->offsets && assemble(stubs, memory, &arena);
-    rh_free_scratch(&scratch);
-    return is_made;
-}
-
-void rh_free_stubs(rh_stubs *stubs)
-{
-    free(stubs->offsets);
-    *stubs = (rh_stubs){0};
-}
-
-const char *rh_link_code(const rh_stubs *stubs, const rh_artifact *artifact, uint8_t *code,
-                         const uint8_t *address)
-{
-    if (artifact->relocation_count && !artifact->relocations)
-        return "malformed artifact: a table or one of its items is null";
-    for (uint32_t i = 0; i < artifact->relocation_count; i++) {
-        rh_relocation relocation = artifact->relocations[i];
-        if ((uint64_t)relocation.offset + RH_RELOCATION_SIZE > artifact->code_size)
-            return "malformed artifact: a relocation is out of range";
-        if (relocation.helper >= stubs->targets->helper_count || !stubs->offsets[relocation.helper])
-            return "malformed artifact: unknown helper";
-        const void *direct = stubs->targets->c_helper(relocation.helper);
-        const void *nearby = stubs->base + stubs->offsets[relocation.helper];
-        if (!(direct &&
-              rh_relocate(code, relocation.offset, (uintptr_t)address, (uintptr_t)direct)) &&
-            !rh_relocate(code, relocation.offset, (uintptr_t)address, (uintptr_t)nearby))
-            return "the helpers are out of reach";
+    rh_code_memory memory = {0};
+    uint8_t *base = rh_reserve_code(&memory, artifact.code_size, RH_FRAMES_UNKNOWN);
+    if (!base || !rh_write_code(&memory, base, artifact.code, artifact.code_size)) {
+        rh_close_code_memory(&memory);
+        return;
     }
-    return NULL;
+    for (uint32_t helper = 0; helper < targets->helper_count; helper++)
+        helpers[helper] = offsets[helper] ? base + offsets[helper] : targets->c_helper(helper);
+    rh_learn_frame_layout(targets->layout, targets->function_in_code);
+    process_stubs.memory = memory;
+    process_stubs.unwind_table =
+        rh_describe_stubs(base, artifact.code_size, writer.calls.items, writer.calls.count);
+    process_stubs.stubs = (rh_stubs){.invoke = (void *)base,
+                                     .run_frame = (void *)(base + run_frame),
+                                     .base = base,
+                                     .size = artifact.code_size,
+                                     .helper_count = targets->helper_count,
+                                     .helpers = helpers};
+}
+
+static void try_making_stubs(const rh_stub_targets *targets, rh_arena *arena, const void **helpers)
+{
+    if (!setjmp(arena->on_failure))
+        make_stubs(targets, arena, helpers);
+}
+
+bool rh_get_stubs(rh_stubs *stubs, const rh_stub_targets *targets)
+{
+    rh_lock_process();
+    if (!process_stubs.stubs.base) {
+        rh_scratch scratch = {.allocate = rh_system_allocate, .free = rh_system_free};
+        rh_arena arena = {.supply = rh_scratch_allocate, .context = &scratch};
+        const void **helpers = calloc(targets->helper_count, sizeof(*helpers));
+        if (helpers)
+            try_making_stubs(targets, &arena, helpers);
+        if (!process_stubs.stubs.base)
+            free(helpers);
+        rh_free_scratch(&scratch);
+    }
+    *stubs = process_stubs.stubs;
+    rh_unlock_process();
+    return stubs->base != NULL;
 }

@@ -1,4 +1,4 @@
-/* The machine code that joins compiled code to the host. It is made once for each runtime, through
+/* The machine code that joins compiled code to the host. It is made once for a process, through
  * the macro-assembler, so it is the same for every processor. */
 #ifndef RH_RUNTIME_STUBS_H
 #define RH_RUNTIME_STUBS_H
@@ -31,7 +31,8 @@ typedef const rh_destination *rh_frame_starter(void *frame, void *argument);
 
 typedef struct rh_stub_targets {
     const rh_layout *layout;
-    int32_t entry_in_code; /* offset of the entry cell from rh_layout.function_code's pointer */
+    int32_t entry_in_code;    /* offset of the entry cell from rh_layout.function_code's pointer */
+    int32_t function_in_code; /* and of the pointer to the rh_function */
     int32_t shared_code_in_cache; /* offset of what RH_CALLS_ONE_FUNCTION compares */
     int32_t native_class;
     const void *call_native; /* entered as compiled functions are */
@@ -51,20 +52,13 @@ typedef struct rh_stubs {
     rh_value (*run_frame)(void *runtime, size_t frame_bytes, rh_frame_starter *start,
                           void *argument);
     const uint8_t *base;
-    /* For each helper, the offset of its stub, or of a jump to it that all code can reach. */
-    uint16_t *offsets;
-    const rh_stub_targets *targets;
+    uint32_t size;
+    uint32_t helper_count;
+    const void *const *helpers; /* the stub or C function of each, or NULL */
 } rh_stubs;
 
-enum {
-    RH_STUBS_SIZE_LIMIT = 32 * 1024,
-};
-
-bool rh_make_stubs(rh_stubs *stubs, const rh_stub_targets *targets, rh_code_memory *memory);
-void rh_free_stubs(rh_stubs *stubs);
-
-/* Fills in the relocations of code that will run at `address`. Returns NULL, or what is wrong. */
-const char *rh_link_code(const rh_stubs *stubs, const rh_artifact *artifact, uint8_t *code,
-                         const uint8_t *address);
+/* Gives the process's stubs, which last as long as it does. The targets must be the same in every
+ * call. Returns false if the system refuses the memory. */
+bool rh_get_stubs(rh_stubs *stubs, const rh_stub_targets *targets);
 
 #endif

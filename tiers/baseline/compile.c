@@ -281,7 +281,7 @@ static void prepare(compiler *self)
 {
     rh_baseline *c = &self->c;
     const rh_function *function = c->function;
-    rh_masm_start(c->m, c->arena);
+    rh_start_function(c->m, c->arena, c->request);
     c->returns = rh_new_label(c->m);
     c->throws = rh_new_label(c->m);
     c->throws_from_generic = rh_new_label(c->m);
@@ -313,10 +313,10 @@ static void compile_in(rh_arena *arena, const rh_host *host, const rh_request *r
     emit_epilogue(c);
     rh_emit_slow_paths(c);
     emit_ways_out(&self);
-    rh_masm_finish(c->m, artifact);
     artifact->flags = RH_ARTIFACT_GATHERS_FEEDBACK;
     artifact->entries = self.entries.items;
     artifact->entry_count = self.entries.count;
+    rh_finish_function(c->m, request, artifact);
 }
 
 static const char *compile(const rh_host *host, const rh_request *request, rh_artifact *artifact)

@@ -84,6 +84,17 @@ typedef struct rh_emitter {
     RH_VECTOR(rh_pause) pauses;
 } rh_emitter;
 
+static inline int32_t rh_matcher_frame_size(const rh_emitter *e)
+{
+    return (int32_t)(RH_FRAME_LOOKS + e->graph->look_depth * 2 * RH_WORD);
+}
+
+/* The frame register points above the frame's words, where unwinders expect it. */
+static inline rh_operand rh_frame_word(const rh_emitter *e, int64_t offset)
+{
+    return rh_mem(RH_REG_FRAME, offset - rh_matcher_frame_size(e));
+}
+
 static inline rh_operand rh_slot(uint32_t slot)
 {
     return rh_mem(SLOTS, (int64_t)slot * RH_WORD);

@@ -6,18 +6,13 @@ enum {
     FEWEST_UNITS_FOR_LANDMARK = 20,
 };
 
-static int32_t frame_size(const rh_emitter *e)
-{
-    return (int32_t)(RH_FRAME_LOOKS + e->graph->look_depth * 2 * RH_WORD);
-}
-
 static void emit_prologue(rh_emitter *e)
 {
     const rh_graph *graph = e->graph;
-    rh_enter_frame(e->m, frame_size(e));
-    rh_patch_stack(e->m, rh_set_stack(e->m), 0);
-    rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_SAVED_BUDGET), rh_reg(BUDGET));
-    rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_SAVED_SCRATCH), rh_reg(SCRATCH));
+    rh_enter_frame(e->m, 0);
+    rh_patch_stack(e->m, rh_set_stack(e->m), rh_matcher_frame_size(e));
+    rh_copy(e, rh_frame_word(e, RH_FRAME_SAVED_BUDGET), rh_reg(BUDGET));
+    rh_copy(e, rh_frame_word(e, RH_FRAME_SAVED_SCRATCH), rh_reg(SCRATCH));
     rh_copy(e, rh_reg(BUDGET), rh_imm(RH_STEPS_BETWEEN_POLLS));
     rh_copy(e, rh_reg(TOP), rh_mem(SEARCH, offsetof(rh_pattern_search, stack)));
     if (graph->top_varies) {
@@ -35,10 +30,10 @@ static void emit_prologue(rh_emitter *e)
 static void emit_return(rh_emitter *e, rh_label label, rh_search_outcome outcome)
 {
     rh_bind(e->m, label);
-    rh_copy(e, rh_reg(BUDGET), rh_mem(RH_REG_FRAME, RH_FRAME_SAVED_BUDGET));
-    rh_copy(e, rh_reg(SCRATCH), rh_mem(RH_REG_FRAME, RH_FRAME_SAVED_SCRATCH));
+    rh_copy(e, rh_reg(BUDGET), rh_frame_word(e, RH_FRAME_SAVED_BUDGET));
+    rh_copy(e, rh_reg(SCRATCH), rh_frame_word(e, RH_FRAME_SAVED_SCRATCH));
     rh_move(e->m, RH_32, rh_reg(RH_REG_RESULT_0), rh_imm(outcome));
-    rh_leave_frame(e->m, frame_size(e));
+    rh_leave_frame(e->m, 0);
     rh_return(e->m);
 }
 
@@ -84,7 +79,7 @@ static void emit_landmark_search(rh_emitter *e, rh_label not_found)
 {
     rh_masm *m = e->m;
     const rh_landmark *landmark = &e->graph->landmark;
-    rh_operand found = rh_mem(RH_REG_FRAME, RH_FRAME_LANDMARK);
+    rh_operand found = rh_frame_word(e, RH_FRAME_LANDMARK);
     rh_label done = rh_new_label(m);
     rh_load_address(m, TEMPORARY, rh_mem(POSITION, landmark->least * e->unit_size));
     rh_branch(m, RH_BELOW_EQUAL, RH_64, rh_reg(TEMPORARY), found, done);
@@ -126,7 +121,7 @@ static void emit_search(rh_emitter *e, rh_label not_found)
     rh_label scan = rh_new_label(m);
     rh_label attempt = rh_new_label(m);
     if (graph->landmark.exists)
-        rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_LANDMARK), rh_imm(0));
+        rh_copy(e, rh_frame_word(e, RH_FRAME_LANDMARK), rh_imm(0));
     if (!rh_same_set(&graph->later_first, &rh_node_at(graph, graph->entry)->first))
         rh_branch_on_position(e, RH_EQUAL, rh_subject_start(), attempt);
     rh_bind(m, scan);
@@ -135,11 +130,11 @@ static void emit_search(rh_emitter *e, rh_label not_found)
     if (may_skip && !line)
         emit_scan(e, not_found);
     rh_bind(m, attempt);
-    rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_ATTEMPT), rh_reg(POSITION));
+    rh_copy(e, rh_frame_word(e, RH_FRAME_ATTEMPT), rh_reg(POSITION));
 
     rh_set_cold(m, true);
     rh_bind(m, e->attempt_failed);
-    rh_copy(e, rh_reg(POSITION), rh_mem(RH_REG_FRAME, RH_FRAME_ATTEMPT));
+    rh_copy(e, rh_reg(POSITION), rh_frame_word(e, RH_FRAME_ATTEMPT));
     if (line) {
         rh_skip_members(e, line);
         graph->counters[RH_COUNT_scans] = 1;
@@ -188,5 +183,6 @@ void rh_emit_matcher(rh_graph *graph, rh_artifact *artifact)
     rh_masm_finish(m, artifact);
     rh_make_tables(e, artifact);
     artifact->call_entry = 0;
+    artifact->flags |= RH_ARTIFACT_KEEPS_FRAME_POINTER;
     artifact->private_bytes = (e->headroom + 15) & ~15u;
 }

@@ -108,15 +108,15 @@ static void emit_guard(rh_emitter *e, const rh_node *node)
     mark_tested_character(e, node->next);
 }
 
-static rh_operand look_position(const rh_node *node)
+static rh_operand look_position(const rh_emitter *e, const rh_node *node)
 {
-    return rh_mem(RH_REG_FRAME, RH_FRAME_LOOKS + (int64_t)node->slot * 2 * RH_WORD);
+    return rh_frame_word(e, RH_FRAME_LOOKS + (int64_t)node->slot * 2 * RH_WORD);
 }
 
 /* A distance from the bottom, since the stack may move. */
-static rh_operand look_height(const rh_node *node)
+static rh_operand look_height(const rh_emitter *e, const rh_node *node)
 {
-    return rh_displaced(look_position(node), RH_WORD);
+    return rh_displaced(look_position(e, node), RH_WORD);
 }
 
 static rh_operand stack_bottom(void)
@@ -136,10 +136,10 @@ static bool body_pushes(const rh_emitter *e, uint32_t opener)
 static void open_look(rh_emitter *e, const rh_node *node)
 {
     if (node->kind == RH_NODE_LOOK)
-        rh_copy(e, look_position(node), rh_reg(POSITION));
+        rh_copy(e, look_position(e, node), rh_reg(POSITION));
     if (body_pushes(e, e->current)) {
         rh_compute(e->m, RH_SUBTRACT, RH_64, TEMPORARY, rh_reg(TOP), stack_bottom());
-        rh_copy(e, look_height(node), rh_reg(TEMPORARY));
+        rh_copy(e, look_height(e, node), rh_reg(TEMPORARY));
     }
 }
 
@@ -148,10 +148,10 @@ static void close_look(rh_emitter *e, const rh_node *node)
     const rh_node *opener = rh_node_at(e->graph, node->partner);
     if (body_pushes(e, node->partner)) {
         rh_copy(e, rh_reg(TOP), stack_bottom());
-        rh_compute(e->m, RH_ADD, RH_64, TOP, rh_reg(TOP), look_height(node));
+        rh_compute(e->m, RH_ADD, RH_64, TOP, rh_reg(TOP), look_height(e, node));
     }
     if (opener->kind == RH_NODE_LOOK) {
-        rh_copy(e, rh_reg(POSITION), look_position(node));
+        rh_copy(e, rh_reg(POSITION), look_position(e, node));
     } else {
         pop_entry(e, opener);
         rh_jump(e->m, rh_failure(e, opener));

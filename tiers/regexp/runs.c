@@ -80,7 +80,7 @@ void rh_emit_run(rh_emitter *e, const rh_node *node)
     take_longest(e, node);
     stop_measuring(e);
     if (e->current == e->leading_run)
-        rh_copy(e, rh_mem(RH_REG_FRAME, RH_FRAME_ATTEMPT), rh_reg(POSITION));
+        rh_copy(e, rh_frame_word(e, RH_FRAME_ATTEMPT), rh_reg(POSITION));
     if (!node->has_choice)
         return;
     rh_copy(e, rh_mem(TOP, RH_WORD), rh_reg(POSITION));

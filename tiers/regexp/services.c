@@ -34,14 +34,14 @@ static rh_operand home_of(rh_register reg)
     int64_t index = 0;
     while (clobbered[index] != reg)
         index++;
-    return rh_mem(RH_REG_FRAME, index * RH_WORD);
+    return rh_mem(RH_REG_STACK, index * RH_WORD);
 }
 
 static void emit_call(rh_emitter *e, const void *function, rh_register result,
                       const rh_register *arguments, unsigned count)
 {
-    rh_enter_frame(e->m, FRAME_SIZE);
-    rh_patch_stack(e->m, rh_set_stack(e->m), 0);
+    rh_enter_frame(e->m, 0);
+    rh_patch_stack(e->m, rh_set_stack(e->m), FRAME_SIZE);
     for (size_t i = 0; i < RH_COUNT_OF(clobbered); i++)
         rh_copy(e, home_of(clobbered[i]), rh_reg(clobbered[i]));
     for (unsigned i = 0; i < count; i++) {
@@ -54,7 +54,7 @@ static void emit_call(rh_emitter *e, const void *function, rh_register result,
         if (clobbered[i] != result)
             rh_copy(e, rh_reg(clobbered[i]), home_of(clobbered[i]));
     }
-    rh_leave_frame(e->m, FRAME_SIZE);
+    rh_leave_frame(e->m, 0);
 }
 
 static void emit_service(rh_emitter *e, rh_service service)

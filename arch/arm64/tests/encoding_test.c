@@ -242,9 +242,15 @@ static void test_control(void)
     EXPECT(rh_patch_stack(m, rh_set_stack(m), 0xabcde0),
            "sub x16, x29, #0xabc, lsl #12; sub sp, x16, #0xde0");
     EXPECT(rh_pair_helper(m, (void *)64, kept),
-           "sub sp, sp, #48; stp x3, x4, [sp]; str x30, [sp, #16]; stp d1, d2, [sp, #24]; "
-           "mov x0, x28; ldp x1, x2, [sp, #48]; movz w16, #64; blr x16; "
-           "ldp x3, x4, [sp]; ldr x30, [sp, #16]; ldp d1, d2, [sp, #24]; add sp, sp, #64; ret");
+           "stp x29, x30, [sp, #-16]!; mov x29, sp; sub sp, sp, #32; stp x3, x4, [sp]; "
+           "stp d1, d2, [sp, #16]; mov x0, x28; ldp x1, x2, [x29, #16]; movz w16, #64; blr x16; "
+           "ldp x3, x4, [sp]; ldp d1, d2, [sp, #16]; mov sp, x29; ldp x29, x30, [sp], #16; "
+           "add sp, sp, #16; ret");
+    EXPECT((m->frame_shift = 32, rh_enter_frame(m, 32), rh_patch_stack(m, rh_set_stack(m), 16),
+            rh_move(m, RH_64, rh_reg(0), rh_mem(RH_REG_FRAME, 8)),
+            rh_move(m, RH_64, rh_reg(0), rh_reg(RH_REG_FRAME)), rh_leave_frame(m, 32)),
+           "stp x29, x30, [sp, #-16]!; mov x29, sp; nop; sub sp, x29, #48; ldur x0, [x29, #-24]; "
+           "sub x0, x29, #32; mov sp, x29; ldp x29, x30, [sp], #16");
 }
 
 static void expect_instruction(uint32_t offset, const char *format, uint32_t target)

@@ -265,10 +265,15 @@ static void test_control(void)
     EXPECT(rh_leave_frame(m, 32), "lea rsp, [rbp + 32]; pop rbp");
     EXPECT(rh_patch_stack(m, rh_set_stack(m), 48), "lea rsp, [rbp - 48]");
     EXPECT(rh_pair_helper(m, (void *)64, kept),
-           "lea rsp, [rsp - 24]; mov qword ptr [rsp], rax; movsd qword ptr [rsp + 8], xmm1; "
-           "mov rdi, r15; mov rsi, qword ptr [rsp + 32]; mov rdx, qword ptr [rsp + 40]; "
-           "mov r11d, 64; call r11; mov rax, qword ptr [rsp]; movsd xmm1, qword ptr [rsp + 8]; "
-           "lea rsp, [rsp + 24]; ret 16");
+           "push rbp; mov rbp, rsp; lea rsp, [rsp - 16]; mov qword ptr [rsp], rax; "
+           "movsd qword ptr [rsp + 8], xmm1; mov rdi, r15; mov rsi, qword ptr [rbp + 16]; "
+           "mov rdx, qword ptr [rbp + 24]; mov r11d, 64; call r11; mov rax, qword ptr [rsp]; "
+           "movsd xmm1, qword ptr [rsp + 8]; mov rsp, rbp; pop rbp; ret 16");
+    EXPECT((m->frame_shift = 32, rh_enter_frame(m, 32), rh_patch_stack(m, rh_set_stack(m), 16),
+            rh_move(m, RH_64, R(RAX), rh_mem(RH_REG_FRAME, 8)),
+            rh_move(m, RH_64, R(RAX), rh_reg(RH_REG_FRAME)), rh_leave_frame(m, 32)),
+           "push rbp; mov rbp, rsp; lea rsp, [rbp - 48]; mov rax, qword ptr [rbp - 24]; "
+           "lea rax, [rbp - 32]; lea rsp, [rbp]; pop rbp");
     for (unsigned length = 1; length < 16; length++)
         test_padding(length);
     test_jump_table();

@@ -1,6 +1,9 @@
 /* Gives a runtime its JIT, and takes it away again. */
 #include "host-shim/runtime/tier_folder.h"
 
+_Static_assert(offsetof(rh_unit, function) == 0,
+               "stubs and unwinders take a unit for its function");
+
 /* Does what an idle runtime should not pay for. */
 static bool rh_prepare_to_run_code(rh_jit *jit)
 {
@@ -10,9 +13,10 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
     if (!rh_open_default_tiers(jit))
         return false;
     jit->cannot_run_code = true;
-    jit->stub_targets = (rh_stub_targets){
+    const rh_stub_targets targets = {
         .layout = &jit->layout,
         .entry_in_code = offsetof(JSFunctionBytecode, jit.entry),
+        .function_in_code = offsetof(JSFunctionBytecode, jit.unit),
         .shared_code_in_cache = offsetof(rh_callee_cache, code),
         .native_class = JS_CLASS_C_FUNCTION,
         .call_native = rh_call_native,
@@ -23,16 +27,13 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
         .c_helper = rh_c_helper,
         .helper_count = RH_HELPER_ID_COUNT,
     };
-    if (!rh_open_code_memory(&jit->memory, jit->config->code_limit + RH_STUBS_SIZE_LIMIT) ||
-        !rh_make_stubs(&jit->stubs, &jit->stub_targets, &jit->memory)) {
+    if (!rh_get_stubs(&jit->stubs, &targets)) {
         rh_count_decline(jit, jit->tiers.tiers[0], "executable memory was refused");
         return false;
     }
-    if (jit->config->perf_map) {
-        jit->memory.prefers_fresh_addresses = true;
-        rh_announce_code_memory(&jit->memory);
-        rh_add_to_perf_map(jit->stubs.base, jit->memory.gaps[0].start, "reheat", "stubs");
-    }
+    jit->memory.wants_fresh_addresses = jit->config->perf_map;
+    if (jit->config->perf_map)
+        rh_add_to_perf_map(jit->stubs.base, jit->stubs.size, "reheat", "stubs");
     rh_start_remembering_transitions(jit);
     jit->cannot_run_code = false;
     return true;
@@ -43,7 +44,6 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     rh_jit *jit = argument;
     rh_forget_patterns(jit, NULL);
     rt->jit.state = NULL;
-    rh_free_stubs(&jit->stubs);
     rh_close_code_memory(&jit->memory);
     rh_close_tiers(&jit->tiers);
     rh_free_stats(&jit->stats);
@@ -83,6 +83,8 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
     bool is_ready = jit->config || rh_fail(error, "out of memory");
     if (is_ready && (config->tiers || config->tier_options || config->preloads))
         is_ready = rh_open_tiers(&jit->tiers, jit->config, &jit->host, error);
+    if (is_ready && config->preloads)
+        rh_load_unwinder();
     if (is_ready && JS_AddRuntimeFinalizer(rt, rh_free_jit, jit) != 0)
         is_ready = rh_fail(error, "out of memory");
     if (!is_ready) {

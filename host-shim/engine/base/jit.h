@@ -30,7 +30,6 @@ struct rh_jit {
     rh_tier_set tiers;
     rh_stats stats;
     rh_code_memory memory;
-    rh_stub_targets stub_targets;
     rh_stubs stubs;
     const JSStackFrame *stepped_frame; /* the innermost that the driver is stepping */
     rh_destination destination;

@@ -1,5 +1,6 @@
 /* The life of a piece of code: installed, made invalid, and freed once no frame is running it. */
 #include "host-shim/runtime/artifact_check.h"
+#include "host-shim/runtime/linking.h"
 
 static const rh_entry *rh_find_entry(const rh_code *code, uint32_t instruction)
 {
@@ -150,26 +151,30 @@ static rh_code *rh_copy_tables(const rh_compilation *compilation, const rh_artif
     return code;
 }
 
-static const char *rh_place_code(rh_compilation *compilation, const rh_artifact *artifact,
-                                 uint8_t **address)
+static bool rh_is_within_code_limit(const rh_jit *jit, size_t more)
 {
-    rh_jit *jit = compilation->unit->jit;
+    return jit->stats.code_bytes + more <= jit->config->code_limit;
+}
+
+static const char *rh_place_code(rh_compilation *compilation, const rh_artifact *artifact,
+                                 rh_code *code)
+{
     static const char no_room[] = "code-limit is reached";
-    if (jit->stats.code_bytes + artifact->code_size > jit->config->code_limit)
+    rh_jit *jit = compilation->unit->jit;
+    if (!rh_is_within_code_limit(jit, artifact->code_size))
         return no_room;
-    uint8_t *linked = rh_scratch_allocate(&compilation->scratch, artifact->code_size);
-    if (!linked)
-        return "out of memory";
-    *address = rh_reserve_code(&jit->memory, artifact->code_size);
-    if (!*address)
-        return no_room;
-    memcpy(linked, artifact->code, artifact->code_size);
-    const char *failure = rh_link_code(&jit->stubs, artifact, linked, *address);
-    if (!failure && !rh_write_code(&jit->memory, *address, linked, artifact->code_size))
-        failure = "executable memory was refused";
+    rh_linked_code linked;
+    const char *failure =
+        rh_link_code(&jit->stubs, artifact, &compilation->scratch, &jit->memory, &linked);
     if (failure)
-        rh_free_code(&jit->memory, *address, artifact->code_size);
-    return failure;
+        return failure;
+    if (!rh_is_within_code_limit(jit, linked.size)) {
+        rh_free_code(&jit->memory, linked.address, linked.size);
+        return no_room;
+    }
+    code->address = linked.address;
+    code->size = linked.size;
+    return NULL;
 }
 
 /* Takes over the compilation's references and dependencies. Returns NULL, or why it cannot. */
@@ -183,7 +188,7 @@ static const char *rh_install_code(rh_compilation *compilation, const rh_request
     if (artifact->exit_count && !rh_fill_exit_reserve(unit->jit))
         return "out of memory";
     rh_code *code = rh_copy_tables(compilation, artifact);
-    failure = code ? rh_place_code(compilation, artifact, &code->address) : "out of memory";
+    failure = code ? rh_place_code(compilation, artifact, code) : "out of memory";
     if (failure) {
         rh_deallocate(unit->jit, code);
         return failure;
@@ -191,7 +196,6 @@ static const char *rh_install_code(rh_compilation *compilation, const rh_request
     compilation->reference_count = 0;
     rh_move_dependencies(&code->dependent, &compilation->dependent);
     code->unit = unit;
-    code->size = artifact->code_size;
     code->private_bytes = artifact->private_bytes;
     code->call_entry = artifact->call_entry;
     code->requested_entry = request->entry;

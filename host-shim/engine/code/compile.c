@@ -135,6 +135,8 @@ static uint32_t rh_flags_from_settings(const reheat_config *config, bool is_for_
         flags |= RH_REQUEST_STRESS_EXITS;
     if (config->verifies || config->stress)
         flags |= RH_REQUEST_VERIFY;
+    if (config->perf_map)
+        flags |= RH_REQUEST_FRAME_POINTER;
     if (is_for_listing || (config->dump & RH_DUMP_IR))
         flags |= RH_REQUEST_LISTING;
     if (!is_for_listing && (config->dump & RH_DUMP_PASSES))

@@ -51,15 +51,6 @@ static const char *rh_ask_for_matcher(rh_jit *jit, rh_compilation *compilation,
     return table->compile_pattern(&jit->host, &request, artifact);
 }
 
-static uint8_t *rh_reserve_matcher(rh_jit *jit, size_t size)
-{
-    if (jit->stats.code_bytes + size > jit->config->code_limit)
-        rh_forget_idle_matchers(jit);
-    return jit->stats.code_bytes + size <= jit->config->code_limit
-               ? rh_reserve_code(&jit->memory, size)
-               : NULL;
-}
-
 /* Puts the code and then its tables in code memory. Returns NULL, or why it cannot. */
 static const char *rh_place_matcher(rh_jit *jit, rh_scratch *scratch, const rh_artifact *artifact,
                                     rh_matcher *matcher)
@@ -77,9 +68,15 @@ static const char *rh_place_matcher(rh_jit *jit, rh_scratch *scratch, const rh_a
     memset(image + artifact->code_size, 0, tables - artifact->code_size);
     if (artifact->records_size)
         memcpy(image + tables, artifact->records, artifact->records_size);
-    uint8_t *address = rh_reserve_matcher(jit, size);
-    if (!address)
+    if (!rh_is_within_code_limit(jit, size))
+        rh_forget_idle_matchers(jit);
+    if (!rh_is_within_code_limit(jit, size))
         return "code-limit is reached";
+    bool has_pointer = artifact->flags & RH_ARTIFACT_KEEPS_FRAME_POINTER;
+    uint8_t *address = rh_reserve_code(&jit->memory, size,
+                                       has_pointer ? RH_FRAMES_WITH_POINTER : RH_FRAMES_UNKNOWN);
+    if (!address)
+        return "executable memory was refused";
     if (!rh_write_code(&jit->memory, address, image, size)) {
         rh_free_code(&jit->memory, address, size);
         return "executable memory was refused";

@@ -23,6 +23,10 @@ static no_inline int rh_run_matcher(JSContext *ctx, rh_matcher *matcher, bool is
                                     uint8_t **slots, JSString *subject, uint32_t from)
 {
     uint64_t first_stack[RH_FIRST_CHOICE_STACK_SIZE / sizeof(uint64_t)];
+    /* Unwinders know nothing of the registers that a matcher saves, so this frame saves them all.
+     * It also has a frame pointer, for them to follow while the matcher is making its own frame. */
+    __builtin_unwind_init();
+    __asm__ volatile("" : : "r"(__builtin_frame_address(0)));
     uint8_t *stack = (uint8_t *)first_stack;
     const uint8_t *start = str8(subject);
     const uint8_t *position = start + ((size_t)from << subject->is_wide_char);

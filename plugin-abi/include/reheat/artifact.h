@@ -41,6 +41,10 @@ typedef struct rh_exit {
 enum {
     /* Keeps feedback and the budget up to date, and has an entry at every block. */
     RH_ARTIFACT_GATHERS_FEEDBACK = 1 << 0,
+    /* While it runs, the frame register points at the saved frame register, as in C. In a function,
+     * that is rh_function.frame_bytes above the slots; at an entry, and at a jump to a helper, the
+     * register points at the slots as ever. Native unwinding crosses a matcher only with this. */
+    RH_ARTIFACT_KEEPS_FRAME_POINTER = 1 << 8,
 };
 
 #define RH_NO_ENTRY UINT32_MAX

@@ -35,6 +35,8 @@ enum {
     RH_REQUEST_VERIFY = 1 << 4,
     /* With RH_REQUEST_LISTING: list the code after every pass, with the pass's time. */
     RH_REQUEST_LIST_PASSES = 1 << 5,
+    /* A profiler is following frame pointers. See RH_ARTIFACT_KEEPS_FRAME_POINTER. */
+    RH_REQUEST_FRAME_POINTER = 1 << 14,
 };
 
 #define RH_MOST_POSITIONS (1u << 22)

@@ -246,7 +246,7 @@ void rh_emit_code(rh_job *job)
     rh_graph *graph = &job->graph;
     const rh_request *request = job->request;
     rh_masm masm;
-    rh_masm_start(&masm, graph->arena);
+    rh_start_function(&masm, graph->arena, request);
     rh_emitter emitter = {.job = job,
                           .graph = graph,
                           .arena = graph->arena,
@@ -288,6 +288,6 @@ void rh_emit_code(rh_job *job)
         artifact->entries = entry;
         artifact->entry_count = 1;
     }
-    rh_masm_finish(e->m, artifact);
+    rh_finish_function(e->m, request, artifact);
     rh_describe_exits(e, artifact);
 }
