@@ -110,6 +110,22 @@ static bool is_still_read(const rh_transfer *moves, uint32_t count, rh_operand p
     return false;
 }
 
+/* Does a move whose destination is free, and then those that this frees in turn, so that a long
+ * chain takes one round. Returns how many moves are left. */
+static uint32_t unwind_chain(rh_masm *m, rh_transfer *moves, uint32_t count, uint32_t index)
+{
+    do {
+        rh_transfer done = moves[index];
+        moves[index] = moves[--count];
+        if (same_place(done.to, done.from))
+            break;
+        rh_move_bits(m, done.to, done.from);
+        for (index = 0; index < count && !same_place(moves[index].to, done.from);)
+            index++;
+    } while (index < count && !is_still_read(moves, count, moves[index].to));
+    return count;
+}
+
 void rh_move_in_parallel(rh_masm *m, rh_transfer *moves, uint32_t count, rh_operand spare)
 {
     while (count) {
@@ -120,9 +136,7 @@ void rh_move_in_parallel(rh_masm *m, rh_transfer *moves, uint32_t count, rh_oper
                 i++;
                 continue;
             }
-            if (is_needed)
-                rh_move_bits(m, moves[i].to, moves[i].from);
-            moves[i] = moves[--count];
+            count = unwind_chain(m, moves, count, i);
         }
         if (count < before)
             continue;

@@ -16,7 +16,10 @@ static const rh_phase phases[] = {
     {"create-lowering", rh_lower_creates, RH_PASS_CREATE_LOWERING, false},
     /* From here on, no phase asks the host for anything but memory. */
     {"truncation", rh_truncate_arithmetic, RH_PASS_TRUNCATION, false},
-    {"dead-code", rh_remove_dead_code, RH_PASS_TRUNCATION, false},
+    {"ranges", rh_analyze_ranges, RH_PASS_RANGES, false},
+    {"narrowing", rh_narrow_states, RH_PASS_NARROWING, false},
+    {"dead-code", rh_remove_dead_code, RH_ALWAYS, false},
+    {"cold-blocks", rh_move_cold_blocks, RH_PASS_COLD_BLOCKS, false},
     {"refcounts", rh_place_refcounts, RH_ALWAYS, true},
     {"emit", rh_emit_code, RH_ALWAYS, true},
 };
@@ -52,10 +55,16 @@ static double microseconds(void)
 /* The listing is in the artifact at once, so that the host has it even if a verifier objects. */
 static void run_and_list(rh_job *job, const rh_phase *phase, rh_text *listing)
 {
+    rh_text traffic = {.arena = job->graph.arena};
+    job->traffic = &traffic;
     double start = microseconds();
     phase->run(job);
     rh_text_append(listing, "# after %s (%.0f us)\n", phase->name, microseconds() - start);
-    rh_text_append(listing, "%s", rh_print_graph(&job->graph));
+    job->traffic = NULL;
+    if (phase->run != rh_emit_code)
+        rh_text_append(listing, "%s", rh_print_graph(&job->graph));
+    else if (traffic.length)
+        rh_text_append(listing, "%s", traffic.characters);
     job->artifact->listing = listing->characters;
 }
 
@@ -69,7 +78,7 @@ void rh_run_pipeline(rh_job *job)
             run_and_list(job, phase, &listing);
         else
             phase->run(job);
-        /* Emission leaves the graph as it is. */
+        /* Emission leaves the graph as it is, and has a checker of its own. */
         if (job->verifies && phase->run != rh_emit_code)
             verify(job, phase);
     }

@@ -41,8 +41,8 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
                   .work_limit = WORK_FOR_ANY_FUNCTION + WORK_PER_INSTRUCTION * instructions},
         .disabled_passes = request->disabled_passes,
         .stack_start = (uintptr_t)__builtin_frame_address(0)};
-    /* A run that tests exits is a run that wants faults found. */
-    job->verifies = VERIFIES || (request->flags & RH_REQUEST_STRESS_EXITS);
+    job->verifies = VERIFIES || (request->flags & (RH_REQUEST_VERIFY | RH_REQUEST_STRESS_EXITS));
+    job->lists_phases = request->flags & RH_REQUEST_LIST_PASSES;
     rh_run_pipeline(job);
     return NULL;
 }

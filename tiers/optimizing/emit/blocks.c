@@ -231,7 +231,6 @@ static void plan_blocks(rh_emitter *e)
             e->outgoing_bytes = bytes > e->outgoing_bytes ? bytes : e->outgoing_bytes;
         }
     }
-    rh_pass_assignment(e, graph->order.items[0]);
 }
 
 static void emit_way_out(rh_emitter *e, rh_label label, rh_helper helper)
@@ -260,8 +259,16 @@ void rh_emit_code(rh_job *job)
     e->slot_of = RH_NEW(e->arena, uint32_t, 2 * graph->nodes.count);
     e->register_of = memset(RH_NEW(e->arena, rh_register, 2 * graph->nodes.count), RH_NO_REGISTER,
                             2 * (size_t)graph->nodes.count);
+    e->home_of = memset(RH_NEW(e->arena, rh_register, 2 * graph->nodes.count), RH_NO_REGISTER,
+                        2 * (size_t)graph->nodes.count);
+    e->is_planning = rh_is_enabled(job, RH_PASS_REGISTER_PLANNING);
+    if (job->verifies) {
+        e->checker = RH_NEW(e->arena, rh_checker, 1);
+        e->checker->arena = e->arena;
+    }
     plan_blocks(e);
     rh_measure_lifetimes(e);
+    rh_pass_assignment(e, graph->order.items[0]);
 
     bool is_call = request->entry == RH_NO_INSTRUCTION;
     rh_label no_stack = rh_new_label(e->m);

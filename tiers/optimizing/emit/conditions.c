@@ -8,13 +8,18 @@ enum {
     MOST_CHARACTERS_COMPARED = 12,
 };
 
+rh_width rh_compared_width(const rh_graph *graph, const rh_node *comparison)
+{
+    unsigned representation = rh_node_at(graph, rh_inputs(graph, comparison)[0])->representation;
+    return representation == RH_INT || representation == RH_BOOL ? RH_32 : RH_64;
+}
+
 rh_test rh_prepare_test(rh_emitter *e, rh_op op)
 {
     const rh_node *left = rh_node_at(e->graph, rh_input_at(e, 0));
     rh_test test = {.op = op, .left_types = left->types};
     if (op == RH_IR_compare || op == RH_IR_float_compare) {
-        test.width =
-            left->representation == RH_INT || left->representation == RH_BOOL ? RH_32 : RH_64;
+        test.width = rh_compared_width(e->graph, e->node);
         test.left.payload = op == RH_IR_compare ? rh_use(e, rh_input_at(e, 0))
                                                 : rh_reg(rh_use_register(e, rh_input_at(e, 0)));
         test.right.payload = rh_use(e, rh_input_at(e, 1));

@@ -5,17 +5,18 @@
  * reconcile the choices. It knows registers only as the sets in arch/registers.h. The two halves of
  * a value are allocated apart. A live half that is in no register is in its spill slot.
  *
+ * Before the scan, lifetimes.c finds where values are used, and webs.c which of them can share a
+ * place. Uses and calls in cold blocks do not count, so that the cost of spilling falls there.
+ *
  * A node's code first takes all the registers that it needs, and only then branches or exits. */
 #ifndef RH_OPTIMIZING_EMITTER_H
 #define RH_OPTIMIZING_EMITTER_H
 
 #include "arch/frame.h"
 #include "deopt/record.h"
+#include "tiers/optimizing/emit/checker.h"
 #include "tiers/optimizing/emit/emit.h"
 #include "tiers/optimizing/ir/liveness.h"
-
-/* Twice a node's index, plus one for its tag. Zero is none. */
-typedef uint32_t rh_half;
 
 static inline rh_half rh_payload_half(rh_ref ref)
 {
@@ -43,7 +44,23 @@ typedef struct rh_lifetime {
     rh_ref dies_at;   /* in the present block */
     rh_ref needed_by; /* the last node whose exit was found to need it */
     rh_ref feeds;     /* a phi whose register it would do well to have */
+    rh_ref web; /* the node whose spill slots and homes it has: itself, unless it is coalesced */
+    uint32_t web_end; /* of such a node: the last position at which any that share them need them */
 } rh_lifetime;
+
+/* Where a value is live, without gaps. Its ends count two steps for each position: reading the
+ * node's inputs, and then writing its result. */
+typedef struct rh_stretch {
+    uint32_t from;
+    uint32_t to;
+    uint32_t next; /* index of a later one */
+} rh_stretch;
+
+typedef struct rh_stretch_list {
+    uint32_t first;
+    uint32_t last;
+    bool is_needed; /* only phis and their inputs have one */
+} rh_stretch_list;
 
 typedef struct rh_block_plan {
     rh_label label;
@@ -63,7 +80,12 @@ typedef struct rh_emitter {
     rh_liveness liveness;
     rh_lifetime *lifetimes;
     uint32_t *use_positions;
-    uint32_t *next_call; /* by position */
+    uint32_t *next_call;   /* by position: the next node that clobbers all registers */
+    uint32_t *next_c_call; /* the same for one that clobbers any */
+    RH_VECTOR(rh_stretch) stretches;
+    rh_stretch_list *stretches_of; /* by node; NULL if phis are not coalesced */
+    bool is_planning;              /* see RH_PASS_REGISTER_PLANNING */
+    rh_checker *checker;           /* NULL unless the job verifies */
     rh_block_plan *plans;
     RH_VECTOR(rh_block_id) loops; /* headers of those around the present block */
 
@@ -72,10 +94,13 @@ typedef struct rh_emitter {
     const rh_node *node;
     uint32_t position;
 
+    rh_ref folded; /* a load that has left its value in memory, for the next node to read there */
+    rh_operand folded_address;
     rh_assignment now;
     rh_register_set pinned;   /* for the present node */
     rh_register *register_of; /* by half */
-    uint32_t *slot_of;        /* by half; one more than the slot, or zero */
+    rh_register *home_of;     /* by half of a web: where the start of a block has last had it */
+    uint32_t *slot_of;        /* by half of a web; one more than the slot, or zero */
     RH_VECTOR(uint32_t) slot_ends;
     uint32_t outgoing_bytes; /* for arguments and operands; a spare word and the slots follow */
 
@@ -96,6 +121,11 @@ static inline int32_t rh_tag_of(const rh_emitter *e, rh_type type)
     return e->layout->tags[type];
 }
 
+static inline rh_half rh_web_half(const rh_emitter *e, rh_half half)
+{
+    return 2 * e->lifetimes[half / 2].web + half % 2;
+}
+
 #define RH_ALL_REGISTERS (RH_GENERAL_REGISTERS | RH_FLOAT_REGISTERS)
 #define RH_C_CLOBBERED_REGISTERS (RH_ALL_REGISTERS & ~RH_C_SAVED_REGISTERS)
 
@@ -114,7 +144,26 @@ uint32_t rh_distance_to_use(rh_emitter *e, rh_ref ref);
 /* The position of its first use after this one, or UINT32_MAX. */
 uint32_t rh_next_use(rh_emitter *e, rh_ref ref);
 
+/* Those of its uses that lie from one position to another, both included. */
+typedef struct rh_uses {
+    uint32_t first; /* UINT32_MAX if there are none */
+    uint32_t count;
+} rh_uses;
+
+rh_uses rh_uses_between(const rh_emitter *e, rh_ref ref, uint32_t from, uint32_t to);
+
+/* webs.c. The first comes before lifetimes are measured, and the last after. */
+void rh_start_webs(rh_emitter *e);
+/* Stretches must come in order. */
+void rh_add_stretch(rh_emitter *e, rh_ref ref, uint32_t from, uint32_t to);
+void rh_coalesce_phis(rh_emitter *e);
+
+/* entries.c. Decides what a block expects in which register, at the first edge into it. */
+rh_assignment *rh_plan_entry(rh_emitter *e, rh_block_id target, uint32_t index);
+
 /* registers.c */
+/* Adds a line to the job's list of traffic, if it has one. */
+void rh_note_traffic(const rh_emitter *e, const char *kind, rh_half half);
 uint32_t rh_half_count(const rh_node *node);
 rh_register_set rh_registers_for(const rh_emitter *e, rh_half half);
 rh_operand rh_spill_slot(rh_emitter *e, rh_half half);
@@ -139,9 +188,15 @@ rh_register rh_define(rh_emitter *e, rh_half half, bool may_reuse);
 /* Saves what a call will clobber, and leaves it where it is so that arguments can be read. */
 void rh_prepare_call(rh_emitter *e);
 void rh_clobber(rh_emitter *e, rh_register_set clobbered);
+/* Whether a later node of the block is the last to need a value, and its exit does not. The present
+ * node must have no exit. */
+bool rh_is_used_up_by(rh_emitter *e, rh_ref value, rh_ref user);
 void rh_finish_node(rh_emitter *e);
 
 /* edges.c */
+/* The half that a phi's half gets along an edge. */
+rh_half rh_incoming_half(const rh_emitter *e, rh_half phi, uint32_t index);
+rh_register rh_register_in(const rh_assignment *entry, rh_half half);
 void rh_adopt_assignment(rh_emitter *e);
 void rh_pass_assignment(rh_emitter *e, rh_block_id successor);
 void rh_reconcile(rh_emitter *e, rh_block_id target);
@@ -182,6 +237,7 @@ typedef struct rh_test {
     rh_register temporary;
 } rh_test;
 
+rh_width rh_compared_width(const rh_graph *graph, const rh_node *comparison);
 rh_test rh_prepare_test(rh_emitter *e, rh_op op);
 void rh_branch_on_test(rh_emitter *e, const rh_test *test, bool when, rh_label to);
 void rh_emit_test_value(rh_emitter *e);

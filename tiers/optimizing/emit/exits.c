@@ -30,6 +30,8 @@ static void write_half(rh_emitter *e, rh_half half)
     rh_operand place = rh_locate(e, half);
     if (place.kind == RH_OPERAND_REGISTER && !(e->now.unsaved >> place.reg & 1))
         place = rh_spill_slot(e, half);
+    if (e->checker && place.kind == RH_OPERAND_MEMORY)
+        rh_checker_read(e->checker, place, half);
     rh_location location = {RH_LOCATION_CONSTANT, place.value};
     if (place.kind == RH_OPERAND_REGISTER)
         location = (rh_location){RH_LOCATION_REGISTER, place.reg};

@@ -13,9 +13,47 @@ static rh_operand address_of(rh_emitter *e, uint32_t count)
     return rh_indexed(base, doubled, 3, e->node->imm);
 }
 
+/* Whether the next node is the load's only user, and can as well read the memory itself: a check of
+ * its tag, or a comparison. */
+static bool is_worth_folding(rh_emitter *e)
+{
+    const rh_node *load = e->node;
+    const rh_node *next = rh_node_at(e->graph, load->next);
+    bool compares =
+        (next->op == RH_IR_check || next->op == RH_IR_branch) && next->test == RH_IR_compare;
+    bool suits = load->representation == RH_VALUE
+                     ? rh_is_view(next)
+                     : compares && load->width == rh_compared_width(e->graph, next);
+    return suits && load->op == RH_IR_load && rh_is_enabled(e->job, RH_PASS_LOAD_FOLDING) &&
+           rh_is_used_up_by(e, e->ref, load->next);
+}
+
+/* The payload's register serves for the scaled index first. */
+static void load_element(rh_emitter *e)
+{
+    rh_register base = rh_use_register(e, rh_input_at(e, 0));
+    rh_register index = rh_use_register(e, rh_input_at(e, 1));
+    rh_register payload = rh_define(e, rh_payload_half(e->ref), false);
+    rh_register tag = rh_define(e, rh_tag_half(e->ref), false);
+    rh_place element = rh_place_at(rh_indexed(base, payload, 3, e->node->imm));
+    rh_load_address(e->m, payload, rh_indexed(index, index, 0, 0));
+    rh_move(e->m, RH_64, rh_reg(tag), element.tag);
+    rh_move(e->m, RH_64, rh_reg(payload), element.payload);
+}
+
 void rh_emit_load(rh_emitter *e)
 {
     const rh_node *node = e->node;
+    if (is_worth_folding(e)) {
+        e->folded_address = address_of(e, node->inputs.count);
+        e->folded = e->ref;
+        e->job->counters[RH_COUNTER_loads_folded]++;
+        return;
+    }
+    if (node->representation == RH_VALUE && node->inputs.count == 2) {
+        load_element(e);
+        return;
+    }
     rh_operand address = address_of(e, node->inputs.count);
     if (node->representation != RH_VALUE) {
         rh_move(e->m, (rh_width)node->width, rh_reg(rh_define(e, rh_payload_half(e->ref), true)),

@@ -202,6 +202,9 @@ void rh_emit_unbox(rh_emitter *e)
      */
     rh_node without_exit = {.op = node->op, .inputs = node->inputs};
     e->node = &without_exit;
+    /* One move reads a folded load's address and writes the result, so they may share one too. */
+    if (e->folded)
+        e->pinned = 0;
     rh_move(e->m, node->representation == RH_POINTER ? RH_64 : RH_32, rh_reg(define(e, true)),
             value.payload);
     e->node = node;

@@ -31,14 +31,30 @@ static uint32_t take_slot(rh_emitter *e, uint32_t until)
 
 rh_operand rh_spill_slot(rh_emitter *e, rh_half half)
 {
-    if (!e->slot_of[half])
-        e->slot_of[half] = take_slot(e, e->lifetimes[half / 2].end);
-    return rh_displaced(rh_spare_word(e), 8 * (int64_t)e->slot_of[half]);
+    rh_half shared = rh_web_half(e, half);
+    if (!e->slot_of[shared])
+        e->slot_of[shared] = take_slot(e, e->lifetimes[shared / 2].web_end);
+    return rh_displaced(rh_spare_word(e), 8 * (int64_t)e->slot_of[shared]);
+}
+
+void rh_note_traffic(const rh_emitter *e, const char *kind, rh_half half)
+{
+    if (e->job->traffic)
+        rh_text_append(e->job->traffic, "b%u: %s v%u%s\n", e->block, kind, half / 2,
+                       half % 2 ? " tag" : "");
+}
+
+static void note_written(rh_emitter *e, rh_operand place, rh_half half)
+{
+    if (e->checker)
+        rh_checker_write(e->checker, place, half);
 }
 
 rh_operand rh_temporary_word(rh_emitter *e)
 {
-    return rh_displaced(rh_spare_word(e), 8 * (int64_t)take_slot(e, 0));
+    rh_operand word = rh_displaced(rh_spare_word(e), 8 * (int64_t)take_slot(e, 0));
+    note_written(e, word, 0);
+    return word;
 }
 
 void rh_assign(rh_emitter *e, rh_register reg, rh_half half, bool is_unsaved)
@@ -48,6 +64,7 @@ void rh_assign(rh_emitter *e, rh_register reg, rh_half half, bool is_unsaved)
     e->now.occupied |= RH_REGISTER_BIT(reg);
     e->now.unsaved |= is_unsaved ? RH_REGISTER_BIT(reg) : 0;
     e->register_of[half] = reg;
+    note_written(e, rh_reg(reg), half);
 }
 
 void rh_vacate(rh_emitter *e, rh_register reg)
@@ -60,8 +77,13 @@ void rh_vacate(rh_emitter *e, rh_register reg)
 
 void rh_save(rh_emitter *e, rh_register reg)
 {
-    if (e->now.unsaved & RH_REGISTER_BIT(reg))
-        rh_move_bits(e->m, rh_spill_slot(e, e->now.occupants[reg]), rh_reg(reg));
+    if (!(e->now.unsaved & RH_REGISTER_BIT(reg)))
+        return;
+    rh_transfer spill = {rh_spill_slot(e, e->now.occupants[reg]), rh_reg(reg)};
+    rh_move_bits(e->m, spill.to, spill.from);
+    rh_note_traffic(e, "spill", e->now.occupants[reg]);
+    if (e->checker)
+        rh_checker_move(e->checker, &spill, 1);
     e->now.unsaved &= ~RH_REGISTER_BIT(reg);
 }
 
@@ -94,11 +116,17 @@ static rh_register evict(rh_emitter *e, rh_register_set among)
 rh_register rh_claim(rh_emitter *e, rh_register_set among)
 {
     rh_register_set available = free_among(e, among);
+    /* Those that the loop starts with are left for what its back edge must bring. */
+    if (e->is_planning && e->loops.count) {
+        rh_register_set taken = e->plans[e->loops.items[e->loops.count - 1]].entry->occupied;
+        available = available & ~taken ? available & ~taken : available;
+    }
     /* Those that C keeps are left for values that live long. */
     if (available & ~RH_C_SAVED_REGISTERS)
         available &= ~RH_C_SAVED_REGISTERS;
     rh_register reg = available ? rh_first_register(available) : evict(e, among);
     e->pinned |= RH_REGISTER_BIT(reg);
+    note_written(e, rh_reg(reg), 0);
     return reg;
 }
 
@@ -126,8 +154,11 @@ rh_operand rh_locate(rh_emitter *e, rh_half half)
         return rh_imm(node->representation == RH_INT ? (uint32_t)node->imm : node->imm);
     if (rh_is_floating(node))
         return rh_reg(node->op == RH_IR_frame ? RH_REG_FRAME : RH_REG_RUNTIME);
-    return e->register_of[half] == RH_NO_REGISTER ? rh_spill_slot(e, half)
-                                                  : rh_reg(e->register_of[half]);
+    rh_operand place = e->register_of[half] == RH_NO_REGISTER ? rh_spill_slot(e, half)
+                                                              : rh_reg(e->register_of[half]);
+    if (e->checker)
+        rh_checker_read(e->checker, place, half);
+    return place;
 }
 
 rh_place rh_locate_value(rh_emitter *e, rh_ref ref)
@@ -135,18 +166,37 @@ rh_place rh_locate_value(rh_emitter *e, rh_ref ref)
     return (rh_place){rh_locate(e, rh_payload_half(ref)), rh_locate(e, rh_tag_half(ref))};
 }
 
+static rh_register_set home_for(const rh_emitter *e, rh_half half)
+{
+    rh_register home = e->home_of[rh_web_half(e, half)];
+    return home == RH_NO_REGISTER ? 0 : RH_REGISTER_BIT(home);
+}
+
+/* Whether it would do better in a register that C keeps. */
+static bool lives_long(const rh_emitter *e, rh_ref ref)
+{
+    if (e->is_planning)
+        return e->lifetimes[ref].end > e->next_c_call[e->position + 1];
+    return e->lifetimes[ref].end > e->plans[e->block].end ||
+           rh_node_at(e->graph, ref)->ownership == RH_OWNED;
+}
+
 static rh_register claim_for(rh_emitter *e, rh_half half)
 {
     rh_register_set among = rh_registers_for(e, half);
-    bool lives_long = e->lifetimes[half / 2].end > e->plans[e->block].end ||
-                      rh_node_at(e->graph, half / 2)->ownership == RH_OWNED;
-    if (lives_long && free_among(e, among & RH_C_SAVED_REGISTERS))
+    if (free_among(e, among & home_for(e, half)))
+        among &= home_for(e, half);
+    else if (lives_long(e, half / 2) && free_among(e, among & RH_C_SAVED_REGISTERS))
         among &= RH_C_SAVED_REGISTERS;
     return rh_claim(e, among);
 }
 
 static rh_operand use_half(rh_emitter *e, rh_half half, bool needs_register)
 {
+    if (half / 2 == e->folded) {
+        assert(!needs_register && "a folded load's user takes a memory operand");
+        return half % 2 ? rh_place_at(e->folded_address).tag : e->folded_address;
+    }
     rh_operand place = rh_locate(e, half);
     if (place.kind == RH_OPERAND_REGISTER) {
         e->pinned |= RH_REGISTER_BIT(place.reg);
@@ -155,6 +205,8 @@ static rh_operand use_half(rh_emitter *e, rh_half half, bool needs_register)
     bool is_spilled = place.kind == RH_OPERAND_MEMORY;
     bool is_worth_loading = is_spilled && free_among(e, rh_registers_for(e, half)) &&
                             rh_next_use(e, half / 2) < e->next_call[e->position];
+    if (is_spilled)
+        rh_note_traffic(e, needs_register || is_worth_loading ? "reload" : "read", half);
     if (!needs_register && !is_worth_loading)
         return place;
     rh_register reg = claim_for(e, half);
@@ -194,6 +246,16 @@ static void mark_needed_by_exit(rh_emitter *e)
     rh_visit_uses(e->graph, &exit, mark_needed, e);
 }
 
+bool rh_is_used_up_by(rh_emitter *e, rh_ref value, rh_ref user)
+{
+    if (e->lifetimes[value].dies_at != user)
+        return false;
+    const rh_node *node = rh_node_at(e->graph, user);
+    /* The present node has no exit, so nothing else is marked as needed by it. */
+    rh_visit_uses(e->graph, &(rh_node){.state = node->state, .owned = node->owned}, mark_needed, e);
+    return e->lifetimes[value].needed_by != e->ref;
+}
+
 /* The registers whose occupants neither outlive the present node nor are needed by its exit. */
 static rh_register_set dying_among(rh_emitter *e, rh_register_set among)
 {
@@ -212,16 +274,13 @@ static rh_register_set dying_among(rh_emitter *e, rh_register_set among)
     return dying;
 }
 
-/* The register that the phi which this half feeds has been given, if any. */
+/* The register that the phi which this half feeds has been given, or else its web's. */
 static rh_register_set hint_for(const rh_emitter *e, rh_half half)
 {
     rh_ref phi = e->lifetimes[half / 2].feeds;
     const rh_assignment *entry = phi ? e->plans[rh_node_at(e->graph, phi)->block].entry : NULL;
-    for (rh_register_set rest = entry ? entry->occupied : 0; rest; rest &= rest - 1) {
-        if (entry->occupants[rh_first_register(rest)] == 2 * phi + half % 2)
-            return RH_REGISTER_BIT(rh_first_register(rest));
-    }
-    return 0;
+    rh_register reg = entry ? rh_register_in(entry, 2 * phi + half % 2) : RH_NO_REGISTER;
+    return reg == RH_NO_REGISTER ? home_for(e, half) : RH_REGISTER_BIT(reg);
 }
 
 rh_register rh_define(rh_emitter *e, rh_half half, bool may_reuse)
@@ -255,11 +314,26 @@ void rh_clobber(rh_emitter *e, rh_register_set clobbered)
     e->pinned = 0;
 }
 
+/* The checker goes by the table of ops, so it notices an emitter that forgets to clobber. */
+static void note_clobbered(rh_emitter *e)
+{
+    for (rh_register_set rest = rh_clobbered_by(e->node); rest; rest &= rest - 1) {
+        if (e->now.occupants[rh_first_register(rest)] / 2 != e->ref)
+            note_written(e, rh_reg(rh_first_register(rest)), 0);
+    }
+}
+
 void rh_finish_node(rh_emitter *e)
 {
+    if (e->checker)
+        note_clobbered(e);
     for (rh_register_set rest = e->now.occupied; rest; rest &= rest - 1) {
         if (e->lifetimes[e->now.occupants[rh_first_register(rest)] / 2].dies_at == e->ref)
             rh_vacate(e, rh_first_register(rest));
     }
+    /* The registers of a folded load's address must last until the next node has read it. */
+    if (e->folded == e->ref)
+        return;
+    e->folded = 0;
     e->pinned = 0;
 }

@@ -128,3 +128,14 @@ void rh_rely_on(rh_graph *graph, rh_ref ref)
     if (node->op == RH_IR_truncate && (node->low != INT32_MIN || node->high != INT32_MAX))
         rh_rely_on(graph, rh_inputs(graph, node)[0]);
 }
+
+rh_block_id rh_common_dominator(const rh_graph *graph, rh_block_id one, rh_block_id other)
+{
+    while (one != other) {
+        if (rh_block_at(graph, one)->depth > rh_block_at(graph, other)->depth)
+            one = rh_block_at(graph, one)->dominator;
+        else
+            other = rh_block_at(graph, other)->dominator;
+    }
+    return one;
+}

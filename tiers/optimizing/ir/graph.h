@@ -137,7 +137,8 @@ typedef struct rh_block {
     uint32_t depth;      /* in the dominator tree */
     uint32_t edge_index; /* if it ends in a jump: its place among its successor's predecessors */
     bool is_loop_header;
-    bool is_aside; /* only an edge or a way out: emitted apart from the rest */
+    bool is_aside; /* emitted apart from the rest: it is cold, or only an edge or a way out */
+    bool is_cold;  /* is taken to run seldom, or to be slow anyway */
 } rh_block;
 
 typedef struct rh_state_entry {
@@ -271,6 +272,7 @@ void rh_insert_node(rh_graph *graph, rh_block_id block, rh_ref next, rh_ref ref)
  */
 void rh_rely_on(rh_graph *graph, rh_ref ref);
 void rh_remove_node(rh_graph *graph, rh_ref ref);
+rh_block_id rh_common_dominator(const rh_graph *graph, rh_block_id one, rh_block_id other);
 uint32_t rh_predecessor_index(const rh_graph *graph, rh_block_id block, rh_block_id predecessor);
 
 /* Calls back for each input, each value of its states and each reference that it lists as owned. */

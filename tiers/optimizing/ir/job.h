@@ -2,6 +2,7 @@
 #ifndef RH_OPTIMIZING_JOB_H
 #define RH_OPTIMIZING_JOB_H
 
+#include "support/text.h"
 #include "tiers/optimizing/ir/graph.h"
 
 /* What users may turn off. */
@@ -17,7 +18,13 @@
     X(LOOP_PEELING, "loop-peeling")                     \
     X(SWITCH_TABLES, "switch-tables")                   \
     X(TRUNCATION, "truncation")                         \
-    X(BORROWING, "borrowing")
+    X(BORROWING, "borrowing")                           \
+    X(RANGES, "ranges")                                 \
+    X(NARROWING, "narrowing")                           \
+    X(COLD_BLOCKS, "cold-blocks")                       \
+    X(COALESCING, "coalescing")                         \
+    X(REGISTER_PLANNING, "register-planning")           \
+    X(LOAD_FOLDING, "load-folding")
 
 /* Each counts real changes to the graph. */
 #define RH_COUNTERS(X)            \
@@ -34,7 +41,13 @@
     X(loops_peeled)               \
     X(switch_tables)              \
     X(overflow_checks_removed)    \
-    X(values_borrowed)
+    X(values_borrowed)            \
+    X(bounds_checks_removed)      \
+    X(bounds_checks_hoisted)      \
+    X(exits_narrowed)             \
+    X(cold_blocks)                \
+    X(phi_inputs_coalesced)       \
+    X(loads_folded)
 
 #define RH_AS_PASS(id, name) RH_PASS_##id,
 typedef enum rh_pass {
@@ -56,6 +69,7 @@ typedef struct rh_job {
     uint32_t disabled_passes;
     bool verifies;     /* after every phase */
     bool lists_phases; /* the listing has the graph after every phase, and not only the last */
+    rh_text *traffic;  /* if given, gets a line for each spill, reload and move between blocks */
     uint32_t counters[RH_COUNTER_COUNT];
     bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
     uintptr_t stack_start; /* where the machine stack stood when the compilation began */

@@ -278,6 +278,7 @@ static void read_block(parser *p)
     RH_APPEND(graph->arena, graph->order, p->block);
     rh_block_at(graph, p->block)->is_loop_header = accept(p, "loop");
     rh_block_at(graph, p->block)->is_aside = accept(p, "aside");
+    rh_block_at(graph, p->block)->is_cold = accept(p, "cold");
     if (accept(p, "<-")) {
         while (is_at_id(p, 'b')) {
             rh_block_id predecessor = read_id(p, 'b');

@@ -103,8 +103,8 @@ static void print_state(rh_text *text, const rh_graph *graph, rh_state_id id)
 static void print_block(rh_text *text, const rh_graph *graph, rh_block_id id)
 {
     const rh_block *block = rh_block_at(graph, id);
-    rh_text_append(text, "b%u:%s%s", id, block->is_loop_header ? " loop" : "",
-                   block->is_aside ? " aside" : "");
+    rh_text_append(text, "b%u:%s%s%s", id, block->is_loop_header ? " loop" : "",
+                   block->is_aside ? " aside" : "", block->is_cold ? " cold" : "");
     for (uint32_t i = 0; i < block->predecessors.count; i++)
         rh_text_append(text, "%s b%u", i ? "" : " <-", block->predecessors.items[i]);
     RH_EACH_NODE (ref, graph, id) {

@@ -1,9 +1,10 @@
 /* Places retains and releases. Earlier passes ignore counts, so this runs late.
  *
  * A value that is loaded from the heap is borrowed from whatever it was reached from, which is then
- * kept alive for as long as the value is. It takes a reference of its own only if it is live across
- * something that may overwrite its place. An owned value is released where it dies, unless its last
- * use takes the reference over. Each exit lists what is owned there.
+ * kept alive for as long as the value is. It rests on the kinds of memory that were read on the
+ * way, and takes a reference of its own only if it is live across a store to one of those, or
+ * across a call. An owned value is released where it dies, unless its last use takes the reference
+ * over. Each exit lists what is owned there.
  *
  * Needs: no dead code.  Keeps: the control-flow graph. */
 #include "tiers/optimizing/ir/liveness.h"
@@ -13,8 +14,9 @@ typedef struct placer {
     rh_job *job;
     rh_graph *graph;
     rh_liveness liveness;
-    bool *is_exposed; /* live across something that may drop its owner */
-    bool *input_dies; /* for an unbox or expect */
+    uint32_t *exposures; /* the rh_memory bits that lose references while it is live */
+    uint32_t *rests_on;  /* for one that is borrowed: the bits of those that keep it alive */
+    bool *input_dies;    /* for an unbox or expect */
     rh_ref_list buffer;
 } placer;
 
@@ -59,11 +61,21 @@ static void classify_all(const rh_graph *graph)
     }
 }
 
-static void expose_live_values(placer *p)
+/* Nothing is overwritten in constant memory, so an access that says so has not told its kind. The
+ * host's lookups give addresses in memory of any kind. */
+static uint32_t memories_of(const rh_node *access)
 {
+    bool is_vague = access->aux == RH_MEMORY_OTHER ||
+                    (access->aux == RH_MEMORY_CONSTANT && access->op == RH_IR_replace);
+    return is_vague ? UINT32_MAX : 1u << access->aux;
+}
+
+static void expose_live_values(placer *p, const rh_node *node)
+{
+    uint32_t memories = node->op == RH_IR_replace ? memories_of(node) : UINT32_MAX;
     rh_spend(p->graph, RH_COST_SLOT * p->liveness.set.count);
     for (uint32_t i = 0; i < p->liveness.set.count; i++)
-        p->is_exposed[p->liveness.set.members[i]] = true;
+        p->exposures[p->liveness.set.members[i]] |= memories;
 }
 
 static void find_exposed(placer *p, rh_block_id block)
@@ -82,10 +94,10 @@ static void find_exposed(placer *p, rh_block_id block)
          * inputs before they release anything. */
         rh_add_state(live, node->state);
         if (node->op != RH_IR_call && rh_may_drop_owners(node))
-            expose_live_values(p);
+            expose_live_values(p, node);
         rh_add_uses(live, node);
         if (node->op == RH_IR_call)
-            expose_live_values(p);
+            expose_live_values(p, node);
     }
 }
 
@@ -107,11 +119,16 @@ static void settle_ownership(placer *p, rh_ref ref)
     }
     if (node->ownership != RH_BORROWED)
         return;
-    /* What views an owned value is safe wherever that is kept. */
+    /* What views an owned value rests on nothing, and is safe wherever that is kept. */
+    p->rests_on[ref] = p->rests_on[source] |
+                       (rh_ops[node->op].gives == RH_GIVES_LOADED && node->representation != RH_WORD
+                            ? memories_of(node)
+                            : 0);
     bool must_own =
-        (p->is_exposed[ref] && !views_owned) || !rh_is_enabled(p->job, RH_PASS_BORROWING);
+        (p->exposures[ref] & p->rests_on[ref]) || !rh_is_enabled(p->job, RH_PASS_BORROWING);
     if (must_own && node->representation != RH_WORD) {
         node->ownership = RH_OWNED;
+        p->rests_on[ref] = 0;
         return;
     }
     node->keeper = root_of(p->graph, source);
@@ -262,7 +279,8 @@ void rh_place_refcounts(rh_job *job)
     rh_graph *graph = &job->graph;
     placer p = {.job = job,
                 .graph = graph,
-                .is_exposed = RH_NEW(graph->arena, bool, graph->nodes.count),
+                .exposures = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
+                .rests_on = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
                 .input_dies = RH_NEW(graph->arena, bool, graph->nodes.count)};
     classify_all(graph);
     p.liveness = rh_compute_liveness(graph, true);

@@ -1,84 +1,11 @@
 /* Adds arithmetic on ints and doubles. Each int carries a range, which proves many checks needless.
  */
+#include "tiers/optimizing/ir/ranges.h"
 #include "tiers/optimizing/ssa/ssa.h"
 
-typedef struct range {
-    int64_t low;
-    int64_t high;
-} range;
-
-static const range any_int = {INT32_MIN, INT32_MAX};
-
-static range range_of(const rh_builder *b, rh_ref value)
+static rh_range range_of(const rh_builder *b, rh_ref value)
 {
-    return (range){rh_info(b, value).low, rh_info(b, value).high};
-}
-
-static bool fits_int(range r)
-{
-    return r.low >= INT32_MIN && r.high <= INT32_MAX;
-}
-
-static int64_t smaller(int64_t one, int64_t other)
-{
-    return one < other ? one : other;
-}
-
-static int64_t larger(int64_t one, int64_t other)
-{
-    return one > other ? one : other;
-}
-
-static range product_range(range l, range r)
-{
-    int64_t corners[] = {l.low * r.low, l.low * r.high, l.high * r.low, l.high * r.high};
-    return (range){smaller(smaller(corners[0], corners[1]), smaller(corners[2], corners[3])),
-                   larger(larger(corners[0], corners[1]), larger(corners[2], corners[3]))};
-}
-
-static range shift_range(rh_op op, range l, range r)
-{
-    if (r.low != r.high)
-        return op == RH_IR_shift_left || l.low < 0 ? any_int : (range){0, l.high};
-    int count = (int)(r.low & 31);
-    if (op == RH_IR_shift_left)
-        return (range){l.low * ((int64_t)1 << count), l.high * ((int64_t)1 << count)};
-    if (op == RH_IR_shift_right || l.low >= 0)
-        return (range){l.low >> count, l.high >> count};
-    return (range){0, UINT32_MAX >> count};
-}
-
-/* Of the mathematical result, which may not fit. */
-static range result_range(rh_op op, range l, range r)
-{
-    switch (op) {
-    case RH_IR_add:
-        return (range){l.low + r.low, l.high + r.high};
-    case RH_IR_subtract:
-        return (range){l.low - r.high, l.high - r.low};
-    case RH_IR_multiply:
-        return product_range(l, r);
-    case RH_IR_and:
-        if (l.low < 0 && r.low < 0)
-            return any_int;
-        return (range){0, smaller(l.low < 0 ? INT32_MAX : l.high, r.low < 0 ? INT32_MAX : r.high)};
-    case RH_IR_or:
-    case RH_IR_xor:
-        if (l.low < 0 || r.low < 0)
-            return any_int;
-        return (range){0,
-                       (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)(l.high | r.high | 1)))};
-    case RH_IR_remainder:
-        return r.low > 0 ? (range){l.low < 0 ? 1 - r.high : 0, r.high - 1} : any_int;
-    case RH_IR_minimum:
-        return (range){smaller(l.low, r.low), smaller(l.high, r.high)};
-    case RH_IR_maximum:
-        return (range){larger(l.low, r.low), larger(l.high, r.high)};
-    case RH_IR_divide:
-        return any_int;
-    default:
-        return shift_range(op, l, r);
-    }
+    return (rh_range){rh_info(b, value).low, rh_info(b, value).high};
 }
 
 static rh_ref try_fold(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
@@ -105,13 +32,13 @@ rh_ref rh_int_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
     rh_ref folded = try_fold(b, op, left, right);
     if (folded)
         return folded;
-    range r = result_range(op, range_of(b, left), range_of(b, right));
+    rh_range r = rh_result_range(op, range_of(b, left), range_of(b, right));
     if (r.low == r.high) {
         rh_rely_on(b->graph, left);
         rh_rely_on(b->graph, right);
         return rh_int(b, (int32_t)(uint32_t)r.low);
     }
-    r = fits_int(r) ? r : any_int;
+    r = rh_fits_int(r) ? r : RH_ANY_INT;
     return rh_emit(
         b,
         (rh_node){
@@ -122,12 +49,12 @@ rh_ref rh_int_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
 /* A checked result is given the range of any int, which stays true if truncation makes it wrap. */
 rh_ref rh_checked_int_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right)
 {
-    range l = range_of(b, left);
-    range r = range_of(b, right);
+    rh_range l = range_of(b, left);
+    rh_range r = range_of(b, right);
     rh_node node = {.op = rh_checked_op(rh_arithmetic_of(op)),
                     .representation = RH_INT,
                     .reason = RH_REASON_overflow};
-    bool cannot_overflow = fits_int(result_range(op, l, r));
+    bool cannot_overflow = rh_fits_int(rh_result_range(op, l, r));
     b->job->counters[RH_COUNTER_overflow_checks_removed] += cannot_overflow;
     rh_ref result =
         cannot_overflow ? rh_int_op(b, op, left, right) : rh_emit(b, node, RH_REFS(left, right));
@@ -148,7 +75,7 @@ rh_ref rh_float_op(rh_builder *b, rh_op op, rh_ref left, rh_ref right, uint32_t 
     };
     int32_t l = rh_info(b, left).high;
     int32_t r = rh_info(b, right).high;
-    int32_t bits = op == RH_IR_float_multiply ? l + r : (int32_t)larger(l, r) + 1;
+    int32_t bits = op == RH_IR_float_multiply ? l + r : (int32_t)rh_larger(l, r) + 1;
     bool is_whole =
         l && r && bits <= EXACT_BITS && op >= RH_IR_float_add && op <= RH_IR_float_multiply;
     rh_node node = {.op = op,

@@ -90,17 +90,6 @@ void rh_jump_to_block(rh_builder *b, rh_block_id target)
     b->block = 0;
 }
 
-static rh_block_id common_dominator(const rh_graph *graph, rh_block_id one, rh_block_id other)
-{
-    while (one != other) {
-        if (rh_block_at(graph, one)->depth > rh_block_at(graph, other)->depth)
-            one = rh_block_at(graph, one)->dominator;
-        else
-            other = rh_block_at(graph, other)->dominator;
-    }
-    return one;
-}
-
 static rh_knowledge common_knowledge(rh_builder *b, const rh_merge_point *join)
 {
     rh_knowledge known = join->items[0].known;
@@ -169,7 +158,7 @@ static void merge_paths(rh_builder *b, const rh_merge_point *join, rh_ref *value
     /* Later paths tend to be deeper, so going backwards climbs a chain of tests only once. */
     rh_block_id dominator = join->items[join->count - 1].block;
     for (uint32_t i = join->count - 1; i-- > 0;)
-        dominator = common_dominator(b->graph, dominator, join->items[i].block);
+        dominator = rh_common_dominator(b->graph, dominator, join->items[i].block);
     rh_block_id block = new_block(b, dominator);
     rh_ref *inputs = RH_NEW(b->attempt, rh_ref, join->count);
     RH_VECTOR(uint32_t) merged = {0};

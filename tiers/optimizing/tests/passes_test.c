@@ -5,9 +5,11 @@
  *     A GRAPH
  *
  * and then one of: `expect` and the graph that results; `unchanged`; or `reject` and part of the
- * fault. `removes N` after `pass` is how many checks are counted as removed, if not none. Blank
- * lines and those that start with `#` are skipped. Each graph must be written as it is printed, so
- * every case also tests the round trip. */
+ * fault. After `pass`, `removes N` is how many checks are counted as removed or hoisted, if not
+ * none, and `off NAME` turns a switch off. What the pass `emit` gives is its spills, reloads and
+ * moves between blocks, then `done`; it runs with the register checker. Blank lines and those that
+ * start with `#` are skipped. Each graph must be written as it is printed, so every case also tests
+ * the round trip. */
 #include <assert.h>
 #include <glob.h>
 #include <stdio.h>
@@ -33,6 +35,7 @@ typedef struct test_case {
     bool is_unchanged;
     bool is_past_input;
     unsigned long removed_checks;
+    uint32_t disabled_passes;
 } test_case;
 
 static bool report(const test_case *test, const char *problem, const char *detail)
@@ -48,11 +51,33 @@ static bool judge_fault(const test_case *test, const char *fault)
     return report(test, "unexpected fault", fault);
 }
 
+/* Enough of a host for code that is never run. */
+static const rh_layout layout = {
+    .tags = {[RH_TYPE_BOOL] = 1, [RH_TYPE_FLOAT] = 8, [RH_TYPE_OBJECT] = -1}};
+static const rh_host host = {.layout = &layout};
+static const rh_function function = {.size = sizeof(function)};
+static const rh_request request = {.function = &function};
+
+static uint32_t count_removed(const rh_job *job)
+{
+    return job->counters[RH_COUNTER_overflow_checks_removed] +
+           job->counters[RH_COUNTER_checks_removed] +
+           job->counters[RH_COUNTER_bounds_checks_removed] +
+           job->counters[RH_COUNTER_bounds_checks_hoisted];
+}
+
 static bool run_case(const test_case *test)
 {
     assert(test->pass && test->input.length);
     assert(test->is_unchanged || test->expected.length || test->fault.length);
-    rh_job job = {.graph = {.arena = test->arena}};
+    rh_text traffic = {.arena = test->arena};
+    rh_job job = {.host = &host,
+                  .request = &request,
+                  .artifact = &(rh_artifact){0},
+                  .graph.arena = test->arena,
+                  .disabled_passes = test->disabled_passes,
+                  .verifies = true,
+                  .traffic = &traffic};
     const char *fault = rh_parse_graph(&job.graph, test->input.characters);
     if (fault)
         return judge_fault(test, fault);
@@ -70,10 +95,11 @@ static bool run_case(const test_case *test)
         return judge_fault(test, fault);
     if (test->fault.length)
         return report(test, "accepted, in spite of", test->fault.characters);
-    printed = rh_print_graph(&job.graph);
+    rh_text_append(&traffic, "done\n");
+    printed = test->pass == rh_find_phase("emit") ? traffic.characters : rh_print_graph(&job.graph);
     if (strcmp(printed, (test->is_unchanged ? test->input : test->expected).characters) != 0)
         return report(test, "unexpected result", printed);
-    if (job.counters[RH_COUNTER_overflow_checks_removed] != test->removed_checks)
+    if (count_removed(&job) != test->removed_checks)
         return report(test, "wrong count of removed checks", printed);
     return true;
 }
@@ -91,6 +117,18 @@ static const rh_phase *find_pass(const char *name)
     return strcmp(name, ownership.name) ? rh_find_phase(name) : &ownership;
 }
 
+#define AS_NAME(id, name) name,
+
+static uint32_t bit_of_switch(const char *name)
+{
+    static const char *const names[] = {RH_OPTIONAL_PASSES(AS_NAME)};
+    uint32_t index = 0;
+    while (index < RH_COUNT_OF(names) && strcmp(names[index], name) != 0)
+        index++;
+    assert(index < RH_COUNT_OF(names));
+    return 1u << index;
+}
+
 static void add_line(test_case *test, const char *line)
 {
     assert(test->arena);
@@ -98,6 +136,8 @@ static void add_line(test_case *test, const char *line)
         test->pass = find_pass(after(line, "pass "));
     else if (after(line, "removes "))
         test->removed_checks = strtoul(after(line, "removes "), NULL, 10);
+    else if (after(line, "off "))
+        test->disabled_passes |= bit_of_switch(after(line, "off "));
     else if (after(line, "reject "))
         rh_text_append(&test->fault, "%s", after(line, "reject "));
     else if (!strcmp(line, "unchanged"))
