@@ -1,9 +1,10 @@
 // How a program starts, reads its input and ends.
 import assert from "node:assert/strict";
+import { builtinModules } from "node:module";
 import plainTest from "node:test";
 
 import { readJson, reheat, save, stock } from "../suites/programs.mjs";
-import { assertSameAsNode, test } from "./compare.mjs";
+import { assertSameAsNode, node, test } from "./compare.mjs";
 
 const onExit = 'process.on("exit", (code) => console.log("exit", code));';
 
@@ -119,14 +120,35 @@ plainTest("an uncaught error shows its name, message, place and code", () => {
     );
 });
 
-plainTest("a module that we lack is named, with the page to read", () => {
+plainTest("a function that we lack is named, with the page to read", () => {
     for (const file of [
-        save("lack.js", 'require("http")'),
-        save("lack.mjs", 'import "node:http"'),
+        save("lack.js", 'require("http").createServer()'),
+        save("lack.mjs", 'import { createServer } from "node:http"; createServer();'),
     ]) {
         const { status, stderr } = reheat(["run", file]);
         assert.equal(status, 1);
-        assert.match(stderr, /'(node:)?http'.*docs\/node\.md/);
+        assert.match(stderr, /http\.createServer.*docs\/node\.md/);
+    }
+});
+
+test("every module of Node's loads", () => {
+    const names = builtinModules.filter((name) => !/^_(http|tls|stream_wrap)/.test(name));
+    const source = `for (const name of ${JSON.stringify(names)})
+        console.log(name, typeof (await import(name)).default);`;
+    assertSameAsNode([save("all.mjs", source)]);
+});
+
+test("node:test fails the process only if a test fails", () => {
+    const start = `const { describe, it, beforeEach } = require("node:test"); let n = 0;
+        describe("suite", () => { beforeEach(() => n++); it("a", async () => {}); it.skip("b", () => 1n + 1);`;
+    const endings = {
+        'it("c", (t, done) => setImmediate(done, n !== 2));': 0,
+        'it("c", async (t) => t.test("inner", () => 1n + 1));': 1,
+        'it("c", () => new Promise(() => {}));': 1,
+    };
+    for (const [ending, status] of Object.entries(endings)) {
+        const file = save("unit.js", `${start} ${ending} });`);
+        assert.deepEqual([node([file]).status, reheat(["run", file]).status], [status, status]);
     }
 });
 

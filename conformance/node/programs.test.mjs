@@ -8,7 +8,7 @@ import { assertSameAsNode, test } from "./compare.mjs";
 
 const folder = path.join(sourceDir, "conformance/node/programs");
 
-for (const name of fs.readdirSync(folder).filter((each) => each !== "show.js")) {
+for (const name of fs.readdirSync(folder).filter((each) => !each.startsWith("show"))) {
     for (const flag of ["--tiers=none", "--stress=eager"]) {
         test(`${name} ${flag}`, () => {
             const { expected } = assertSameAsNode([path.join(folder, name)], { jitFlags: [flag] });

@@ -1,9 +1,11 @@
-# reheat_embed_javascript(PROGRAM PATTERN...) builds JavaScript files into a program.
+# reheat_embed_javascript(PROGRAM PATTERN... [GENERATED PATH...]) builds JavaScript files into a
+# program. A generated file is at its path in the build folder, as the others are in the source.
 #
 # Bytecode loads several times faster than source, but making it means running the engine. A cross
 # build cannot, so it embeds the source.
 function(reheat_embed_javascript program)
-    reheat_glob_sources(paths ${ARGN})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" GENERATED)
+    reheat_glob_sources(paths ${arg_UNPARSED_ARGUMENTS})
     set(as_bytecode false)
     if(NOT CMAKE_CROSSCOMPILING)
         set(as_bytecode true)
@@ -13,15 +15,19 @@ function(reheat_embed_javascript program)
             RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
     endif()
 
-    foreach(path IN LISTS paths)
+    foreach(path IN LISTS paths arg_GENERATED)
         string(MAKE_C_IDENTIFIER "${path}" label)
-        set(content "${CMAKE_CURRENT_SOURCE_DIR}/${path}")
+        set(root "${CMAKE_CURRENT_SOURCE_DIR}")
+        if(path IN_LIST arg_GENERATED)
+            set(root "${CMAKE_CURRENT_BINARY_DIR}")
+        endif()
+        set(content "${root}/${path}")
         if(as_bytecode)
             set(content "${CMAKE_CURRENT_BINARY_DIR}/${label}.bytecode")
             add_custom_command(OUTPUT "${content}"
                 COMMAND reheat-precompile "${path}" "${content}"
-                DEPENDS reheat-precompile "${path}"
-                WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+                DEPENDS reheat-precompile "${root}/${path}"
+                WORKING_DIRECTORY "${root}"
                 VERBATIM)
         endif()
         list(APPEND contents "${content}")

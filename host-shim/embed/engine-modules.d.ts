@@ -12,6 +12,7 @@ declare module "qjs:std" {
     export function open(path: string, mode: string, error?: { errno?: number }): File | null;
     export function loadFile(path: string): string | null;
     export function loadFile(path: string, options: { binary: true }): Uint8Array | null;
+    export function gc(): void;
     export function strerror(errno: number): string;
     export function getenv(name: string): string | undefined;
     export function setenv(name: string, value: string): void;
@@ -47,6 +48,13 @@ declare module "qjs:os" {
 
     export function signal(signal: number, handler: (() => void) | null): void;
     export function setReadHandler(descriptor: number, handler: (() => void) | null): void;
+    export function setWriteHandler(descriptor: number, handler: (() => void) | null): void;
+    export function ttySetRaw(descriptor: number): void;
     export function setTimeout(handler: () => void, ms: number): number;
     export function clearTimeout(id: number): void;
 }
+
+declare module "reheat:ffi";
+
+// What node/npm/bundle.mjs makes of the npm packages.
+declare module "*.bundle.js";

@@ -1,25 +1,36 @@
-/* The file system calls that qjs:os lacks. Like its own, they return minus errno on failure. */
+/* The file operations that take more than one plain system call. They return minus errno on
+ * failure. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "host-shim/node/native.h"
 
-typedef enum operation {
-    ACCESS,
-    CHMOD,
-    FSYNC,
-    FTRUNCATE,
-    RMDIR,
-    UNLINK,
-} operation;
+typedef enum path_operation {
+    MKDTEMP,
+    READLINK,
+    REALPATH,
+} path_operation;
 
-static JSValue result_of(JSContext *ctx, int64_t status)
+JSValue rh_result_of(JSContext *ctx, int64_t status)
 {
     return JS_NewInt64(ctx, status < 0 ? -errno : status);
+}
+
+char *rh_to_path(JSContext *ctx, JSValueConst path)
+{
+    size_t size;
+    if (JS_IsString(path))
+        return (char *)rh_encode_utf8(ctx, path, &size);
+    const uint8_t *bytes = JS_GetUint8Array(ctx, &size, path);
+    return bytes ? js_strndup(ctx, (const char *)bytes, size) : NULL;
 }
 
 /* Another process may have made a shared descriptor non-blocking. */
@@ -64,7 +75,7 @@ RH_NATIVE(read_bytes)
         return JS_EXCEPTION;
     size_t size;
     uint8_t *bytes = JS_GetUint8Array(ctx, &size, argv[1]);
-    return bytes ? result_of(ctx, read_some(descriptor, bytes, size, position)) : JS_EXCEPTION;
+    return bytes ? rh_result_of(ctx, read_some(descriptor, bytes, size, position)) : JS_EXCEPTION;
 }
 
 RH_NATIVE(write_data)
@@ -79,7 +90,7 @@ RH_NATIVE(write_data)
         is_text ? rh_encode_utf8(ctx, argv[1], &size) : JS_GetUint8Array(ctx, &size, argv[1]);
     if (!bytes)
         return JS_EXCEPTION;
-    JSValue result = result_of(ctx, write_all(descriptor, bytes, size, position));
+    JSValue result = rh_result_of(ctx, write_all(descriptor, bytes, size, position));
     if (is_text)
         js_free(ctx, bytes);
     return result;
@@ -108,7 +119,7 @@ RH_NATIVE(read_to_end)
     }
     if (!bytes)
         return JS_EXCEPTION;
-    JSValue result = result_of(ctx, count);
+    JSValue result = rh_result_of(ctx, count);
     if (count == 0)
         result = JS_ToBool(ctx, argv[1]) ? rh_decode_utf8(ctx, bytes, size)
                                          : JS_NewArrayBufferCopy(ctx, bytes, size);
@@ -116,95 +127,133 @@ RH_NATIVE(read_to_end)
     return result;
 }
 
-static double milliseconds(struct statx_timestamp time)
+/* In milliseconds, or as a BigInt of nanoseconds. */
+static JSValue new_time(JSContext *ctx, struct statx_timestamp time, bool as_big_int)
 {
-    return (double)time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+    if (as_big_int)
+        return JS_NewBigInt64(ctx, (int64_t)(time.tv_sec * 1000000000ULL + time.tv_nsec));
+    return JS_NewNumber(ctx, (double)time.tv_sec * 1e3 + time.tv_nsec / 1e6);
 }
 
-static JSValue list_status(JSContext *ctx, const struct statx *s)
+static JSValue list_status(JSContext *ctx, const struct statx *s, bool as_big_ints)
 {
-    const double fields[] = {
-        (double)makedev(s->stx_dev_major, s->stx_dev_minor),
+    const uint64_t counts[] = {
+        makedev(s->stx_dev_major, s->stx_dev_minor),
         s->stx_mode,
         s->stx_nlink,
         s->stx_uid,
         s->stx_gid,
-        (double)makedev(s->stx_rdev_major, s->stx_rdev_minor),
+        makedev(s->stx_rdev_major, s->stx_rdev_minor),
         s->stx_blksize,
-        (double)s->stx_ino,
-        (double)s->stx_size,
-        (double)s->stx_blocks,
-        milliseconds(s->stx_atime),
-        milliseconds(s->stx_mtime),
-        milliseconds(s->stx_ctime),
-        milliseconds(s->stx_btime),
+        s->stx_ino,
+        s->stx_size,
+        s->stx_blocks,
     };
-    JSValue values[sizeof fields / sizeof *fields];
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        values[i] = JS_NewNumber(ctx, fields[i]);
-    return JS_NewArrayFrom(ctx, sizeof values / sizeof *values, values);
+    const struct statx_timestamp times[] = {s->stx_atime, s->stx_mtime, s->stx_ctime, s->stx_btime};
+    enum {
+        COUNTS = sizeof counts / sizeof *counts,
+        TIMES = sizeof times / sizeof *times
+    };
+    JSValue values[COUNTS + TIMES];
+    for (int i = 0; i < COUNTS; i++)
+        values[i] =
+            as_big_ints ? JS_NewBigUint64(ctx, counts[i]) : JS_NewNumber(ctx, (double)counts[i]);
+    for (int i = 0; i < TIMES; i++)
+        values[COUNTS + i] = new_time(ctx, times[i], as_big_ints);
+    return JS_NewArrayFrom(ctx, COUNTS + TIMES, values);
 }
 
 RH_NATIVE(get_status)
 {
     int32_t descriptor = AT_FDCWD;
-    const char *path = NULL;
+    char *path = NULL;
     int flags = JS_ToBool(ctx, argv[1]) ? 0 : AT_SYMLINK_NOFOLLOW;
     if (JS_IsNumber(argv[0])) {
         JS_ToInt32(ctx, &descriptor, argv[0]);
         flags = AT_EMPTY_PATH;
-    } else if (!(path = JS_ToCString(ctx, argv[0]))) {
+    } else if (!(path = rh_to_path(ctx, argv[0]))) {
         return JS_EXCEPTION;
     }
     struct statx status;
     int failed =
         statx(descriptor, path ? path : "", flags, STATX_BASIC_STATS | STATX_BTIME, &status);
-    JSValue result = failed ? result_of(ctx, failed) : list_status(ctx, &status);
-    JS_FreeCString(ctx, path);
+    JSValue result =
+        failed ? rh_result_of(ctx, failed) : list_status(ctx, &status, JS_ToBool(ctx, argv[2]));
+    js_free(ctx, path);
     return result;
 }
 
-static JSValue on_path(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
-                       int which)
+/* The operations that answer with a path. */
+static JSValue find_path(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
+                         int operation)
 {
     (void)receiver;
     (void)argc;
-    int32_t mode;
-    const char *path = JS_ToInt32(ctx, &mode, argv[1]) < 0 ? NULL : JS_ToCString(ctx, argv[0]);
+    char *path = rh_to_path(ctx, argv[0]);
     if (!path)
         return JS_EXCEPTION;
-    int status;
-    if (which == ACCESS)
-        status = access(path, mode);
-    else if (which == CHMOD)
-        status = chmod(path, mode);
+    char room[PATH_MAX + 1] = "";
+    const char *found;
+    if (operation == MKDTEMP)
+        found = mkdtemp(path);
+    else if (operation == REALPATH)
+        found = realpath(path, room);
     else
-        status = which == RMDIR ? rmdir(path) : unlink(path);
-    JSValue result = result_of(ctx, status);
-    JS_FreeCString(ctx, path);
+        found = readlink(path, room, PATH_MAX) < 0 ? NULL : room;
+    JSValue result = found ? rh_new_name(ctx, found) : rh_result_of(ctx, -1);
+    js_free(ctx, path);
     return result;
 }
 
-static JSValue on_descriptor(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
-                             int which)
+static int is_child(const struct dirent *entry)
 {
-    (void)receiver;
-    (void)argc;
-    int32_t descriptor;
-    int64_t size;
-    if (JS_ToInt32(ctx, &descriptor, argv[0]) < 0 || JS_ToInt64(ctx, &size, argv[1]) < 0)
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool add_entry(JSContext *ctx, JSValueConst list, int index, const struct dirent *entry)
+{
+    JSValue name = rh_new_name(ctx, entry->d_name);
+    JSValue kind = JS_NewInt32(ctx, DTTOIF(entry->d_type));
+    return !JS_IsException(name) &&
+           JS_DefinePropertyValueUint32(ctx, list, 2 * index, name, JS_PROP_C_W_E) >= 0 &&
+           JS_DefinePropertyValueUint32(ctx, list, 2 * index + 1, kind, JS_PROP_C_W_E) >= 0;
+}
+
+RH_NATIVE(list_folder)
+{
+    char *path = rh_to_path(ctx, argv[0]);
+    if (!path)
         return JS_EXCEPTION;
-    return result_of(ctx, which == FSYNC ? fsync(descriptor) : ftruncate(descriptor, size));
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_child, compare_names);
+    JSValue list = count < 0 ? rh_result_of(ctx, count) : JS_NewArray(ctx);
+    for (int i = 0; i < count; i++) {
+        if (!JS_IsException(list) && !add_entry(ctx, list, i, entries[i])) {
+            JS_FreeValue(ctx, list);
+            list = JS_EXCEPTION;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    js_free(ctx, path);
+    return list;
 }
 
-RH_NATIVE(make_link)
+RH_NATIVE(poll_descriptors)
 {
-    const char *existing = JS_ToCString(ctx, argv[0]);
-    const char *path = existing ? JS_ToCString(ctx, argv[1]) : NULL;
-    JSValue result = path ? result_of(ctx, link(existing, path)) : JS_EXCEPTION;
-    JS_FreeCString(ctx, path);
-    JS_FreeCString(ctx, existing);
-    return result;
+    int32_t timeout;
+    if (JS_ToInt32(ctx, &timeout, argv[1]) < 0)
+        return JS_EXCEPTION;
+    size_t size;
+    void *requests = JS_GetArrayBuffer(ctx, &size, argv[0]);
+    if (!requests)
+        return JS_EXCEPTION;
+    return rh_result_of(ctx, poll(requests, size / sizeof(struct pollfd), timeout));
 }
 
 bool rh_add_file_functions(JSContext *ctx, JSValueConst native)
@@ -213,14 +262,12 @@ bool rh_add_file_functions(JSContext *ctx, JSValueConst native)
         JS_CFUNC_DEF("read", 3, read_bytes),
         JS_CFUNC_DEF("readToEnd", 2, read_to_end),
         JS_CFUNC_DEF("write", 3, write_data),
-        JS_CFUNC_DEF("stat", 2, get_status),
-        JS_CFUNC_DEF("link", 2, make_link),
-        JS_CFUNC_MAGIC_DEF("access", 2, on_path, ACCESS),
-        JS_CFUNC_MAGIC_DEF("chmod", 2, on_path, CHMOD),
-        JS_CFUNC_MAGIC_DEF("rmdir", 2, on_path, RMDIR),
-        JS_CFUNC_MAGIC_DEF("unlink", 2, on_path, UNLINK),
-        JS_CFUNC_MAGIC_DEF("fsync", 2, on_descriptor, FSYNC),
-        JS_CFUNC_MAGIC_DEF("ftruncate", 2, on_descriptor, FTRUNCATE),
+        JS_CFUNC_DEF("stat", 3, get_status),
+        JS_CFUNC_DEF("readdir", 1, list_folder),
+        JS_CFUNC_DEF("poll", 2, poll_descriptors),
+        JS_CFUNC_MAGIC_DEF("mkdtemp", 1, find_path, MKDTEMP),
+        JS_CFUNC_MAGIC_DEF("readlink", 1, find_path, READLINK),
+        JS_CFUNC_MAGIC_DEF("realpath", 1, find_path, REALPATH),
     };
     return RH_ADD_FUNCTIONS(ctx, native, functions);
 }

@@ -2,7 +2,6 @@
 #include <pwd.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -56,16 +55,6 @@ RH_NATIVE(describe_user)
     return user;
 }
 
-RH_NATIVE(cpu_usage)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    JSValue times = JS_NewObject(ctx);
-    set_number(ctx, times, "user", usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec);
-    set_number(ctx, times, "system", usage.ru_stime.tv_sec * 1000000 + usage.ru_stime.tv_usec);
-    return times;
-}
-
 RH_NATIVE(heap_usage)
 {
     JSMemoryUsage usage;
@@ -91,6 +80,14 @@ RH_NATIVE(swap_umask)
     return JS_ToInt32(ctx, &mask, argv[0]) < 0 ? JS_EXCEPTION : JS_NewInt32(ctx, umask(mask));
 }
 
+/* The C library reads TZ only when it is told to. */
+RH_NATIVE(reload_time_zone)
+{
+    (void)ctx;
+    tzset();
+    return JS_UNDEFINED;
+}
+
 RH_NATIVE(end_process)
 {
     int32_t status;
@@ -104,7 +101,7 @@ bool rh_add_process_functions(JSContext *ctx, JSValueConst native)
     static const JSCFunctionListEntry functions[] = {
         JS_CFUNC_DEF("describeSystem", 0, describe_system),
         JS_CFUNC_DEF("describeUser", 0, describe_user),
-        JS_CFUNC_DEF("cpuUsage", 0, cpu_usage),
+        JS_CFUNC_DEF("reloadTimeZone", 0, reload_time_zone),
         JS_CFUNC_DEF("heapUsage", 0, heap_usage),
         JS_CFUNC_DEF("nanoseconds", 0, nanoseconds),
         JS_CFUNC_DEF("umask", 1, swap_umask),

@@ -33,7 +33,8 @@ void rh_run_node_program(JSContext *ctx, const rh_options *options)
                       rh_new_string_array(ctx, options->script_argc, options->script_argv));
     if (!JS_HasException(ctx) && rh_add_engine_functions(ctx, native) &&
         rh_add_file_functions(ctx, native) && rh_add_process_functions(ctx, native) &&
-        rh_add_text_functions(ctx, native))
+        rh_add_text_functions(ctx, native) && rh_add_system_calls(ctx, native) &&
+        rh_add_child_functions(ctx, native) && rh_add_iconv_functions(ctx, native))
         JS_FreeValue(ctx, rh_run_embedded(ctx, "node/lib", JS_DupValue(ctx, native)));
     js_std_dump_error(ctx);
     JS_SetHostPromiseRejectionTracker(JS_GetRuntime(ctx), NULL, NULL);

@@ -21,7 +21,11 @@ function defineLazily(object, makers, enumerable = false) {
         Object.defineProperty(object, name, {
             enumerable,
             configurable: true,
-            get: () => settle(object, makers[name]()),
+            get() {
+                // It is undefined if the file that makes it reads it while loading.
+                const value = makers[name]();
+                return value === undefined ? value : settle(object, value);
+            },
             set(value) {
                 settle(this, value);
             },

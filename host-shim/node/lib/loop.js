@@ -1,8 +1,8 @@
 // Runs callbacks in Node's order, and ends the process.
 //
-// A turn runs timers, then finished file operations, then immediates. After each callback come all
-// ticks, then all microtasks. Waiting is left to the engine's event loop, which starts a turn when
-// a timer is due, a descriptor is readable or a signal arrives.
+// A turn runs timers, then ready descriptors and finished file operations, then immediates. After
+// each callback come all ticks, then all microtasks. Waiting is left to the engine's event loop,
+// which starts a turn when a timer is due, a descriptor is ready or a signal arrives.
 const os = require("qjs:os");
 const native = require("./native.js");
 
@@ -15,16 +15,30 @@ const native = require("./native.js");
  * @property {() => number} msToNextTimer Infinity if there is none.
  */
 
+/**
+ * @typedef {object} WatcherSource
+ * @property {() => void} runReady
+ * @property {() => boolean} hasReferenced
+ * @property {(wakeUp: (() => void) | null) => void} setWakeUp What the engine's loop is to call.
+ */
+
 /** What the modules that load later tell the loop. */
 const state = {
     /** @type {any} */
     process: null,
     /** @type {TimerSource | null} */
     timers: null,
+    /** @type {WatcherSource | null} */
+    watchers: null,
+    /** It takes the place of the listeners. @type {((error: unknown) => void) | null} */
+    captureUncaught: null,
     /** Whether the main ES module is still waiting in a top-level await. */
     isMainPending: false,
     isExiting: false,
 };
+
+/** Milliseconds since the start. The global `performance` is replaced, and script may fake it. */
+const now = performance.now.bind(performance);
 
 /** Node's status for a top-level await that never settles. */
 const EXIT_UNSETTLED = 13;
@@ -38,8 +52,6 @@ const operations = {
 };
 /** @type {Map<Promise<unknown>, unknown>} */
 const rejections = new Map();
-/** @type {Set<number>} */
-const watched = new Set();
 let wakeUp = 0;
 let isInTurn = false;
 
@@ -58,7 +70,8 @@ function exit(fallback) {
         state.isExiting = true;
         process.emit("exit", Number(process.exitCode ?? fallback));
     }
-    return native.exit(Number(process?.exitCode ?? fallback));
+    // Packages that clean up at exit replace reallyExit.
+    (process?.reallyExit ?? native.exit).call(process, Number(process?.exitCode ?? fallback));
 }
 
 /** Returns whether it ended normally. @param {() => void} callback */
@@ -106,7 +119,7 @@ function runTask(callback) {
 
 const hasWorkNow = () =>
     operations.started.length + operations.finished.length > 0 || state.timers?.hasImmediates();
-const hasWorkLater = () => watched.size > 0 || state.timers?.hasReferencedTimers();
+const hasWorkLater = () => state.watchers?.hasReferenced() || state.timers?.hasReferencedTimers();
 
 /** @param {number} slackMs Timers that are due within this time run too. */
 function runTurns(slackMs = 0) {
@@ -114,9 +127,7 @@ function runTurns(slackMs = 0) {
     do {
         state.timers?.runTimers(slackMs);
         slackMs = 0;
-        if (watched.size > 0) {
-            guard(native.pollDescriptors);
-        }
+        state.watchers?.runReady();
         const { finished } = operations;
         operations.finished = operations.started;
         operations.started = [];
@@ -125,6 +136,8 @@ function runTurns(slackMs = 0) {
     } while (hasWorkNow());
     isInTurn = false;
 
+    // The engine's loop ends only when it has nothing to wait for.
+    state.watchers?.setWakeUp(hasWorkLater() ? runTurns : null);
     os.clearTimeout(wakeUp);
     const delay = state.timers?.msToNextTimer() ?? Infinity;
     if (hasWorkLater() && delay < Infinity) {
@@ -139,12 +152,6 @@ const asEvent = (callback) => () => {
         runTurns();
     }
 };
-
-/** A watched descriptor keeps the process alive. @param {number} descriptor @param {(() => void) | null} callback */
-function watch(descriptor, callback) {
-    watched[callback ? "add" : "delete"](descriptor);
-    os.setReadHandler(descriptor, callback && asEvent(callback));
-}
 
 /** @param {() => void} main */
 function run(main) {
@@ -162,7 +169,7 @@ function run(main) {
         runTask(() => state.process?.emit("beforeExit", Number(state.process.exitCode ?? 0)));
     } while (hasWorkNow() || hasWorkLater());
     guard(() => exit(state.isMainPending ? EXIT_UNSETTLED : 0));
-    exit(0);
+    native.exit(Number(state.process?.exitCode ?? 0));
 }
 
 /** @param {() => void} callback */
@@ -176,9 +183,9 @@ module.exports = {
     asEvent,
     exit,
     nextTick,
+    now,
     run,
     runMicrotasks,
     runTask,
     state,
-    watch,
 };

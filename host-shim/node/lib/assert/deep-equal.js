@@ -1,12 +1,15 @@
 // Deep equality, strict and loose, by the rules of Node's assert module.
 const { bytesOf } = require("../buffer/encodings.js");
-const { classOf } = require("../native.js");
+const { bytes, classOf } = require("../native.js");
 const types = require("../util/types.js");
 
 const { propertyIsEnumerable, toString } = Object.prototype;
 
 /** @param {unknown} value */
 const isObject = (value) => typeof value === "object" && value !== null;
+
+/** Listing its keys would make a string of every index. @param {any} value */
+const isLongTypedArray = (value) => ArrayBuffer.isView(value) && value.byteLength > 64;
 
 class Comparison {
     /** The pairs being compared. Meeting one again means that both sides have the same cycle. @type {[object, object][]} */
@@ -36,7 +39,7 @@ class Comparison {
         }
         this.open.push([a, b]);
         const result =
-            this.equalContents(a, b) && (types.isTypedArray(a) || this.equalProperties(a, b));
+            this.equalContents(a, b) && (isLongTypedArray(a) || this.equalProperties(a, b));
         this.open.pop();
         return result;
     }
@@ -57,11 +60,14 @@ class Comparison {
             );
         }
         if (ArrayBuffer.isView(a) || types.isAnyArrayBuffer(a)) {
-            const [left, right] = [bytesOf(a), bytesOf(b)];
-            return left.length === right.length && left.every((byte, i) => byte === right[i]);
+            return bytes.compare(bytesOf(a), bytesOf(b)) === 0;
+        }
+        if (kind === "Object" && !(a instanceof Error)) {
+            return toString.call(a) !== "[object URL]" || a.href === b.href;
         }
         if (kind === "Date" || types.isBoxedPrimitive(a)) {
-            return Object.is(a.valueOf(), b.valueOf());
+            const { valueOf } = Reflect.get(globalThis, kind).prototype;
+            return Object.is(valueOf.call(a), valueOf.call(b));
         }
         if (kind === "RegExp") {
             return String(a) === String(b) && a.lastIndex === b.lastIndex;
@@ -74,7 +80,7 @@ class Comparison {
                 this.equal(Reflect.get(a, key), b[key]),
             );
         }
-        return toString.call(a) !== "[object URL]" || a.href === b.href;
+        return true;
     }
 
     /** Pairs off the entries of two maps or sets, in any order. @param {any} a @param {any} b */
@@ -90,11 +96,13 @@ class Comparison {
                 ),
         );
         return others.every(([key, value]) => {
-            const match = [...unmatched].find(
-                ([otherKey, otherValue]) =>
-                    this.equal(key, otherKey) && (!isMap || this.equal(value, otherValue)),
-            );
-            return match !== undefined && unmatched.delete(match[0]);
+            // A match is deleted, so entries in the same order are each found at the first try.
+            for (const [otherKey, otherValue] of unmatched) {
+                if (this.equal(key, otherKey) && (!isMap || this.equal(value, otherValue))) {
+                    return unmatched.delete(otherKey);
+                }
+            }
+            return false;
         });
     }
 

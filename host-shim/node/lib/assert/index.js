@@ -1,7 +1,8 @@
 // The assert module.
 const { AssertionError, show } = require("./assertion-error.js");
 const { isDeepEqual } = require("./deep-equal.js");
-const { checkFunction, codedError, invalidType } = require("../errors/index.js");
+const { checkFunction } = require("../errors/checks.js");
+const { codedError, invalidType } = require("../errors/index.js");
 
 /** @typedef {{ actual?: unknown, expected?: unknown, operator: string }} Details */
 /** @typedef {{ error: unknown } | null} Outcome Null if nothing was thrown. */

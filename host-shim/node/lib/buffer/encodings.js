@@ -5,6 +5,7 @@ const native = require("../native.js");
  * @typedef {object} Encoding
  * @property {string} name
  * @property {(text: string) => Uint8Array<ArrayBuffer>} encode Returns a view of a whole new buffer.
+ * @property {(text: string) => number} measure The most bytes that it encodes to.
  * @property {(bytes: Uint8Array) => string} decode
  * @property {(bytes: Uint8Array) => number} unfinished How many bytes at the end need more to follow.
  */
@@ -68,6 +69,7 @@ function unfinishedUtf16(bytes) {
 const latin1 = {
     name: "latin1",
     encode: (text) => toCodeUnits(text, new Uint8Array(text.length)),
+    measure: (text) => text.length,
     decode: fromCodeUnits,
     unfinished: () => 0,
 };
@@ -76,6 +78,8 @@ const latin1 = {
 const base64 = {
     name: "base64",
     encode: fromBase64,
+    measure: (text) =>
+        ((text.length - (/={0,2}$/.exec(text.slice(-2))?.[0].length ?? 0)) * 3) >>> 2,
     decode: (bytes) => Bytes.prototype.toBase64.call(bytes),
     unfinished: (bytes) => bytes.length % 3,
 };
@@ -84,13 +88,15 @@ const base64 = {
 const ENCODINGS = [
     {
         name: "utf8",
-        encode: (text) => new Uint8Array(native.encodeUtf8(text)),
-        decode: native.decodeUtf8,
+        encode: (text) => new Uint8Array(native.bytes.encodeUtf8(text)),
+        measure: native.bytes.utf8Length,
+        decode: native.bytes.decodeUtf8,
         unfinished: unfinishedUtf8,
     },
     {
         name: "utf16le",
         encode: (text) => toCodeUnits(text, new Uint16Array(text.length)),
+        measure: (text) => 2 * text.length,
         decode: (bytes) =>
             fromCodeUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
         unfinished: unfinishedUtf16,
@@ -105,6 +111,7 @@ const ENCODINGS = [
         ...latin1,
         name: "hex",
         encode: fromHex,
+        measure: (text) => text.length >>> 1,
         decode: (bytes) => Bytes.prototype.toHex.call(bytes),
     },
     base64,
@@ -117,19 +124,19 @@ const ENCODINGS = [
 ];
 
 const byName = new Map(ENCODINGS.map((encoding) => [encoding.name, encoding]));
-const ALIASES = new Map([
-    ["utf-8", "utf8"],
-    ["utf-16le", "utf16le"],
-    ["ucs2", "utf16le"],
-    ["ucs-2", "utf16le"],
-    ["binary", "latin1"],
-]);
-
-/** @param {unknown} name */
-function findEncoding(name) {
-    const lowered = String(name).toLowerCase();
-    return byName.get(ALIASES.get(lowered) ?? lowered);
+const ALIASES = {
+    "utf-8": "utf8",
+    "utf-16le": "utf16le",
+    ucs2: "utf16le",
+    "ucs-2": "utf16le",
+    binary: "latin1",
+};
+for (const [alias, name] of Object.entries(ALIASES)) {
+    byName.set(alias, /** @type {Encoding} */ (byName.get(name)));
 }
+
+/** @param {any} name */
+const findEncoding = (name) => byName.get(name) ?? byName.get(String(name).toLowerCase());
 
 /** No name means UTF-8. @param {unknown} name */
 function encodingOf(name) {
@@ -150,4 +157,15 @@ const bytesOf = (data) =>
         ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
         : new Uint8Array(data);
 
-module.exports = { bytesOf, encodingOf, findEncoding };
+/** @param {Uint8Array} first @param {Uint8Array} second */
+function joinBytes(first, second) {
+    if (first.length === 0) {
+        return second;
+    }
+    const whole = new Uint8Array(first.length + second.length);
+    whole.set(first);
+    whole.set(second, first.length);
+    return whole;
+}
+
+module.exports = { bytesOf, encodingOf, findEncoding, joinBytes };

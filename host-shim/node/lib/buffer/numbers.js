@@ -1,5 +1,6 @@
 // Buffer's methods that read and write numbers, such as readUInt16LE and writeDoubleBE.
-const { checkInteger, codedError, outOfRange } = require("../errors/index.js");
+const { checkInteger, checkNumber } = require("../errors/checks.js");
+const { codedError, invalidType, outOfRange } = require("../errors/index.js");
 
 const scratch = new DataView(new ArrayBuffer(8));
 const scratchBytes = new Uint8Array(scratch.buffer);
@@ -16,7 +17,9 @@ function checkRoom(bytes, offset, width) {
     ) {
         return;
     }
-    checkInteger(offset, "offset", -Infinity, Infinity);
+    if (Math.floor(checkNumber(offset, "offset")) !== offset) {
+        throw outOfRange("offset", "an integer", offset);
+    }
     throw bytes.length < width
         ? codedError(
               RangeError,
@@ -51,7 +54,9 @@ function writeInteger(bytes, value, offset, width, isSigned, isLittle) {
     const limit = 2 ** (8 * width - Number(isSigned));
     const least = isSigned ? -limit : 0;
     if (value < least || value > limit - 1) {
-        throw outOfRange("value", `>= ${least} and <= ${limit - 1}`, value);
+        const power = `2 ** ${8 * width - Number(isSigned)}`;
+        const inPowers = `>= ${isSigned ? `-(${power})` : 0} and < ${power}`;
+        throw outOfRange("value", width > 4 ? inPowers : `>= ${least} and <= ${limit - 1}`, value);
     }
     checkRoom(bytes, offset, width);
     let rest = Math.trunc(value);
@@ -64,14 +69,30 @@ function writeInteger(bytes, value, offset, width, isSigned, isLittle) {
 
 /** @param {string} name @param {number | null} width Null if it is an argument. @param {boolean} isSigned @param {boolean} isLittle */
 function addInteger(name, width, isSigned, isLittle) {
-    /** @param {unknown} given */
-    const widthFrom = (given) => width ?? checkInteger(given, "byteLength", 1, 6);
-    numberMethods[`read${name}`] = function (offset = 0, given) {
-        return readInteger(this, offset, widthFrom(given), isSigned, isLittle);
+    if (width) {
+        numberMethods[`read${name}`] = function (offset = 0) {
+            return readInteger(this, offset, width, isSigned, isLittle);
+        };
+        numberMethods[`write${name}`] = function (value, offset = 0) {
+            return writeInteger(this, Number(value), offset, width, isSigned, isLittle);
+        };
+        return;
+    }
+    numberMethods[`read${name}`] = function (offset, given) {
+        return readInteger(this, offset, checkWidth(given), isSigned, isLittle);
     };
-    numberMethods[`write${name}`] = function (value, offset = 0, given) {
-        return writeInteger(this, Number(value), offset, widthFrom(given), isSigned, isLittle);
+    numberMethods[`write${name}`] = function (value, offset, given) {
+        return writeInteger(this, Number(value), offset, checkWidth(given), isSigned, isLittle);
     };
+}
+
+/** @param {unknown} given */
+function checkWidth(given) {
+    const width = checkNumber(given, "byteLength");
+    if (Math.floor(width) === width && (width < 1 || width > 6)) {
+        throw outOfRange("byteLength", ">= 1 and <= 6", width);
+    }
+    return checkInteger(width, "byteLength");
 }
 
 /** @param {string} name @param {string} viewType DataView's name for the type. @param {number} width @param {boolean} isLittle */
@@ -87,9 +108,14 @@ function addThroughView(name, viewType, width, isLittle) {
     };
     numberMethods[`write${name}`] = function (value, offset = 0) {
         checkRoom(this, offset, width);
+        if (viewType.startsWith("Big") && typeof value !== "bigint") {
+            throw invalidType("value", "of type bigint", value);
+        }
         set.call(scratch, 0, value, isLittle);
         if (typeof value === "bigint" && get.call(scratch, 0, isLittle) !== value) {
-            throw outOfRange("value", `within the range of a ${viewType}`, value);
+            const isSigned = viewType === "BigInt64";
+            const range = isSigned ? ">= -(2n ** 63n) and < 2n ** 63n" : ">= 0n and < 2n ** 64n";
+            throw outOfRange("value", range, value);
         }
         for (let i = 0; i < width; i++) {
             this[offset + i] = scratchBytes[i];
@@ -100,7 +126,7 @@ function addThroughView(name, viewType, width, isLittle) {
 
 for (const order of ["LE", "BE"]) {
     const isLittle = order === "LE";
-    for (const kind of ["Int", "UInt", "Uint"]) {
+    for (const kind of ["Int", "UInt"]) {
         const isSigned = kind === "Int";
         addInteger(`${kind}8`, 1, isSigned, isLittle);
         addInteger(`${kind}16${order}`, 2, isSigned, isLittle);
@@ -110,6 +136,10 @@ for (const order of ["LE", "BE"]) {
     }
     addThroughView(`Float${order}`, "Float32", 4, isLittle);
     addThroughView(`Double${order}`, "Float64", 8, isLittle);
+}
+
+for (const name of Object.keys(numberMethods).filter((each) => each.includes("UInt"))) {
+    numberMethods[name.replace("UInt", "Uint")] = numberMethods[name];
 }
 
 module.exports = { numberMethods };

@@ -1,35 +1,34 @@
 // The string_decoder module: decodes chunks that may end in the middle of a character.
-const { bytesOf, encodingOf } = require("./encodings.js");
+// StringDecoder is a plain function, since iconv-lite calls it on its own objects.
+const { toView } = require("../fs/arguments.js");
+const { encodingOf, joinBytes } = require("./encodings.js");
 
-class StringDecoder {
-    #encoding;
-    #held = new Uint8Array();
+const held = Symbol("held");
+const NOTHING = new Uint8Array();
 
-    /** @param {string} [encoding] */
-    constructor(encoding) {
-        this.#encoding = encodingOf(encoding);
-        this.encoding = this.#encoding.name;
+/** @type {any} */
+const StringDecoder = /** @this {any} */ function StringDecoder(/** @type {unknown} */ encoding) {
+    this.encoding = encodingOf(encoding).name;
+    this[held] = NOTHING;
+};
+
+/** @param {unknown} chunk */
+StringDecoder.prototype.write = function (chunk) {
+    if (typeof chunk === "string") {
+        return chunk;
     }
+    const { decode, unfinished } = encodingOf(this.encoding);
+    const bytes = joinBytes(this[held], toView(chunk, "buf"));
+    const end = bytes.length - unfinished(bytes);
+    this[held] = end < bytes.length ? bytes.slice(end) : NOTHING;
+    return decode(bytes.subarray(0, end));
+};
 
-    /** @param {string | ArrayBufferView} chunk */
-    write(chunk) {
-        if (typeof chunk === "string") {
-            return chunk;
-        }
-        const bytes = new Uint8Array(this.#held.length + chunk.byteLength);
-        bytes.set(this.#held);
-        bytes.set(bytesOf(chunk), this.#held.length);
-        const end = bytes.length - this.#encoding.unfinished(bytes);
-        this.#held = bytes.slice(end);
-        return this.#encoding.decode(bytes.subarray(0, end));
-    }
-
-    /** @param {string | ArrayBufferView} chunk */
-    end(chunk = "") {
-        const text = this.write(chunk) + this.#encoding.decode(this.#held);
-        this.#held = new Uint8Array();
-        return text;
-    }
-}
+/** @param {unknown} chunk */
+StringDecoder.prototype.end = function (chunk = "") {
+    const text = this.write(chunk) + encodingOf(this.encoding).decode(this[held]);
+    this[held] = NOTHING;
+    return text;
+};
 
 module.exports = { StringDecoder };

@@ -1,19 +1,41 @@
 // TextEncoder and TextDecoder.
-const { bytesOf, encodingOf } = require("./encodings.js");
+const { bytesOf, encodingOf, joinBytes } = require("./encodings.js");
 const { codedError, invalidType } = require("../errors/index.js");
 const native = require("../native.js");
 
 const utf8 = encodingOf("utf8");
 
-/** The labels of each encoding. */
-const LABELS = {
-    "utf-8": ["utf8", "unicode-1-1-utf-8"],
-    "utf-16le": ["utf-16", "ucs-2", "unicode"],
-    "utf-16be": ["unicodefffe"],
-    "windows-1252": ["latin1", "iso-8859-1", "l1", "ascii", "us-ascii", "cp1252"],
+/** iconv's name, where the Encoding Standard means more than iconv does by its own. @type {Record<string, string>} */
+const CHARSETS = {
+    big5: "BIG5-HKSCS",
+    "euc-jp": "EUC-JP-MS",
+    "euc-kr": "CP949",
+    gbk: "GB18030",
+    "iso-8859-8-i": "ISO-8859-8",
+    shift_jis: "CP932",
+    "x-mac-cyrillic": "MAC-CYRILLIC",
 };
-/** Where windows-1252 departs from Latin-1: the bytes from 0x80 to 0x9f. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+
+/** @param {string} encoding @param {Uint8Array} bytes */
+const iconv = (encoding, bytes) =>
+    native.iconv(CHARSETS[encoding] ?? encoding, bytes, encoding.startsWith("windows-"));
+
+/** @param {string} label */
+function encodingFor(label) {
+    const wanted = label.replace(/^[\t\n\f\r ]+|[\t\n\f\r ]+$/g, "").toLowerCase();
+    if (wanted === "utf-8" || wanted === "utf8") {
+        return "utf-8";
+    }
+    const labels = require("../npm/encoding-labels.bundle.js");
+    const name = Object.keys(labels).find(
+        (each) => each === wanted || labels[each].includes(wanted),
+    );
+    if (!name || !(name.startsWith("utf-") || iconv(name, new Uint8Array()))) {
+        const message = `The "${label}" encoding is not supported`;
+        throw codedError(RangeError, "ERR_ENCODING_NOT_SUPPORTED", message);
+    }
+    return name;
+}
 
 class TextEncoder {
     get encoding() {
@@ -26,7 +48,8 @@ class TextEncoder {
 
     /** @param {string} text @param {Uint8Array} target */
     encodeInto(text, target) {
-        const fitting = utf8.encode(text).subarray(0, target.length);
+        // Each unit takes at least a byte, so the rest of a long text need not be encoded.
+        const fitting = utf8.encode(text.slice(0, target.length + 1)).subarray(0, target.length);
         const bytes = fitting.subarray(0, fitting.length - utf8.unfinished(fitting));
         target.set(bytes);
         return { read: utf8.decode(bytes).length, written: bytes.length };
@@ -39,18 +62,7 @@ class TextDecoder {
 
     /** @param {string} label @param {{ fatal?: boolean, ignoreBOM?: boolean }} [options] */
     constructor(label = "utf-8", options = undefined) {
-        const wanted = `${label}`.trim().toLowerCase();
-        const found = Object.entries(LABELS).find(
-            ([name, others]) => name === wanted || others.includes(wanted),
-        );
-        if (!found) {
-            throw codedError(
-                RangeError,
-                "ERR_ENCODING_NOT_SUPPORTED",
-                `The "${label}" encoding is not supported`,
-            );
-        }
-        this.encoding = found[0];
+        this.encoding = encodingFor(`${label}`);
         this.fatal = Boolean(options?.fatal);
         this.ignoreBOM = Boolean(options?.ignoreBOM);
     }
@@ -75,16 +87,23 @@ class TextDecoder {
             return {
                 used: whole.length,
                 text: utf8.decode(whole),
-                isValid: !this.fatal || native.isUtf8(whole),
+                isValid: !this.fatal || native.bytes.isUtf8(whole),
             };
         }
-        if (this.encoding === "windows-1252") {
-            const text = encodingOf("latin1")
-                .decode(bytes)
-                .replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252[c.charCodeAt(0) - 0x80]);
-            return { used: bytes.length, text, isValid: true };
+        if (this.encoding.startsWith("utf-16")) {
+            return this.#decodeUtf16(bytes, mayHold);
         }
-        return this.#decodeUtf16(bytes, mayHold);
+        // What its bytes mean depends on all that came before, so it is decoded whole.
+        if (this.encoding === "iso-2022-jp" && mayHold) {
+            return { used: 0, text: "", isValid: true };
+        }
+        const [text, used, isValid] = /** @type {[string, number, boolean]} */ (
+            iconv(this.encoding, bytes)
+        );
+        const isCut = !mayHold && used < bytes.length;
+        return isCut
+            ? { used: bytes.length, text: `${text}\ufffd`, isValid: false }
+            : { used, text, isValid };
     }
 
     /** @param {ArrayBufferView | ArrayBufferLike} input @param {{ stream?: boolean }} [options] */
@@ -93,10 +112,7 @@ class TextDecoder {
             throw invalidType("input", "an instance of ArrayBuffer or ArrayBufferView", input);
         }
         const isStream = Boolean(options?.stream);
-        const bytes =
-            this.#held.length > 0
-                ? new Uint8Array([...this.#held, ...bytesOf(input)])
-                : bytesOf(input);
+        const bytes = joinBytes(this.#held, bytesOf(input));
         const { used, text, isValid } = this.#decodeBytes(bytes, isStream);
         const dropsMark = !this.ignoreBOM && !this.#hasStarted && text.startsWith("\ufeff");
         this.#held = bytes.slice(used);

@@ -1,6 +1,6 @@
 // The console. Strings and numbers are printed without loading the inspector.
 const os = require("qjs:os");
-const { state } = require("../loop.js");
+const { now, state } = require("../loop.js");
 const native = require("../native.js");
 
 /** @typedef {{ write(text: string): void, hasColors(): boolean }} Output */
@@ -53,9 +53,11 @@ function makeConsole(out, err) {
     function printElapsed(label, method, data) {
         const start = starts.get(label);
         if (start === undefined) {
-            require("../process/index.js").emitWarning(`No such label '${label}' for console.${method}()`);
+            require("../process/index.js").emitWarning(
+                `No such label '${label}' for console.${method}()`,
+            );
         } else {
-            print(out, ["%s: %s", label, formatDuration(performance.now() - start), ...data]);
+            print(out, ["%s: %s", label, formatDuration(now() - start), ...data]);
         }
     }
 
@@ -72,9 +74,7 @@ function makeConsole(out, err) {
         },
         table(data, columns) {
             const isTabular = typeof data === "object" && data !== null;
-            print(out, [
-                isTabular ? require("./table.js").renderTable(data, columns) : data,
-            ]);
+            print(out, [isTabular ? require("./table.js").renderTable(data, columns) : data]);
         },
         trace(...args) {
             const trace = { name: "Trace", message: formatFor(args, err), stack: "" };
@@ -104,12 +104,17 @@ function makeConsole(out, err) {
         },
         groupCollapsed: (...args) => methods.group(...args),
         groupEnd: () => void (indent = indent.slice(2)),
-        time: (label = "default") => void starts.set(`${label}`, performance.now()),
+        time: (label = "default") => void starts.set(`${label}`, now()),
         timeLog: (label = "default", ...data) => printElapsed(`${label}`, "timeLog", data),
         timeEnd(label = "default") {
             printElapsed(`${label}`, "timeEnd", []);
             starts.delete(`${label}`);
         },
+        dirxml: (...args) => print(out, args),
+        // These three speak only to a debugger.
+        profile() {},
+        profileEnd() {},
+        timeStamp() {},
         clear: () => void (out.hasColors() && out.write("\x1b[1;1H\x1b[0J")),
     };
     return methods;

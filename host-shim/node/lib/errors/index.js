@@ -1,39 +1,4 @@
-// Makes errors with Node's codes and messages, and checks arguments.
-
-/** By errno: the code, and libuv's words for it. @type {Record<number, [string, string]>} */
-const SYSTEM_ERRORS = {
-    1: ["EPERM", "operation not permitted"],
-    2: ["ENOENT", "no such file or directory"],
-    3: ["ESRCH", "no such process"],
-    4: ["EINTR", "interrupted system call"],
-    5: ["EIO", "i/o error"],
-    6: ["ENXIO", "no such device or address"],
-    9: ["EBADF", "bad file descriptor"],
-    11: ["EAGAIN", "resource temporarily unavailable"],
-    12: ["ENOMEM", "not enough memory"],
-    13: ["EACCES", "permission denied"],
-    16: ["EBUSY", "resource busy or locked"],
-    17: ["EEXIST", "file already exists"],
-    18: ["EXDEV", "cross-device link not permitted"],
-    19: ["ENODEV", "no such device"],
-    20: ["ENOTDIR", "not a directory"],
-    21: ["EISDIR", "illegal operation on a directory"],
-    22: ["EINVAL", "invalid argument"],
-    23: ["ENFILE", "file table overflow"],
-    24: ["EMFILE", "too many open files"],
-    26: ["ETXTBSY", "text file is busy"],
-    27: ["EFBIG", "file too large"],
-    28: ["ENOSPC", "no space left on device"],
-    29: ["ESPIPE", "invalid seek"],
-    30: ["EROFS", "read-only file system"],
-    31: ["EMLINK", "too many links"],
-    32: ["EPIPE", "broken pipe"],
-    36: ["ENAMETOOLONG", "name too long"],
-    38: ["ENOSYS", "function not implemented"],
-    39: ["ENOTEMPTY", "directory not empty"],
-    40: ["ELOOP", "too many symbolic links encountered"],
-    95: ["ENOTSUP", "operation not supported on socket"],
-};
+// Makes errors with Node's codes and messages.
 
 /** @param {unknown} value @returns {string} */
 const show = (value) => require("../util/inspect.js").inspect(value);
@@ -46,25 +11,62 @@ const show = (value) => require("../util/inspect.js").inspect(value);
  */
 function codedError(Type, code, message) {
     const error = new Type(message);
-    const heading = `${error.name} [${code}]`;
-    const hidden = { writable: true, configurable: true };
-    Object.defineProperties(error, {
-        stack: { ...hidden, value: heading + String(error.stack).slice(error.name.length) },
-        toString: { ...hidden, value: () => `${heading}: ${error.message}` },
+    const toString = () => `${error.name} [${code}]: ${error.message}`;
+    Object.defineProperty(error, "toString", {
+        value: toString,
+        writable: true,
+        configurable: true,
     });
+    require("./stack.js").headings.set(error, toString);
     return Object.assign(error, { code });
 }
 
-/** @param {number} errno Of either sign. @param {string} syscall @param {string} [path] @param {string} [dest] */
+/** @param {number} errno Of either sign. */
+const describeErrno = (errno) =>
+    require("./system-errors.js")[Math.abs(errno)] ?? ["UNKNOWN", "unknown error"];
+
+/** @typedef {import("../native.js").Path} Path */
+
+/** @param {Path} path */
+const pathText = (path) =>
+    typeof path === "string" ? path : require("../native.js").bytes.decodeUtf8(path);
+
+/** @param {number} errno Of either sign. @param {string} syscall @param {Path} [path] @param {Path} [dest] */
 function systemError(errno, syscall, path, dest) {
-    const [code, text] = SYSTEM_ERRORS[Math.abs(errno)] ?? ["UNKNOWN", "unknown error"];
-    const paths = [path, dest].filter((each) => each !== undefined).map((each) => ` '${each}'`);
+    const [code, text] = describeErrno(errno);
+    const paths = [path, dest].filter((each) => each !== undefined).map(pathText);
+    const quoted = paths.map((each) => ` '${each}'`).join(" ->");
     return Object.assign(
-        new Error(`${code}: ${text}, ${syscall}${paths.join(" ->")}`),
+        new Error(`${code}: ${text}, ${syscall}${quoted}`),
         { errno: -Math.abs(errno), code, syscall },
-        path !== undefined && { path },
-        dest !== undefined && { dest },
+        path !== undefined && { path: paths[0] },
+        dest !== undefined && { dest: paths[1] },
     );
+}
+
+/** The short form, such as "kill ESRCH", of calls that are not about files. @param {number} errno @param {string} syscall */
+function errnoError(errno, syscall) {
+    const [code] = describeErrno(errno);
+    return Object.assign(new Error(`${syscall} ${code}`), {
+        errno: -Math.abs(errno),
+        code,
+        syscall,
+    });
+}
+
+/**
+ * A refusal of Node's own, which reads like a failed system call.
+ * @param {string} code
+ * @param {string} title
+ * @param {{ errno: number, syscall: string, path: string, message: string }} details
+ */
+function refusal(code, title, details) {
+    const { errno, syscall, path, message } = details;
+    const info = { code: describeErrno(errno)[0], ...details };
+    const text = `${title}: ${syscall} returned ${info.code} (${message}) ${path}`;
+    const error = codedError(Error, code, text);
+    Object.defineProperty(error, "name", { value: "SystemError", writable: true });
+    return Object.assign(error, { info, errno, syscall, path });
 }
 
 /**
@@ -72,8 +74,8 @@ function systemError(errno, syscall, path, dest) {
  * @template T
  * @param {T} result
  * @param {string} syscall
- * @param {string} [path]
- * @param {string} [dest]
+ * @param {Path} [path]
+ * @param {Path} [dest]
  */
 function checkCall(result, syscall, path, dest) {
     if (typeof result === "number" && result < 0) {
@@ -91,15 +93,20 @@ function describeReceived(value) {
         return `function ${value.name}`;
     }
     if (typeof value === "object") {
-        return value.constructor?.name ? `an instance of ${value.constructor.name}` : show(value);
+        return value.constructor?.name
+            ? `an instance of ${value.constructor.name}`
+            : require("../util/inspect.js").inspect(value, { depth: -1 });
     }
     const isLong = typeof value === "string" && value.length > 28;
     return `type ${typeof value} (${show(isLong ? `${value.slice(0, 25)}...` : value)})`;
 }
 
+/** @param {string} name */
+const roleOf = (name) => (name.includes(".") ? "property" : "argument");
+
 /** @param {string} name @param {string} expected Such as "of type string". @param {unknown} value */
 function invalidType(name, expected, value) {
-    const subject = name.endsWith(" argument") ? name : `"${name}" argument`;
+    const subject = /^\w*( argument)?$/.exec(name)?.[1] ? name : `"${name}" ${roleOf(name)}`;
     const message = `The ${subject} must be ${expected}. Received ${describeReceived(value)}`;
     return codedError(TypeError, "ERR_INVALID_ARG_TYPE", message);
 }
@@ -109,44 +116,55 @@ const invalidValue = (name, value, problem = "is invalid") =>
     codedError(
         TypeError,
         "ERR_INVALID_ARG_VALUE",
-        `The argument '${name}' ${problem}. Received ${show(value)}`,
+        `The ${roleOf(name)} '${name}' ${problem}. Received ${show(value)}`,
     );
 
-/** @param {string} name @param {string} range @param {unknown} value */
+/** @param {string} name @param {string} range @param {any} value */
 function outOfRange(name, range, value) {
-    const message = `The value of "${name}" is out of range. It must be ${range}. Received ${show(value)}`;
+    const isWhole = typeof value === "bigint" || Number.isInteger(value);
+    const isLarge = isWhole && (value > 2 ** 32 || value < -(2 ** 32));
+    const shown = isLarge ? show(value).replace(/\B(?=(\d{3})+n?$)/g, "_") : show(value);
+    const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
     return codedError(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
-/** @param {unknown} value @param {string} name */
-function checkFunction(value, name) {
-    if (typeof value !== "function") {
-        throw invalidType(name, "of type function", value);
+/** @param {string[]} names */
+function missingArguments(...names) {
+    const list = names.map((name) => `"${name}"`).join(" and ");
+    const message = `The ${list} argument${names.length > 1 ? "s" : ""} must be specified`;
+    return codedError(TypeError, "ERR_MISSING_ARGS", message);
+}
+
+class AbortError extends Error {
+    code = "ABORT_ERR";
+    name = "AbortError";
+
+    /** @param {{ reason?: unknown }} [signal] */
+    constructor(signal) {
+        super("The operation was aborted", { cause: signal?.reason });
     }
 }
 
-/** @param {unknown} value @param {string} name @param {number} least @param {number} most */
-function checkInteger(value, name, least, most) {
-    if (typeof value !== "number") {
-        throw invalidType(name, "of type number", value);
-    }
-    if (!Number.isInteger(value)) {
-        throw outOfRange(name, "an integer", value);
-    }
-    if (value < least || value > most) {
-        throw outOfRange(name, `>= ${least} && <= ${most}`, value);
-    }
-    return value;
-}
+/** @param {string} feature Such as "http.createServer". */
+const unsupported = (feature) =>
+    codedError(
+        Error,
+        "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM",
+        `reheat run does not have ${feature}. Reheat's docs/node.md lists what is supported.`,
+    );
 
 module.exports = {
-    SYSTEM_ERRORS,
+    AbortError,
     checkCall,
-    checkFunction,
-    checkInteger,
     codedError,
+    describeErrno,
+    errnoError,
     invalidType,
     invalidValue,
+    missingArguments,
     outOfRange,
+    pathText,
+    refusal,
     systemError,
+    unsupported,
 };

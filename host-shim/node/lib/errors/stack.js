@@ -1,53 +1,69 @@
-// Makes `stack` start with the error's name and message, as it does in Node. The engine's has only
-// the frames. Error.prepareStackTrace could do this, but would slow down every throw.
+// Turns the engine's text of an error's frames into its `stack`.
+const { classOf } = require("../native.js");
 
-const accessor = /** @type {any} */ (Object.getOwnPropertyDescriptor(Error.prototype, "stack"));
-const capture = Error.captureStackTrace;
-/** The heading is fixed when the stack is first read. @type {WeakMap<object, string>} */
+/** A stack is fixed when it is first read. @type {WeakMap<object, unknown>} */
 const stacks = new WeakMap();
+/** The objects that were given to Error.captureStackTrace. @type {WeakSet<object>} */
+const captured = new WeakSet();
+/** For the errors whose first line is not the usual one. @type {WeakMap<object, () => string>} */
+const headings = new WeakMap();
+/** V8 does not call Error.prepareStackTrace from within itself. */
+let isPreparing = false;
 
-const isCustomized = () => typeof Error.prepareStackTrace === "function";
+/** V8 shows no frame for these. */
+const FORWARDERS = ["call", "apply", "construct"].map((name) => `    at ${name} (native)`);
 
-/** @param {any} error @param {unknown} frames */
-function withHeading(error, frames) {
-    if (typeof frames !== "string" || isCustomized()) {
-        return frames;
+/** The lines for the program's frames, without those of this layer. @param {string} frames */
+function linesOf(frames) {
+    const lines = [];
+    let isCalledByLayer = true;
+    for (const line of frames.split("\n").reverse()) {
+        if (line.includes("(reheat:node/")) {
+            isCalledByLayer = true;
+        } else if (!line.endsWith("(native)")) {
+            isCalledByLayer &&= line === "";
+            lines.push(line);
+        } else if (!isCalledByLayer && !FORWARDERS.includes(line)) {
+            lines.push(line);
+        }
     }
-    const lines = frames.split("\n").filter((line) => line && !line.includes("(reheat:node/"));
-    // What is left at the bottom is how this layer called the program.
-    while (lines.length > 1 && lines.at(-1)?.endsWith("(native)")) {
-        lines.pop();
-    }
-    return [Error.prototype.toString.call(error), ...lines].join("\n");
+    return lines.filter(Boolean).reverse();
 }
 
-/** @param {any} error @param {() => unknown} getFrames */
-function stackOf(error, getFrames) {
-    const stack = stacks.get(error) ?? withHeading(error, getFrames());
-    if (typeof stack === "string") {
-        stacks.set(error, stack);
+/** @param {object} error @param {string} frames @param {ErrorConstructor} Type */
+function makeStack(error, frames, Type) {
+    const prepare = Type.prepareStackTrace ?? Error.prepareStackTrace;
+    if (typeof prepare !== "function" || isPreparing) {
+        const heading = headings.get(error)?.() ?? Error.prototype.toString.call(error);
+        return [heading, ...linesOf(frames)].join("\n");
     }
-    return stack;
+    isPreparing = true;
+    try {
+        const sites = require("./call-site.js").callSitesOf(linesOf(frames));
+        return Reflect.apply(prepare, Type, [error, sites]);
+    } finally {
+        isPreparing = false;
+    }
 }
 
-Object.defineProperty(Error.prototype, "stack", {
-    get() {
-        return stackOf(this, () => accessor.get.call(this));
-    },
-});
-
-Error.captureStackTrace = function captureStackTrace(target, above) {
-    capture(target, above ?? captureStackTrace);
-    const frames = Object.getOwnPropertyDescriptor(target, "stack")?.value;
-    if (typeof frames !== "string" || isCustomized()) {
-        return;
+/** @param {object} error @param {unknown} frames @param {ErrorConstructor} Type */
+function stackOf(error, frames, Type) {
+    if (typeof frames !== "string") {
+        return undefined;
     }
-    // A constructor usually sets the name and message after it has captured the stack.
+    if (!stacks.has(error)) {
+        stacks.set(error, makeStack(error, frames, Type));
+    }
+    return stacks.get(error);
+}
+
+/** @param {object} target */
+function restart(target) {
     stacks.delete(target);
-    Reflect.defineProperty(target, "stack", {
-        get: () => stackOf(target, () => frames),
-        set(value) {
-            Object.defineProperty(this, "stack", { value, writable: true, configurable: true });
-        },
-    });
-};
+    captured.add(target);
+}
+
+/** Whether V8 would have given it a `stack` of its own, which is not enumerable. @param {object} target */
+const isCaptured = (target) => classOf(target) === "Error" || captured.has(target);
+
+module.exports = { headings, isCaptured, restart, stackOf };

@@ -23,6 +23,10 @@ function handleUncaught(error, origin) {
     const { process } = state;
     try {
         process?.emit("uncaughtExceptionMonitor", error, origin);
+        if (state.captureUncaught) {
+            state.captureUncaught(error);
+            return;
+        }
         if (process?.emit("uncaughtException", error, origin)) {
             return;
         }

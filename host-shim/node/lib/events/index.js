@@ -1,65 +1,91 @@
 // The events module. EventEmitter is a plain function, since older code calls it on its own objects.
+//
+// Packages read `_events`, so it is laid out as in Node: one listener, or an array of several.
+const { checkBoolean, checkFunction, checkNumber } = require("../errors/checks.js");
+const { defineLazily } = require("../lazy.js");
 
 /** @typedef {string | symbol} Name */
 /** @typedef {Function & { listener?: Function }} Listener A `once` wrapper knows what it wraps. */
 
 const errorMonitor = Symbol("events.errorMonitor");
-
-/** @param {any} emitter */
-function initialize(emitter) {
-    if (!Object.hasOwn(emitter, "_events")) {
-        emitter._events = Object.create(null);
-        emitter._eventsCount = 0;
-    }
-    emitter._maxListeners ||= undefined;
-}
+const captureRejectionSymbol = Symbol.for("nodejs.rejection");
+const captures = Symbol("kCapture");
+const errors = () => require("../errors/index.js");
+let defaultLimit = 10;
 
 /** @type {any} */
-const EventEmitter = /** @this {object} */ function EventEmitter() {
-    initialize(this);
+const EventEmitter = function EventEmitter(/** @type {unknown} */ options) {
+    // @ts-expect-error It is called with `new`, or on an object.
+    EventEmitter.init.call(this, options);
 };
 
-/** @param {any} emitter @param {Name} name @returns {Listener[]} An array that is never changed. */
-const listenersOf = (emitter, name) => emitter._events?.[name] ?? [];
-
-/** @param {any} emitter @param {Name} name @param {Listener[]} listeners */
-function setListeners(emitter, name, listeners) {
-    emitter._events ??= Object.create(null);
-    const change = Number(listeners.length > 0) - Number(name in emitter._events);
-    emitter._eventsCount = (emitter._eventsCount ?? 0) + change;
-    if (listeners.length > 0) {
-        emitter._events[name] = listeners;
-    } else {
-        delete emitter._events[name];
+/** @this {any} @param {{ captureRejections?: boolean }} [options] */
+function init(options) {
+    if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
+        this._events = Object.create(null);
+        this._eventsCount = 0;
     }
+    this._maxListeners ||= undefined;
+    this[captures] = options?.captureRejections
+        ? checkBoolean(options.captureRejections, "options.captureRejections")
+        : EventEmitter.prototype[captures];
 }
 
-/** @param {unknown} listener */
-function checkListener(listener) {
-    if (typeof listener !== "function") {
-        require("../errors/index.js").checkFunction(listener, "listener");
+/** @param {any} emitter @param {Name} name @returns {Listener[]} A copy. */
+function listenersOf(emitter, name) {
+    const found = emitter._events?.[name] ?? [];
+    return typeof found === "function" ? [found] : found.slice();
+}
+
+/** @param {unknown} limit @param {string} name */
+function checkLimit(limit, name) {
+    if (!(checkNumber(limit, name) >= 0)) {
+        throw errors().outOfRange(name, ">= 0", limit);
     }
+    return Number(limit);
+}
+
+/** @param {any} emitter @param {Name} type @param {Listener[] & { warned?: boolean }} listeners */
+function warnOfLeak(emitter, type, listeners) {
+    const limit = emitter._maxListeners ?? defaultLimit;
+    const count = listeners.length;
+    if (limit === 0 || count <= limit || listeners.warned) {
+        return;
+    }
+    listeners.warned = true;
+    const owner = require("../util/inspect.js").inspect(emitter, { depth: -1 });
+    const message =
+        `Possible EventEmitter memory leak detected. ${count} ${String(type)} listeners added ` +
+        `to ${owner}. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`;
+    const details = { name: "MaxListenersExceededWarning", emitter, type, count };
+    require("../process/index.js").emitWarning(Object.assign(new Error(message), details));
 }
 
 /** @param {any} emitter @param {Name} name @param {Listener} listener @param {boolean} isFirst */
-function addListener(emitter, name, listener, isFirst) {
-    checkListener(listener);
-    if (listenersOf(emitter, "newListener").length > 0) {
+function add(emitter, name, listener, isFirst) {
+    checkFunction(listener, "listener");
+    if (emitter._events === undefined) {
+        emitter._events = Object.create(null);
+        emitter._eventsCount = 0;
+    } else if (emitter._events.newListener !== undefined) {
         emitter.emit("newListener", name, listener.listener ?? listener);
     }
-    const others = listenersOf(emitter, name);
-    setListeners(emitter, name, isFirst ? [listener, ...others] : [...others, listener]);
-    const limit = emitter._maxListeners ?? EventEmitter.defaultMaxListeners;
-    if (limit > 0 && others.length === limit) {
-        const message = `Possible EventEmitter memory leak detected. ${limit + 1} ${String(name)} listeners added.`;
-        require("../process/index.js").emitWarning(message, "MaxListenersExceededWarning");
+    const others = emitter._events[name];
+    if (others === undefined) {
+        emitter._events[name] = listener;
+        emitter._eventsCount++;
+        return emitter;
     }
+    const listeners = typeof others === "function" ? [others] : others;
+    listeners[isFirst ? "unshift" : "push"](listener);
+    emitter._events[name] = listeners;
+    warnOfLeak(emitter, name, listeners);
     return emitter;
 }
 
 /** @param {any} emitter @param {Name} name @param {Function} listener */
 function wrapOnce(emitter, name, listener) {
-    checkListener(listener);
+    checkFunction(listener, "listener");
     let hasFired = false;
     /** @param {unknown[]} args */
     const wrapper = (...args) => {
@@ -70,7 +96,8 @@ function wrapOnce(emitter, name, listener) {
         emitter.removeListener(name, wrapper);
         return listener.apply(emitter, args);
     };
-    return Object.assign(wrapper, { listener });
+    wrapper.listener = listener;
+    return wrapper;
 }
 
 /** @param {unknown} error */
@@ -78,70 +105,142 @@ function unhandledError(error) {
     if (error instanceof Error) {
         return error;
     }
-    const message = `Unhandled error. (${require("../util/inspect.js").inspect(error)})`;
-    return Object.assign(require("../errors/index.js").codedError(Error, "ERR_UNHANDLED_ERROR", message), {
-        context: error,
-    });
+    let shown = error;
+    try {
+        shown = require("../util/inspect.js").inspect(error);
+    } catch {
+        // Its custom inspector threw, and the event still has to be reported.
+    }
+    const made = errors().codedError(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${shown})`);
+    return Object.assign(made, { context: error });
+}
+
+/** @param {any} emitter @param {any} result What a listener returned. @param {Name} name @param {unknown[]} args */
+function captureRejection(emitter, result, name, args) {
+    /** @param {unknown} error */
+    const report = (error) => {
+        if (typeof emitter[captureRejectionSymbol] === "function") {
+            emitter[captureRejectionSymbol](error, name, ...args);
+            return;
+        }
+        // An "error" listener that rejects must not be called again for that.
+        emitter[captures] = false;
+        try {
+            emitter.emit("error", error);
+        } finally {
+            emitter[captures] = true;
+        }
+    };
+    try {
+        const { then } = result;
+        if (typeof then === "function") {
+            const { nextTick } = require("../loop.js");
+            then.call(result, undefined, (/** @type {unknown} */ error) =>
+                nextTick(() => report(error)),
+            );
+        }
+    } catch (error) {
+        emitter.emit("error", error);
+    }
+}
+
+/** @param {any} emitter @param {Listener} listener @param {Name} name @param {unknown[]} args */
+function call(emitter, listener, name, args) {
+    const result = listener.apply(emitter, args);
+    if (result !== undefined && result !== null && emitter[captures]) {
+        captureRejection(emitter, result, name, args);
+    }
 }
 
 /** @type {ThisType<any> & Record<string, Function>} */
 const methods = {
-    /** @param {Name} name @param {Function} listener */
-    on(name, listener) {
-        return addListener(this, name, listener, false);
-    },
-    /** @param {Name} name @param {Function} listener */
-    prependListener(name, listener) {
-        return addListener(this, name, listener, true);
-    },
-    /** @param {Name} name @param {Function} listener */
-    once(name, listener) {
-        return this.on(name, wrapOnce(this, name, listener));
-    },
-    /** @param {Name} name @param {Function} listener */
-    prependOnceListener(name, listener) {
-        return this.prependListener(name, wrapOnce(this, name, listener));
-    },
-    /** @param {Name} name @param {Function} listener */
-    removeListener(name, listener) {
-        checkListener(listener);
-        const listeners = listenersOf(this, name);
-        const index = listeners.findLastIndex(
-            (each) => each === listener || each.listener === listener,
-        );
-        if (index >= 0) {
-            setListeners(this, name, listeners.toSpliced(index, 1));
-            if (listenersOf(this, "removeListener").length > 0) {
-                this.emit("removeListener", name, listeners[index].listener ?? listener);
-            }
-        }
+    /** @param {number} limit */
+    setMaxListeners(limit) {
+        this._maxListeners = checkLimit(limit, "setMaxListeners");
         return this;
     },
-    /** @param {Name} [name] */
-    removeAllListeners(name) {
-        const others = this.eventNames().filter(
-            (/** @type {Name} */ each) => each !== "removeListener",
-        );
-        for (const each of name === undefined ? [...others, "removeListener"] : [name]) {
-            for (const listener of listenersOf(this, each).toReversed()) {
-                this.removeListener(each, listener);
-            }
-        }
-        return this;
+    getMaxListeners() {
+        return this._maxListeners ?? defaultLimit;
     },
     /** @param {Name} name @param {unknown[]} args */
     emit(name, ...args) {
-        if (name === "error" && listenersOf(this, errorMonitor).length > 0) {
+        if (name === "error" && this._events?.[errorMonitor] !== undefined) {
             this.emit(errorMonitor, ...args);
         }
-        const listeners = listenersOf(this, name);
-        if (name === "error" && listeners.length === 0) {
-            throw unhandledError(args[0]);
+        const found = this._events?.[name];
+        if (found === undefined) {
+            if (name === "error") {
+                throw unhandledError(args[0]);
+            }
+            return false;
         }
-        for (const listener of listeners) {
-            listener.apply(this, args);
+        if (typeof found === "function") {
+            call(this, found, name, args);
+            return true;
         }
-        return listeners.length > 0;
+        for (const listener of found.slice()) {
+            call(this, listener, name, args);
+        }
+        return true;
+    },
+    /** @param {Name} name @param {Function} listener */
+    addListener(name, listener) {
+        return add(this, name, listener, false);
+    },
+    /** @param {Name} name @param {Function} listener */
+    prependListener(name, listener) {
+        return add(this, name, listener, true);
+    },
+    /** @param {Name} name @param {Function} listener */
+    once(name, listener) {
+        this.on(name, wrapOnce(this, name, listener));
+        return this;
+    },
+    /** @param {Name} name @param {Function} listener */
+    prependOnceListener(name, listener) {
+        this.prependListener(name, wrapOnce(this, name, listener));
+        return this;
+    },
+    /** @param {Name} name @param {Function} listener */
+    removeListener(name, listener) {
+        checkFunction(listener, "listener");
+        const found = this._events?.[name] ?? [];
+        /** @type {Listener[]} */
+        const listeners = typeof found === "function" ? [found] : found;
+        const index = listeners.findLastIndex(
+            (each) => each === listener || each.listener === listener,
+        );
+        if (index < 0) {
+            return this;
+        }
+        const [removed] = listeners.splice(index, 1);
+        if (listeners.length === 0) {
+            delete this._events[name];
+            this._eventsCount--;
+        } else if (listeners.length === 1) {
+            this._events[name] = listeners[0];
+        }
+        if (this._events.removeListener !== undefined) {
+            this.emit("removeListener", name, removed.listener ?? listener);
+        }
+        return this;
+    },
+    /** @param {Name[]} names None, for every event. */
+    removeAllListeners(...names) {
+        if (names.length === 0) {
+            const all = Reflect.ownKeys(this._events ?? {});
+            names = [...all.filter((each) => each !== "removeListener"), "removeListener"];
+        } else {
+            names.length = 1;
+        }
+        for (const name of names) {
+            for (const listener of listenersOf(this, name).reverse()) {
+                // Only a "removeListener" event makes Node call a subclass's method here.
+                const owner = this._events.removeListener ? this : methods;
+                owner.removeListener.call(this, name, listener);
+            }
+        }
+        return this;
     },
     /** @param {Name} name */
     listeners(name) {
@@ -149,108 +248,70 @@ const methods = {
     },
     /** @param {Name} name */
     rawListeners(name) {
-        return [...listenersOf(this, name)];
+        return listenersOf(this, name);
     },
     /** @param {Name} name @param {Function} [listener] */
     listenerCount(name, listener) {
-        return listenersOf(this, name).filter(
-            (each) => !listener || (each.listener ?? each) === listener,
-        ).length;
+        if (listener) {
+            const all = listenersOf(this, name);
+            return all.filter((each) => each === listener || each.listener === listener).length;
+        }
+        const found = this._events?.[name];
+        return typeof found === "function" ? 1 : (found?.length ?? 0);
     },
     eventNames() {
         return Reflect.ownKeys(this._events ?? {});
     },
-    /** @param {number} limit */
-    setMaxListeners(limit) {
-        if (!(limit >= 0)) {
-            throw require("../errors/index.js").outOfRange("setMaxListeners", ">= 0", limit);
-        }
-        this._maxListeners = limit;
-        return this;
-    },
-    getMaxListeners() {
-        return this._maxListeners ?? EventEmitter.defaultMaxListeners;
-    },
 };
-Object.assign(EventEmitter.prototype, methods, {
-    addListener: methods.on,
-    off: methods.removeListener,
-});
+Object.assign(
+    EventEmitter.prototype,
+    { _events: undefined, _eventsCount: 0, _maxListeners: undefined },
+    methods,
+    { on: methods.addListener, off: methods.removeListener },
+);
+Object.defineProperty(EventEmitter.prototype, captures, { value: false, writable: true });
 
-/** @param {any} emitter @param {Name} name */
-function once(emitter, name) {
-    return new Promise((resolve, reject) => {
-        /** @param {unknown[]} args */
-        const succeed = (...args) => {
-            emitter.removeListener("error", fail);
-            resolve(args);
-        };
-        /** @param {unknown} error */
-        const fail = (error) => {
-            emitter.removeListener(name, succeed);
-            reject(error);
-        };
-        emitter.once(name, succeed);
-        if (name !== "error") {
-            emitter.once("error", fail);
-        }
-    });
-}
-
-/**
- * Yields the arguments of each event, from now on.
- * @param {any} emitter
- * @param {Name} name
- * @param {{ close?: Name[] }} options The events that end the iteration.
- */
-function on(emitter, name, { close = [] } = {}) {
-    /** @type {unknown[][]} */
-    let waiting = [];
-    /** @type {{ error?: unknown } | undefined} */
-    let ending;
-    let wake = () => {};
-    /** @type {[Name, (...args: unknown[]) => unknown][]} */
-    const listeners = [
-        [name, (...args) => waiting.push(args)],
-        ["error", (error) => (ending ??= { error })],
-    ];
-    close.forEach((each) => listeners.push([each, () => (ending ??= {})]));
-    const removals = listeners.map(([event, record]) => {
-        /** @param {unknown[]} args */
-        const listener = (...args) => {
-            record(...args);
-            wake();
-        };
-        emitter.on(event, listener);
-        return () => emitter.removeListener(event, listener);
-    });
-    return (async function* () {
-        try {
-            while (waiting.length > 0 || !ending) {
-                if (waiting.length === 0) {
-                    await new Promise((resolve) => (wake = () => resolve(null)));
-                }
-                const batch = waiting;
-                waiting = [];
-                yield* batch;
-            }
-            if ("error" in ending) {
-                throw ending.error;
-            }
-        } finally {
-            removals.forEach((remove) => remove());
-        }
-    })();
-}
-
-module.exports = Object.assign(EventEmitter, {
+Object.assign(EventEmitter, {
     EventEmitter,
-    defaultMaxListeners: 10,
+    captureRejectionSymbol,
     errorMonitor,
-    on,
-    once,
-    /** @param {any} emitter @param {Name} name */
-    getEventListeners: (emitter, name) => emitter.listeners(name),
+    init,
+    usingDomains: false,
     /** @param {any} emitter @param {Name} name */
     listenerCount: (emitter, name) => emitter.listenerCount(name),
 });
+Object.defineProperties(EventEmitter, {
+    captureRejections: {
+        enumerable: true,
+        get: () => EventEmitter.prototype[captures],
+        set(value) {
+            EventEmitter.prototype[captures] = checkBoolean(
+                value,
+                "EventEmitter.captureRejections",
+            );
+        },
+    },
+    defaultMaxListeners: {
+        enumerable: true,
+        get: () => defaultLimit,
+        set(limit) {
+            defaultLimit = checkLimit(limit, "defaultMaxListeners");
+        },
+    },
+});
+const helpers = () => require("./helpers.js");
+defineLazily(
+    EventEmitter,
+    {
+        EventEmitterAsyncResource: () => require("../async-hooks.js").EventEmitterAsyncResource,
+        addAbortListener: () => helpers().addAbortListener,
+        getEventListeners: () => helpers().getEventListeners,
+        getMaxListeners: () => helpers().getMaxListeners,
+        on: () => helpers().on,
+        once: () => helpers().once,
+        setMaxListeners: () => helpers().setMaxListeners,
+    },
+    true,
+);
+
+module.exports = EventEmitter;

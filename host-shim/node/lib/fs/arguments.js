@@ -1,115 +1,155 @@
-// Checks and converts the arguments of the fs functions, and holds their constants.
+// Checks and converts the arguments of the fs functions.
 const { bytesOf, encodingOf, findEncoding } = require("../buffer/encodings.js");
-const { checkInteger, invalidType, invalidValue } = require("../errors/index.js");
+const { checkInteger, checkObject, checkSignal } = require("../errors/checks.js");
+const { invalidType, invalidValue, pathText } = require("../errors/index.js");
+const { classOf } = require("../native.js");
+const { constants } = require("./constants.js");
 
-/** Only those that are the same on x86-64 and arm64. */
-const constants = {
-    F_OK: 0,
-    X_OK: 1,
-    W_OK: 2,
-    R_OK: 4,
-    O_RDONLY: 0,
-    O_WRONLY: 1,
-    O_RDWR: 2,
-    O_CREAT: 0o100,
-    O_EXCL: 0o200,
-    O_NOCTTY: 0o400,
-    O_TRUNC: 0o1000,
-    O_APPEND: 0o2000,
-    O_NONBLOCK: 0o4000,
-    O_SYNC: 0o4010000,
-    S_IFMT: 0o170000,
-    S_IFSOCK: 0o140000,
-    S_IFLNK: 0o120000,
-    S_IFREG: 0o100000,
-    S_IFBLK: 0o60000,
-    S_IFDIR: 0o40000,
-    S_IFCHR: 0o20000,
-    S_IFIFO: 0o10000,
-    S_IRWXU: 0o700,
-    S_IRUSR: 0o400,
-    S_IWUSR: 0o200,
-    S_IXUSR: 0o100,
-    S_IRWXG: 0o70,
-    S_IRGRP: 0o40,
-    S_IWGRP: 0o20,
-    S_IXGRP: 0o10,
-    S_IRWXO: 0o7,
-    S_IROTH: 0o4,
-    S_IWOTH: 0o2,
-    S_IXOTH: 0o1,
-    COPYFILE_EXCL: 1,
-};
+/** @typedef {import("../native.js").Path} Path */
 
-/** @param {any} path A string, bytes or a file: URL. @param {string} name @returns {string} */
+/** Bytes stay bytes, since a name need not be UTF-8. @param {any} path @returns {Path} */
 function toPath(path, name = "path") {
-    if (path instanceof Uint8Array) {
-        path = encodingOf("utf8").decode(path);
-    } else if (path?.href && path.protocol) {
-        path = require("../url/file-url.js").fileURLToPath(path.href);
+    if (typeof path !== "string" && classOf(path) !== "Uint8Array") {
+        const { fileURLToPath, isUrl } = require("../url/file-url.js");
+        if (!isUrl(path)) {
+            throw invalidType(name, "of type string or an instance of Buffer or URL", path);
+        }
+        path = fileURLToPath(path);
     }
-    if (typeof path !== "string") {
-        throw invalidType(name, "of type string or an instance of Buffer or URL", path);
-    }
-    if (path.includes("\0")) {
+    if (path.includes(typeof path === "string" ? "\0" : 0)) {
         throw invalidValue(name, path, "must be a string, Uint8Array, or URL without null bytes");
     }
     return path;
 }
 
+/** @param {Path} path @returns {Uint8Array} */
+const pathBytes = (path) => (typeof path === "string" ? encodingOf("utf8").encode(path) : path);
+
+/** @param {Path[]} parts @returns {Path} */
+const concatPaths = (...parts) =>
+    parts.every((part) => typeof part === "string")
+        ? parts.join("")
+        : require("../buffer/index.js").Buffer.concat(parts.map(pathBytes));
+
+/** @param {Path} folder @param {Path} name */
+const childPath = (folder, name) =>
+    concatPaths(folder, pathText(folder).endsWith("/") ? "" : "/", name);
+
+/** A name as the caller asked for it. @param {Path} name @param {string} [encoding] @returns {any} */
+function encodeName(name, encoding) {
+    if (!encoding || encoding === "utf8") {
+        return pathText(name);
+    }
+    const bytes = require("../buffer/index.js").Buffer.from(pathBytes(name));
+    return encoding === "buffer" ? bytes : bytes.toString(encoding);
+}
+
 /** @param {unknown} descriptor */
 const toDescriptor = (descriptor) => checkInteger(descriptor, "fd", 0, 2 ** 31 - 1);
 
-/** @param {unknown} flags Such as "r" or "wx+", or a number. */
+const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
+/** @type {Record<string, number>} */
+const FLAG_BITS = { w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND, x: O_EXCL, s: O_SYNC };
+const FLAG_NAMES = ["r", "rs", "sr", "w", "wx", "xw", "a", "ax", "xa", "as", "sa"];
+
+/** @param {any} flags Such as "r" or "wx+", or a number. */
 function toFlags(flags) {
     if (typeof flags === "number") {
-        return flags;
+        return checkInteger(flags, "flags", -(2 ** 31), 2 ** 31 - 1);
     }
-    const text = String(flags);
-    if (!/^(rs?|sr|[wa]x?|x[wa]|as|sa)\+?$/.test(text)) {
+    const isBothWays = typeof flags === "string" && flags.endsWith("+");
+    if (!FLAG_NAMES.includes(isBothWays ? flags.slice(0, -1) : flags)) {
         throw invalidValue("flags", flags);
     }
-    const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
-    /** @type {Record<string, number>} */
-    const bits = { w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND, x: O_EXCL, s: O_SYNC };
-    const oneWay = text.includes("r") ? O_RDONLY : O_WRONLY;
-    return [...text].reduce(
-        (all, letter) => all | (bits[letter] ?? 0),
-        text.endsWith("+") ? O_RDWR : oneWay,
+    const oneWay = flags.includes("r") ? O_RDONLY : O_WRONLY;
+    return [...flags].reduce(
+        (all, letter) => all | (FLAG_BITS[letter] ?? 0),
+        isBothWays ? O_RDWR : oneWay,
     );
 }
 
 /** @param {unknown} mode A number, or octal digits. */
-const toMode = (mode) =>
-    checkInteger(
-        typeof mode === "string" && /^[0-7]+$/.test(mode) ? parseInt(mode, 8) : mode,
-        "mode",
-        0,
-        2 ** 32 - 1,
-    );
+function toMode(mode, name = "mode") {
+    if (typeof mode === "string" && !/^[0-7]+$/.test(mode)) {
+        throw invalidValue(name, mode, "must be a 32-bit unsigned integer or an octal string");
+    }
+    return checkInteger(typeof mode === "string" ? parseInt(mode, 8) : mode, name, 0, 2 ** 32 - 1);
+}
 
-/** @param {any} options An object, or only an encoding. @returns {Record<string, any>} */
+/** The mode of `access` or `copyFile`. @param {unknown} mode */
+function toModeBits(mode) {
+    if (typeof (mode ?? 0) !== "number") {
+        throw invalidType("mode", "of type integer", mode);
+    }
+    return checkInteger(Math.trunc(Number(mode ?? 0)), "mode", 0, 7);
+}
+
+/** An option that is undefined counts as absent, so read each with `??`. @param {any} options An object, or only an encoding. @returns {Record<string, any>} */
 function toOptions(options) {
-    const all = typeof options === "string" ? { encoding: options } : (options ?? {});
+    if (options === undefined || options === null || typeof options === "function") {
+        return {};
+    }
+    const all = typeof options === "string" ? { encoding: options } : options;
+    if (typeof all !== "object") {
+        throw invalidType("options", "one of type string or object", options);
+    }
     if (all.encoding && all.encoding !== "buffer" && !findEncoding(all.encoding)) {
         throw invalidValue("encoding", all.encoding, "is invalid encoding");
     }
+    checkSignal(all.signal);
     return all;
 }
 
-/** @param {unknown} data @param {unknown} [encoding] @param {string} name */
-function toBytes(data, encoding, name = "data") {
-    if (typeof data === "string") {
-        return encodingOf(encoding).encode(data);
+const VIEWS = "an instance of Buffer, TypedArray, or DataView";
+
+/** @param {unknown} view */
+function toView(view, name = "buffer", expected = VIEWS) {
+    if (!ArrayBuffer.isView(view)) {
+        throw invalidType(name, expected, view);
     }
-    if (!ArrayBuffer.isView(data)) {
-        throw invalidType(
-            name,
-            "of type string or an instance of Buffer, TypedArray, or DataView",
-            data,
-        );
-    }
-    return bytesOf(data);
+    return bytesOf(view);
 }
 
-module.exports = { constants, toBytes, toDescriptor, toFlags, toMode, toOptions, toPath };
+/** @param {unknown} data @param {unknown} [encoding] */
+const toBytes = (data, encoding, name = "data") =>
+    typeof data === "string"
+        ? encodingOf(encoding).encode(data)
+        : toView(data, name, `of type string or ${VIEWS}`);
+
+/** @param {any[]} rest An offset, a length and a position, or an object of them. */
+function rangeOf([first, length, position]) {
+    const isObject = typeof first === "object" && first !== null;
+    return isObject && length === undefined
+        ? checkObject(first, "options")
+        : { offset: first, length, position };
+}
+
+/** In seconds. @param {any} time */
+function toTimestamp(time, name = "time") {
+    if (typeof time === "string" && !Number.isNaN(Number(time))) {
+        return Number(time);
+    }
+    if (Number.isFinite(time)) {
+        return time < 0 ? Date.now() / 1000 : time;
+    }
+    if (classOf(time) !== "Date") {
+        throw invalidType(name, "an instance of Date or an Time in seconds", time);
+    }
+    return time.getTime() / 1000;
+}
+
+module.exports = {
+    childPath,
+    concatPaths,
+    encodeName,
+    rangeOf,
+    toBytes,
+    toDescriptor,
+    toFlags,
+    toMode,
+    toModeBits,
+    toOptions,
+    toPath,
+    toTimestamp,
+    toView,
+};

@@ -1,40 +1,58 @@
-// The fs module. An asynchronous call does its work at once, and reports in a later turn.
-const { checkFunction } = require("../errors/index.js");
-const { constants, toPath } = require("./arguments.js");
-const files = require("./files.js");
-const { Dirent, Stats } = require("./stats.js");
-const tree = require("./tree.js");
+// The fs module.
+const { checkFunction, checkObject } = require("../errors/checks.js");
 const { defineLazily } = require("../lazy.js");
 const { afterOperation } = require("../loop.js");
 const native = require("../native.js");
+const { toPath, toTimestamp } = require("./arguments.js");
+const { constants } = require("./constants.js");
+const files = require("./files.js");
+const { callLater, signalOf } = require("./later.js");
+const metadata = require("./metadata.js");
+const { Dirent, Stats } = require("./stats.js");
+const tree = require("./tree.js");
 
 const promisified = Symbol.for("nodejs.util.promisify.custom");
 
+/** These give their callback a count and the buffer, which have these names in a promise. @type {Record<string, string[]>} */
+const TRANSFERS = {
+    read: ["bytesRead", "buffer"],
+    readv: ["bytesRead", "buffers"],
+    write: ["bytesWritten", "buffer"],
+    writev: ["bytesWritten", "buffers"],
+};
+
 /** @param {string} name @param {Function} operation */
 function withCallback(name, operation) {
-    return (/** @type {any[]} */ ...args) => {
-        const callback = name === "close" && args.length < 2 ? () => {} : args.pop();
-        checkFunction(callback, "cb");
-        try {
-            const result = operation(...args);
-            const extras = name === "read" || name === "write" ? [args[1]] : [];
-            afterOperation(() =>
-                result === undefined ? callback(null) : callback(null, result, ...extras),
-            );
-        } catch (error) {
-            // A mistake in the arguments throws, as it does in Node.
-            if (error instanceof TypeError || error instanceof RangeError) {
-                throw error;
-            }
-            afterOperation(() => callback(error));
+    const wrapper = (/** @type {any[]} */ ...args) => {
+        const last = args.findLastIndex((each) => typeof each === "function");
+        if (last < 0) {
+            rejectArguments(name, args);
         }
+        const [callback] = args.splice(last);
+        const work = () => {
+            const result = operation(...args);
+            if (name in TRANSFERS) {
+                return [result, args[1]];
+            }
+            return result === undefined ? [] : [result];
+        };
+        callLater(work, callback, signalOf(name, args));
     };
+    return Object.defineProperty(wrapper, "name", { value: name });
+}
+
+/** There is no callback. Like Node, it first reports a wrong descriptor. @param {string} name @param {unknown[]} args */
+function rejectArguments(name, args) {
+    if (name.startsWith("f") || name === "close" || name in TRANSFERS) {
+        require("./arguments.js").toDescriptor(args[0]);
+    }
+    checkFunction(args.length > 1 ? args.at(-1) : undefined, "cb");
 }
 
 /** @param {unknown} path */
 function existsSync(path) {
     try {
-        return native.access(toPath(path), constants.F_OK) === 0;
+        return native.system.access(toPath(path), constants.F_OK) === 0;
     } catch {
         return false;
     }
@@ -46,36 +64,78 @@ function exists(path, callback) {
     afterOperation(callback.bind(null, existsSync(path)));
 }
 
-const { F_OK, R_OK, W_OK, X_OK } = constants;
 /** @type {Record<string, any>} */
-const fs = { Dirent, Stats, constants, exists, existsSync, F_OK, R_OK, W_OK, X_OK };
-for (const [name, operation] of Object.entries({ ...files, ...tree })) {
+const fs = { Dirent, Stats, constants, exists, existsSync, _toUnixTimestamp: toTimestamp };
+for (const name of /** @type {const} */ (["F_OK", "R_OK", "W_OK", "X_OK"])) {
+    Object.defineProperty(fs, name, { value: constants[name], enumerable: true });
+}
+for (const [name, operation] of Object.entries({ ...files, ...metadata, ...tree.operations })) {
     fs[`${name}Sync`] = operation;
     fs[name] = withCallback(name, operation);
 }
-fs.realpathSync.native = fs.realpathSync;
-fs.realpath.native = fs.realpath;
+fs.realpathSync.native = tree.nativeRealpath;
+fs.realpath.native = withCallback("realpath", tree.nativeRealpath);
 
-fs.exists[promisified] = (/** @type {unknown} */ path) =>
-    new Promise((resolve) => exists(path, resolve));
-for (const [name, counted] of [
-    ["read", "bytesRead"],
-    ["write", "bytesWritten"],
-]) {
-    fs[name][promisified] = (/** @type {unknown[]} */ ...args) =>
+const { close, read } = fs;
+/** @param {unknown} descriptor @param {unknown} callback */
+fs.close = (descriptor, callback = throwIfAny) => close(descriptor, callback);
+
+/** @param {unknown} error */
+function throwIfAny(error) {
+    if (error) {
+        throw error;
+    }
+}
+
+/** The buffer may be left out, or be among the options. @param {unknown} descriptor @param {any[]} rest */
+fs.read = (descriptor, ...rest) => {
+    if (rest.length > 2 || ArrayBuffer.isView(rest[0])) {
+        return read(descriptor, ...rest);
+    }
+    const options = checkObject((rest.length > 1 ? rest[0] : null) ?? {}, "options");
+    const { buffer = require("../buffer/index.js").Buffer.alloc(16384) } = options;
+    return read(descriptor, buffer, options, rest.at(-1));
+};
+
+fs.exists[promisified] = function exists(/** @type {unknown} */ path) {
+    return new Promise((resolve) => fs.exists(path, resolve));
+};
+for (const [name, [counted, transferred]] of Object.entries(TRANSFERS)) {
+    const operation = fs[name];
+    operation[promisified] = (/** @type {unknown[]} */ ...args) =>
         new Promise((resolve, reject) => {
             /** @param {unknown} error @param {number} count @param {unknown} buffer */
             const settle = (error, count, buffer) =>
-                error ? reject(error) : resolve({ [counted]: count, buffer });
-            fs[name](...args, settle);
+                error ? reject(error) : resolve({ [counted]: count, [transferred]: buffer });
+            operation(...args, settle);
         });
 }
 
-/** @param {unknown} path @param {unknown} [options] */
-fs.createReadStream = (path, options) => require("./streams.js").createReadStream(path, options);
-/** @param {unknown} path @param {unknown} [options] */
-fs.createWriteStream = (path, options) =>
-    require("./streams.js").createWriteStream(path, options);
-defineLazily(fs, { promises: () => require("./promises.js") }, true);
+// These load on their first call, since `import` and graceful-fs read every member.
+const FUNCTIONS_ELSEWHERE = {
+    "./copy.js": ["cp", "cpSync"],
+    "./streams.js": ["createReadStream", "createWriteStream"],
+    "./watch.js": ["unwatchFile", "watch", "watchFile"],
+};
+for (const [file, names] of Object.entries(FUNCTIONS_ELSEWHERE)) {
+    for (const name of names) {
+        // Older code calls the stream makers with `new`.
+        fs[name] = function (/** @type {unknown[]} */ ...args) {
+            return require(file)[name](...args);
+        };
+    }
+}
+defineLazily(
+    fs,
+    {
+        Dir: () => require("./dir.js").Dir,
+        FileReadStream: () => require("./streams.js").ReadStream,
+        FileWriteStream: () => require("./streams.js").WriteStream,
+        ReadStream: () => require("./streams.js").ReadStream,
+        WriteStream: () => require("./streams.js").WriteStream,
+        promises: () => require("./promises.js"),
+    },
+    true,
+);
 
 module.exports = fs;

@@ -1,63 +1,56 @@
-// The synchronous operations on folders, links and metadata. index.js derives the other forms.
-const os = require("qjs:os");
-const { checkCall, codedError, systemError } = require("../errors/index.js");
-const { constants, toDescriptor, toMode, toOptions, toPath } = require("./arguments.js");
-const { copyFile } = require("./files.js");
-const { Dirent, Stats } = require("./stats.js");
+// The synchronous operations on folders and links. index.js derives the other forms.
+const { checkBoolean, checkInteger, checkObject } = require("../errors/checks.js");
+const { checkCall, codedError, pathText, refusal } = require("../errors/index.js");
 const native = require("../native.js");
-const { dirname, join, resolve } = require("../path/index.js");
+const { normalize, resolve } = require("../path/index.js");
+const { childPath, concatPaths, encodeName, toMode, toOptions, toPath } = require("./arguments.js");
+const { constants, errnos, linux } = require("./constants.js");
+const metadata = require("./metadata.js");
+const { makeDirent } = require("./stats.js");
 
-const ENOENT = 2;
-const EEXIST = 17;
-const ENOTDIR = 20;
+/** @typedef {import("../native.js").Path} Path */
 
-/** Unwraps the [value, errno] of qjs:os. @template T @param {[T, number]} result @param {string} syscall @param {string} path */
-function unwrap([value, errno], syscall, path) {
-    if (errno) {
-        throw systemError(errno, syscall, path);
-    }
-    return value;
+const { lstat, stat } = metadata;
+const { system } = native;
+const SLASH = "/".charCodeAt(0);
+
+/** S_IFMT bits, or 0 if it is gone. @param {Path} path @param {boolean} follows */
+function kindOf(path, follows) {
+    const status = native.stat(path, follows);
+    return typeof status === "number" ? 0 : status[1] & constants.S_IFMT;
 }
 
-/** @param {string | number} file @param {string} syscall @param {any} options @returns {any} */
-function statusOf(file, syscall, options) {
-    const values = native.stat(file, syscall !== "lstat");
-    if (typeof values !== "number") {
-        return new Stats(values, Boolean(options?.bigint));
+/** @param {Path} folder @returns {{ name: Path, kind: number }[]} */
+function entriesOf(folder, syscall = "scandir") {
+    const list = /** @type {any[]} */ (checkCall(native.readdir(folder), syscall, folder));
+    const entries = [];
+    for (let i = 0; i < list.length; i += 2) {
+        const name = list[i];
+        entries.push({ name, kind: list[i + 1] || kindOf(childPath(folder, name), false) });
     }
-    if (options?.throwIfNoEntry === false && (values === -ENOENT || values === -ENOTDIR)) {
-        return undefined;
-    }
-    throw systemError(values, syscall, typeof file === "string" ? file : undefined);
+    return entries;
 }
 
-/** @param {unknown} path @param {unknown} [options] */
-const stat = (path, options) => statusOf(toPath(path), "stat", options);
-
-/** @param {unknown} path @param {unknown} [options] */
-const lstat = (path, options) => statusOf(toPath(path), "lstat", options);
-
-/** @param {unknown} descriptor @param {unknown} [options] */
-const fstat = (descriptor, options) => statusOf(toDescriptor(descriptor), "fstat", options);
-
-/** @param {unknown} file @param {unknown} [options] @returns {any[]} */
-function readdir(file, options) {
-    const root = toPath(file);
-    const { withFileTypes, recursive, encoding } = toOptions(options);
+/** @param {Path} root @param {Record<string, any>} options @param {string} syscall @returns {any[]} */
+function listFolder(root, { withFileTypes, recursive, encoding }, syscall) {
     const found = [];
+    /** @type {Path[]} */
     const pending = [""];
     for (const relative of pending) {
-        const folder = relative ? join(root, relative) : root;
-        const names = unwrap(os.readdir(folder), "scandir", folder).filter(
-            (name) => name !== "." && name !== "..",
-        );
-        for (const name of names.sort()) {
-            const status = withFileTypes || recursive ? native.stat(`${folder}/${name}`, false) : 0;
-            const entry = new Dirent(name, folder, typeof status === "number" ? 0 : status[1]);
-            const path = relative ? `${relative}/${name}` : name;
-            const listed = encoding === "buffer" ? require("../buffer/index.js").Buffer.from(path) : path;
-            found.push(withFileTypes ? entry : listed);
-            if (recursive && entry.isDirectory()) {
+        const joined = relative ? childPath(root, relative) : root;
+        const folder = relative && typeof joined === "string" ? normalize(joined) : joined;
+        for (const { name, kind } of entriesOf(folder, syscall)) {
+            const path = relative ? childPath(relative, name) : name;
+            const parent = typeof root === "string" ? pathText(folder) : folder;
+            found.push(
+                withFileTypes
+                    ? makeDirent(encodeName(name, encoding), kind, parent)
+                    : encodeName(path, encoding),
+            );
+            // Node follows links here, unless it was asked for the kinds.
+            const follows = recursive && !withFileTypes && kind === constants.S_IFLNK;
+            const target = follows ? kindOf(childPath(folder, name), true) : kind;
+            if (recursive && target === constants.S_IFDIR) {
                 pending.push(path);
             }
         }
@@ -65,153 +58,180 @@ function readdir(file, options) {
     return found;
 }
 
-/** Returns the first folder that it made. @param {string} path @param {number} mode @returns {string | undefined} */
-function makeWithParents(path, mode) {
-    let status = os.mkdir(path, mode);
+/** @param {unknown} file @param {unknown} [options] */
+function readdir(file, options) {
+    const settings = toOptions(options);
+    checkBoolean(settings.recursive ?? false, "options.recursive");
+    return listFolder(toPath(file), settings, "scandir");
+}
+
+/** @param {unknown} file @param {unknown} [options] */
+function opendir(file, options) {
+    const path = toPath(file);
+    const { bufferSize = 1, encoding, recursive } = toOptions(options);
+    checkInteger(bufferSize, "options.bufferSize", 1, 2 ** 32 - 1);
+    const entries = listFolder(path, { withFileTypes: true, encoding, recursive }, "opendir");
+    return new (require("./dir.js").Dir)(entries, path);
+}
+
+/** Everything before the last slash, or nothing. @param {Path} path */
+function parentOf(path) {
+    const end = typeof path === "string" ? path.lastIndexOf("/") : path.lastIndexOf(SLASH);
+    return path.slice(0, Math.max(end, 0));
+}
+
+/** Returns the first folder that it made. @param {Path} path @param {number} mode @param {Path} whole @returns {Path | undefined} */
+function makeWithParents(path, mode, whole) {
+    let status = system.mkdir(path, mode);
     let first;
-    if (status === -ENOENT && path && dirname(path) !== path) {
-        first = makeWithParents(dirname(path), mode);
-        status = os.mkdir(path, mode);
+    if (status === -errnos.ENOENT && parentOf(path).length > 0) {
+        first = makeWithParents(parentOf(path), mode, whole);
+        status = system.mkdir(path, mode);
     }
-    if (status === -EEXIST && stat(path).isDirectory()) {
+    if (status === -errnos.EEXIST && stat(path).isDirectory()) {
         return first;
     }
-    checkCall(status, "mkdir", path);
+    checkCall(status, "mkdir", whole);
     return first ?? path;
 }
 
 /** @param {unknown} file @param {any} [options] An object, or only a mode. */
 function mkdir(file, options) {
     const path = toPath(file);
-    const { mode = 0o777, recursive = false } =
-        typeof options === "object" ? (options ?? {}) : { mode: options };
-    return recursive
-        ? makeWithParents(path, toMode(mode))
-        : void checkCall(os.mkdir(path, toMode(mode)), "mkdir", path);
+    const isMode = typeof options === "number" || typeof options === "string";
+    const { mode = 0o777, recursive = false } = isMode ? { mode: options } : (options ?? {});
+    if (!checkBoolean(recursive, "options.recursive")) {
+        return void checkCall(system.mkdir(path, toMode(mode ?? 0o777)), "mkdir", path);
+    }
+    const first = makeWithParents(path, toMode(mode ?? 0o777), path);
+    return first && pathText(first);
 }
 
-/** @param {unknown} prefix */
-function mkdtemp(prefix) {
-    const template = `${toPath(prefix, "prefix")}XXXXXX`;
-    return unwrap(os.mkdtemp(template), "mkdtemp", template);
+/** @param {unknown} prefix @param {unknown} [options] */
+function mkdtemp(prefix, options) {
+    const { encoding } = toOptions(options);
+    const template = concatPaths(toPath(prefix, "prefix"), "XXXXXX");
+    const made = checkCall(native.mkdtemp(template), "mkdtemp", template);
+    return encodeName(/** @type {Path} */ (made), encoding);
 }
 
-/** @param {unknown} path */
-function unlink(path) {
-    checkCall(native.unlink(toPath(path)), "unlink", toPath(path));
+/** @param {unknown} file */
+function unlink(file) {
+    const path = toPath(file);
+    checkCall(system.unlink(path, 0), "unlink", path);
 }
 
-/** @param {unknown} file @param {{ recursive?: boolean }} [options] */
+/** Removes links, never what they point to. What is already gone is no error. @param {Path} path @param {number} kind */
+function removeTree(path, kind) {
+    const isFolder = kind === constants.S_IFDIR;
+    for (const entry of isFolder ? entriesOf(path) : []) {
+        removeTree(childPath(path, entry.name), entry.kind);
+    }
+    const status = system.unlink(path, isFolder ? linux.AT_REMOVEDIR : 0);
+    checkCall(status === -errnos.ENOENT ? 0 : status, isFolder ? "rmdir" : "unlink", path);
+}
+
+/** As in Node, a switch given as undefined is refused: a guess here could delete too much. @param {unknown} options */
+function toRemovalOptions(options = {}) {
+    const all = { recursive: false, force: false, ...checkObject(options, "options") };
+    checkBoolean(all.recursive, "options.recursive");
+    checkBoolean(all.force, "options.force");
+    for (const name of ["maxRetries", "retryDelay"]) {
+        checkInteger(Reflect.get(all, name) ?? 0, `options.${name}`, 0, 2 ** 31 - 1);
+    }
+    return all;
+}
+
+/** @param {unknown} file @param {unknown} [options] */
 function rmdir(file, options) {
     const path = toPath(file);
-    if (options?.recursive && lstat(path).isDirectory()) {
-        readdir(path).forEach((name) => rm(`${path}/${name}`, { recursive: true, force: true }));
+    const { recursive } = toRemovalOptions(options);
+    if (recursive) {
+        const message =
+            "In future versions of Node.js, fs.rmdir(path, { recursive: true }) will be removed. " +
+            "Use fs.rm(path, { recursive: true }) instead";
+        require("../process/warnings.js").deprecateOnce(message, "DEP0147");
     }
-    checkCall(native.rmdir(path), "rmdir", path);
+    if (recursive && lstat(path).isDirectory()) {
+        removeTree(path, constants.S_IFDIR);
+    } else {
+        checkCall(system.unlink(path, linux.AT_REMOVEDIR), "rmdir", path);
+    }
 }
 
-/** Removes a link, never what it points to. @param {unknown} file @param {{ recursive?: boolean, force?: boolean }} [options] */
+/** @param {unknown} file @param {unknown} [options] */
 function rm(file, options) {
     const path = toPath(file);
-    const status = lstat(path, { throwIfNoEntry: !options?.force });
-    if (!status?.isDirectory()) {
-        return status && unlink(path);
+    const { force, recursive } = toRemovalOptions(options);
+    const status = lstat(path, { throwIfNoEntry: !force });
+    if (status?.isDirectory() && !recursive) {
+        const details = { message: "is a directory", path: pathText(path), syscall: "rm" };
+        throw refusal("ERR_FS_EISDIR", "Path is a directory", { ...details, errno: errnos.EISDIR });
     }
-    if (!options?.recursive) {
-        const message = `Path is a directory: rm returned EISDIR (is a directory) ${path}`;
-        throw Object.assign(codedError(Error, "ERR_FS_EISDIR", message), {
-            name: "SystemError",
-            path,
-        });
+    if (status) {
+        removeTree(path, status.mode & constants.S_IFMT);
     }
-    return rmdir(path, options);
 }
 
-/** @param {string} syscall @param {(from: string, to: string) => number} call */
+/** @param {string} syscall @param {string[]} names Of the two arguments. */
 const onTwoPaths =
-    (syscall, call) => (/** @type {unknown} */ first, /** @type {unknown} */ second) => {
-        const [from, to] = [toPath(first), toPath(second)];
-        checkCall(call(from, to), syscall, from, to);
+    (syscall, ...names) =>
+    (/** @type {unknown} */ first, /** @type {unknown} */ second) => {
+        const [from, to] = [toPath(first, names[0]), toPath(second, names[1])];
+        checkCall(system[syscall](from, to), syscall, from, to);
     };
-const symlink = onTwoPaths("symlink", os.symlink);
 
-/** @param {unknown} path */
-const readlink = (path) => unwrap(os.readlink(toPath(path)), "readlink", toPath(path));
-
-/** @param {unknown} path */
-const realpath = (path) => unwrap(os.realpath(toPath(path) || "."), "lstat", resolve(toPath(path)));
-
-/** @param {unknown} path @param {number} mode */
-function access(path, mode = constants.F_OK) {
-    checkCall(native.access(toPath(path), mode), "access", toPath(path));
+/** @param {unknown} target @param {unknown} path @param {unknown} [type] It matters only on Windows. */
+function symlink(target, path, type) {
+    if (typeof type === "string" && !["dir", "file", "junction"].includes(type)) {
+        const message = `Symlink type must be one of "dir", "file", or "junction". Received "${type}"`;
+        throw codedError(Error, "ERR_FS_INVALID_SYMLINK_TYPE", message);
+    }
+    onTwoPaths("symlink", "target", "path")(target, path);
 }
 
-/** @param {unknown} path @param {unknown} mode */
-function chmod(path, mode) {
-    checkCall(native.chmod(toPath(path), toMode(mode)), "chmod", toPath(path));
+/** @param {unknown} file @param {unknown} [options] */
+function readlink(file, options) {
+    const { encoding } = toOptions(options);
+    const path = toPath(file);
+    const target = checkCall(native.readlink(path), "readlink", path);
+    return encodeName(/** @type {Path} */ (target), encoding);
 }
 
-/** @param {unknown} path @param {unknown} accessed A Date, or seconds. @param {unknown} modified */
-function utimes(path, accessed, modified) {
-    /** @param {unknown} time */
-    const toMs = (time) => Math.round(Number(time) * (time instanceof Date ? 1 : 1000));
-    checkCall(os.utimes(toPath(path), toMs(accessed), toMs(modified)), "utime", toPath(path));
+/** @param {unknown} file @param {unknown} [options] */
+function nativeRealpath(file, options) {
+    const { encoding } = toOptions(options);
+    const path = toPath(file);
+    const real = checkCall(native.realpath(path), "realpath", path);
+    return encodeName(/** @type {Path} */ (real), encoding);
 }
 
-/**
- * @param {unknown} source
- * @param {unknown} destination
- * @param {{ recursive?: boolean, force?: boolean, errorOnExist?: boolean, dereference?: boolean, filter?: Function }} options
- */
-function cp(source, destination, options = {}) {
-    const [from, to] = [toPath(source, "src"), toPath(destination, "dest")];
-    if (options.filter && !options.filter(from, to)) {
-        return;
+/** Unlike the system's, it applies ".." before it follows links. @param {unknown} file @param {unknown} [options] */
+function realpath(file, options) {
+    const { encoding } = toOptions(options);
+    const given = toPath(file);
+    const path = typeof given === "string" ? resolve(given) : given;
+    const real = native.realpath(path);
+    // A pipe, such as /dev/stdin may be, exists and has no path.
+    if (real === -errnos.ENOENT && kindOf(path, true) !== 0) {
+        return encodeName(path, encoding);
     }
-    const status = options.dereference ? stat(from) : lstat(from);
-    if (`${resolve(to)}/`.startsWith(`${resolve(from)}/`)) {
-        throw codedError(Error, "ERR_FS_CP_EINVAL", `Cannot copy ${from} into itself, to ${to}`);
-    }
-    if (status.isDirectory()) {
-        if (!options.recursive) {
-            throw codedError(Error, "ERR_FS_EISDIR", `Path is a directory: ${from} (not copied)`);
-        }
-        mkdir(to, { recursive: true });
-        readdir(from).forEach((name) => cp(join(from, name), join(to, name), options));
-        return;
-    }
-    if (options.force === false && lstat(to, { throwIfNoEntry: false })) {
-        if (options.errorOnExist) {
-            throw codedError(Error, "ERR_FS_CP_EEXIST", `Target already exists: ${to}`);
-        }
-        return;
-    }
-    mkdir(dirname(to), { recursive: true });
-    if (status.isSymbolicLink()) {
-        rm(to, { force: true });
-        symlink(resolve(dirname(from), readlink(from)), to);
-    } else {
-        copyFile(from, to);
-    }
+    return encodeName(/** @type {Path} */ (checkCall(real, "lstat", path)), encoding);
 }
 
-module.exports = {
-    access,
-    chmod,
-    cp,
-    fstat,
-    lstat,
+const operations = {
+    link: onTwoPaths("link", "existingPath", "newPath"),
     mkdir,
     mkdtemp,
+    opendir,
     readdir,
     readlink,
     realpath,
+    rename: onTwoPaths("rename", "oldPath", "newPath"),
     rm,
     rmdir,
-    stat,
     symlink,
     unlink,
-    utimes,
-    link: onTwoPaths("link", native.link),
-    rename: onTwoPaths("rename", os.rename),
 };
+
+module.exports = { entriesOf, nativeRealpath, operations, parentOf };

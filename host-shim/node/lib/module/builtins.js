@@ -1,60 +1,102 @@
-// Knows Node's built-in modules by name: those that we have, and those that we lack.
+// Knows Node's built-in modules by name, and loads them.
 
-/** @type {Record<string, () => unknown>} */
-const LOADERS = {
-    assert: () => require("../assert/index.js"),
-    "assert/strict": () => require("../assert/index.js").strict,
-    buffer: () => require("../buffer/index.js"),
-    console: () => require("../console/index.js"),
-    events: () => require("../events/index.js"),
-    fs: () => require("../fs/index.js"),
-    "fs/promises": () => require("../fs/promises.js"),
-    module: () => require("./commonjs.js").Module,
-    os: () => require("../os/index.js"),
-    path: () => require("../path/index.js"),
-    "path/posix": () => require("../path/index.js"),
-    perf_hooks: () => ({ performance }),
-    process: () => require("../process/index.js"),
-    readline: () => require("../readline/index.js"),
-    string_decoder: () => require("../buffer/string-decoder.js"),
-    timers: () => require("../timers/index.js"),
-    "timers/promises": () => require("../timers/promises.js"),
-    tty: () => ({ isatty: require("qjs:os").isatty }),
-    url: () => require("../url/index.js"),
-    util: () => require("../util/index.js"),
-    "util/types": () => require("../util/types.js"),
+/** The file that is each module, and the member of it if it is only that. @type {Record<string, string>} */
+const SOURCES = {
+    assert: "assert/index.js",
+    "assert/strict": "assert/index.js strict",
+    async_hooks: "async-hooks.js api",
+    buffer: "buffer/index.js",
+    child_process: "child_process/index.js",
+    console: "console/index.js",
+    constants: "os/constants.js",
+    crypto: "crypto/index.js",
+    diagnostics_channel: "npm/diagnostics-channel.bundle.js",
+    events: "events/index.js",
+    fs: "fs/index.js",
+    "fs/promises": "fs/promises.js",
+    module: "module/index.js",
+    os: "os/index.js",
+    path: "path/index.js",
+    "path/posix": "path/index.js",
+    "path/win32": "path/index.js win32",
+    perf_hooks: "perf-hooks.js",
+    process: "process/index.js",
+    punycode: "npm/punycode.bundle.js",
+    querystring: "npm/querystring.bundle.js",
+    readline: "readline/index.js",
+    "readline/promises": "readline/index.js promises",
+    stream: "stream/index.js",
+    "stream/consumers": "stream/consumers.js",
+    "stream/promises": "stream/index.js promises",
+    "stream/web": "npm/web-streams.bundle.js",
+    _stream_duplex: "stream/index.js Duplex",
+    _stream_passthrough: "stream/index.js PassThrough",
+    _stream_readable: "stream/index.js Readable",
+    _stream_transform: "stream/index.js Transform",
+    _stream_writable: "stream/index.js Writable",
+    string_decoder: "buffer/string-decoder.js",
+    sys: "util/index.js",
+    test: "test/index.js",
+    timers: "timers/index.js",
+    "timers/promises": "timers/promises.js",
+    tty: "tty/index.js",
+    url: "url/index.js",
+    util: "util/index.js",
+    "util/types": "util/types.js",
+    vm: "vm/index.js",
+    worker_threads: "worker-threads.js",
+    zlib: "zlib/index.js",
 };
 
-// Start-up uses no regular expression, since a long search would load the tiers.
-const LACKING = [
-    "async_hooks child_process cluster constants crypto dgram diagnostics_channel dns dns/promises",
-    "domain http http2 https inspector inspector/promises net path/win32 punycode querystring",
-    "readline/promises repl stream stream/consumers stream/promises stream/web sys tls",
-    "trace_events v8 vm wasi worker_threads zlib",
-]
-    .join(" ")
-    .split(" ");
+/** These load, but have only what inert.js gives them. */
+const ABSENT = [
+    "cluster dgram dns dns/promises domain http http2 https inspector inspector/promises net repl tls",
+    "trace_events v8 wasi",
+].flatMap((line) => line.split(" "));
+
+/** These are known only with the prefix, since npm has packages of these names. */
+const PREFIXED = ["node:sea", "node:test", "node:test/reporters"];
+
+const builtinNames = [...Object.keys(SOURCES), ...ABSENT].filter((name) => name !== "test").sort();
+const unprefixed = new Set(builtinNames);
 
 /** @type {Map<string, unknown>} */
 const loaded = new Map();
 
-/** Whether the name belongs to Node, even if we lack the module. @param {string} name */
-const isBuiltin = (name) =>
-    name.startsWith("node:") || Object.hasOwn(LOADERS, name) || LACKING.includes(name);
+/** @param {string} specifier */
+const nameOf = (specifier) =>
+    specifier.startsWith("node:") ? specifier.slice("node:".length) : specifier;
+
+/** Whether Node has the module. @param {string} specifier */
+const isKnown = (specifier) => unprefixed.has(nameOf(specifier)) || PREFIXED.includes(specifier);
+
+/** Whether the name can mean nothing but a built-in module. @param {string} specifier */
+const isBuiltin = (specifier) => specifier.startsWith("node:") || unprefixed.has(specifier);
+
+/** @param {string} name */
+function makeExports(name) {
+    if (!Object.hasOwn(SOURCES, name)) {
+        return require("./inert.js")[name]?.() ?? {};
+    }
+    const [file, member] = SOURCES[name].split(" ");
+    return member ? require(`../${file}`)[member] : require(`../${file}`);
+}
 
 /** @param {string} specifier @returns {any} */
 function loadBuiltin(specifier) {
-    const name = specifier.startsWith("node:") ? specifier.slice("node:".length) : specifier;
-    if (!Object.hasOwn(LOADERS, name)) {
-        const message =
-            `reheat run does not have the built-in module '${specifier}'. ` +
-            "Reheat's docs/node.md lists what is supported.";
-        throw require("../errors/index.js").codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", message);
+    if (!isKnown(specifier)) {
+        const message = `No such built-in module: ${specifier}`;
+        throw require("../errors/index.js").codedError(
+            Error,
+            "ERR_UNKNOWN_BUILTIN_MODULE",
+            message,
+        );
     }
+    const name = nameOf(specifier);
     if (!loaded.has(name)) {
-        loaded.set(name, LOADERS[name]());
+        loaded.set(name, require("./lacking.js").complete(name, makeExports(name)));
     }
     return loaded.get(name);
 }
 
-module.exports = { builtinNames: Object.keys(LOADERS), isBuiltin, loadBuiltin };
+module.exports = { builtinNames, isBuiltin, isKnown, loadBuiltin };

@@ -1,12 +1,12 @@
-// Loads CommonJS modules. Its Module class is Node's `module` module.
-const { builtinNames, isBuiltin, loadBuiltin } = require("./builtins.js");
+// Loads CommonJS modules. Tools hook `require` by replacing the members of Module that start with
+// an underscore, so each step goes through them, as in Node.
 const native = require("../native.js");
 const packages = require("./packages.js");
 const path = require("../path/index.js");
-const { extensions, locate } = require("./resolve.js");
+const { extensions, isBuiltin, locate } = require("./resolve.js");
 
-/** @type {Record<string, Module>} */
-const cache = Object.create(null);
+/** @typedef {Module | null | undefined} Parent */
+
 /** The file that each folder's specifiers led to. @type {Map<string, string>} */
 const resolutions = new Map();
 /** @type {Module | undefined} */
@@ -26,9 +26,9 @@ function compile(source, filename) {
  * Returns the module's function, or null if the file is an ES module.
  * @param {string} source
  * @param {string} filename
+ * @param {string | undefined} format Without one, the syntax decides.
  */
-function compileUnlessModule(source, filename) {
-    const format = packages.declaredFormat(filename);
+function compileUnlessModule(source, filename, format) {
     try {
         return format === "module" ? null : compile(source, filename);
     } catch (error) {
@@ -40,21 +40,15 @@ function compileUnlessModule(source, filename) {
     }
 }
 
-/** @param {string} specifier @param {Module | undefined} parent */
+/** @param {string} specifier @param {Parent} parent */
 function notFound(specifier, parent) {
     const requireStack = [];
     for (let each = parent; each; each = each.parent) {
-        requireStack.push(each.filename);
+        requireStack.push(each.filename ?? each.id);
     }
     const trail = parent ? `\nRequire stack:\n- ${requireStack.join("\n- ")}` : "";
     const error = new Error(`Cannot find module '${specifier}'${trail}`);
     return Object.assign(error, { code: "MODULE_NOT_FOUND", requireStack });
-}
-
-/** @param {string} folder */
-function searchPathOf(folder) {
-    const extra = require("qjs:std").getenv("NODE_PATH")?.split(":") ?? [];
-    return [...packages.moduleFoldersOf(folder), ...extra.filter(Boolean)];
 }
 
 /** @param {unknown} specifier @returns {asserts specifier is string} */
@@ -63,31 +57,42 @@ function checkSpecifier(specifier) {
         throw require("../errors/index.js").invalidType("id", "of type string", specifier);
     }
     if (specifier === "") {
-        throw require("../errors/index.js").invalidValue("id", specifier, "must be a non-empty string");
+        const problem = "must be a non-empty string";
+        throw require("../errors/index.js").invalidValue("id", specifier, problem);
     }
 }
 
-/** @param {string} specifier @param {Module} parent @param {string} folder */
-function resolveFrom(specifier, parent, folder = parent.path) {
-    const key = `${folder}\0${specifier}`;
-    const known = resolutions.get(key);
-    if (known && cache[known]) {
-        return known;
-    }
-    const searchPath = new Set([
-        ...(folder === parent.path ? parent.paths : []),
-        ...searchPathOf(folder),
-    ]);
-    const found = locate(specifier, folder, [...searchPath], "require");
-    if (found && isBuiltin(found)) {
+const globalFolders = () =>
+    require("qjs:std").getenv("NODE_PATH")?.split(":").filter(Boolean) ?? [];
+
+/** @param {Parent} parent */
+const folderOf = (parent) => (parent?.filename ? path.dirname(parent.filename) : path.resolve());
+
+/** @param {string} specifier @param {string} folder @param {string[]} moduleFolders */
+function findFile(specifier, folder, moduleFolders) {
+    const found = locate(specifier, folder, [...moduleFolders, ...globalFolders()], "require");
+    if (!found || isBuiltin(found)) {
         return found;
     }
-    if (!found || packages.kindOf(found) !== "file") {
-        return undefined;
+    return packages.kindOf(found) === "file" ? packages.realPath(found) : undefined;
+}
+
+/** @param {string} specifier @param {Parent} parent @param {boolean} [_isMain] @param {{ paths?: string[] }} [options] */
+function resolveFilename(specifier, parent, _isMain, options) {
+    if (!options?.paths) {
+        const found = findFile(specifier, folderOf(parent), parent?.paths ?? []);
+        if (found) {
+            return found;
+        }
     }
-    const filename = packages.realPath(found);
-    resolutions.set(key, filename);
-    return filename;
+    for (const each of options?.paths ?? []) {
+        const folder = path.resolve(each);
+        const found = findFile(specifier, folder, Module._nodeModulePaths(folder));
+        if (found) {
+            return found;
+        }
+    }
+    throw notFound(specifier, parent);
 }
 
 /** @param {Module} owner */
@@ -97,123 +102,139 @@ function makeRequire(owner) {
     /** @param {unknown} specifier @param {{ paths?: string[] }} [options] */
     const resolve = (specifier, options) => {
         checkSpecifier(specifier);
-        for (const folder of options?.paths ?? [owner.path]) {
-            const found = resolveFrom(specifier, owner, path.resolve(folder));
-            if (found) {
-                return found;
-            }
-        }
-        throw notFound(specifier, owner);
+        return Module._resolveFilename(specifier, owner, false, options);
     };
     /** @param {string} specifier */
     resolve.paths = (specifier) => (isBuiltin(specifier) ? null : owner.paths);
-    return Object.assign(load, { resolve, main: mainModule, extensions, cache });
+    return Object.assign(load, { resolve, main: mainModule, extensions, cache: Module._cache });
 }
 
-/** A module that throws is forgotten, so that it can be tried again. @param {Module} loading @param {() => void} load */
-function loadIntoCache(loading, load) {
-    cache[loading.filename] = loading;
-    const siblings = loading.parent?.children ?? [];
-    siblings.push(loading);
+/** A module that throws is forgotten, so that it can be tried again. @param {Module} loading @param {string} filename @param {() => void} load */
+function loadIntoCache(loading, filename, load) {
+    Module._cache[filename] = loading;
+    let hasThrown = true;
     try {
         load();
-        loading.loaded = true;
+        hasThrown = false;
     } finally {
-        if (!loading.loaded) {
-            delete cache[loading.filename];
+        const siblings = loading.parent?.children ?? [];
+        if (hasThrown && siblings.includes(loading)) {
             siblings.splice(siblings.indexOf(loading), 1);
+        }
+        if (hasThrown) {
+            delete Module._cache[filename];
         }
     }
 }
 
-/** @param {string} filename @param {Module} [parent] */
+/** @param {string} filename @param {Parent} [parent] */
 function loadFile(filename, parent) {
-    if (cache[filename]) {
-        return cache[filename].exports;
+    const known = Module._cache[filename];
+    if (known) {
+        if (parent?.children && !parent.children.includes(known)) {
+            parent.children.push(known);
+        }
+        return known.exports;
     }
     const loading = new Module(filename, parent);
-    const load = extensions[path.extname(filename)] ?? extensions[".js"];
-    loadIntoCache(loading, () => load(loading, filename));
+    loadIntoCache(loading, filename, () => loading.load(filename));
     return loading.exports;
 }
 
-/** @param {Module} owner @param {Function} body */
-function runBody(owner, body) {
-    body.call(owner.exports, owner.exports, makeRequire(owner), owner, owner.filename, owner.path);
+/** @param {string} specifier @param {Parent} parent @param {boolean} [isMain] */
+function load(specifier, parent, isMain = false) {
+    if (specifier === "reheat:ffi" || specifier.startsWith("qjs:")) {
+        return require(specifier);
+    }
+    const key = `${parent?.path}\0${specifier}`;
+    let found = resolutions.get(key);
+    if (!found || !Module._cache[found]) {
+        found = Module._resolveFilename(specifier, parent, isMain);
+        resolutions.set(key, found);
+    }
+    return isBuiltin(found) && !Module._cache[found]
+        ? require("./builtins.js").loadBuiltin(found)
+        : loadFile(found, parent);
+}
+
+/** @param {Module} owner @param {Function} body @param {string} filename */
+function runBody(owner, body, filename) {
+    const { exports } = owner;
+    return body.call(exports, exports, makeRequire(owner), owner, filename, path.dirname(filename));
+}
+
+/** The longest of the file's extensions that has a loader. @param {string} filename */
+function extensionOf(filename) {
+    const name = path.basename(filename);
+    let dot = name.indexOf(".", 1);
+    while (dot >= 0 && !extensions[name.slice(dot)]) {
+        dot = name.indexOf(".", dot + 1);
+    }
+    return dot < 0 ? ".js" : name.slice(dot);
 }
 
 class Module {
-    /** @param {string} filename @param {Module} [parent] */
-    constructor(filename = "", parent = undefined) {
-        this.id = filename;
-        this.path = path.dirname(filename);
+    /** @param {string} id @param {Parent} [parent] */
+    constructor(id = "", parent = undefined) {
+        this.id = id;
+        this.path = path.dirname(id);
         /** @type {any} */
         this.exports = {};
-        this.filename = filename;
+        /** @type {string | null} */
+        this.filename = null;
         this.loaded = false;
         /** @type {Module[]} */
         this.children = [];
-        this.paths = packages.moduleFoldersOf(this.path);
-        /** @type {Module | undefined} */
+        /** @type {string[]} */
+        this.paths = [];
+        /** @type {Parent} */
         this.parent = parent;
         Object.defineProperty(this, "parent", { enumerable: false });
+        parent?.children?.push(this);
+    }
+
+    /** @param {string} filename */
+    load(filename) {
+        place(this, filename);
+        extensions[extensionOf(filename)](this, filename);
+        this.loaded = true;
     }
 
     /** @param {unknown} specifier */
     require(specifier) {
         checkSpecifier(specifier);
-        if (specifier === "reheat:ffi" || specifier.startsWith("qjs:")) {
-            return require(specifier);
-        }
-        const found = isBuiltin(specifier) ? specifier : resolveFrom(specifier, this);
-        if (!found) {
-            throw notFound(specifier, this);
-        }
-        return isBuiltin(found) ? loadBuiltin(found) : loadFile(found, this);
+        return Module._load(specifier, this, false);
     }
 
-    /** @param {string} source @param {string} filename */
-    _compile(source, filename) {
-        runBody(this, compile(source, filename));
+    /** @param {string} source @param {string} filename @param {string} [format] */
+    _compile(source, filename, format) {
+        const body = compileUnlessModule(source, filename, format);
+        if (body) {
+            return runBody(this, body, filename);
+        }
+        this.exports = require("./esm.js").requireModule(filename, this.parent?.filename ?? "");
+        return undefined;
     }
 
-    /** A field, so that `import` can name it. @param {string | URL} file */
-    static createRequire = (file) => {
-        const name = String(file);
-        const filename = name.startsWith("file:")
-            ? require("../url/file-url.js").fileURLToPath(name)
-            : name;
-        if (!path.isAbsolute(filename)) {
-            throw require("../errors/index.js").invalidValue(
-                "filename",
-                file,
-                "must be a file URL or an absolute path",
-            );
-        }
-        return makeRequire(new Module(filename.endsWith("/") ? `${filename}noop.js` : filename));
-    };
-
-    static Module = Module;
-    static builtinModules = builtinNames;
-    static isBuiltin = isBuiltin;
-    static _cache = cache;
+    /** @type {Record<string, Module>} */
+    static _cache = Object.create(null);
     static _extensions = extensions;
+    static _load = load;
+    static _resolveFilename = resolveFilename;
+    static _nodeModulePaths = (/** @type {string} */ folder) =>
+        packages.moduleFoldersOf(path.resolve(folder));
+}
+
+/** @param {Module} owner @param {string} filename */
+function place(owner, filename) {
+    owner.filename = filename;
+    owner.paths = Module._nodeModulePaths(path.dirname(filename));
+    return owner;
 }
 
 /** @param {Module} owner @param {string} filename */
 extensions[".js"] = (owner, filename) => {
-    const source = packages.readSource(filename);
-    // Tools that transform source replace _compile.
-    if (owner._compile !== Module.prototype._compile) {
-        owner._compile(source, filename);
-        return;
-    }
-    const body = compileUnlessModule(source, filename);
-    if (body) {
-        runBody(owner, body);
-    } else {
-        owner.exports = require("./esm.js").requireModule(filename, owner.parent?.filename);
-    }
+    owner._compile(packages.readSource(filename), filename, packages.declaredFormat(filename));
 };
 
 /** @param {Module} owner @param {string} filename */
@@ -227,8 +248,8 @@ extensions[".node"] = (_, filename) => {
     throw require("../errors/index.js").codedError(Error, "ERR_DLOPEN_DISABLED", message);
 };
 
-/** @param {string} file */
-function loadMain(file) {
+/** @param {string} file @param {boolean} isHooked Whether a module has run that may have hooked `require`. */
+function loadMain(file, isHooked = false) {
     const absolute = path.resolve(file);
     const found = locate(absolute, "/", [], "require");
     if (!found) {
@@ -236,19 +257,33 @@ function loadMain(file) {
     }
     const filename = packages.realPath(found);
     mainPath = filename;
-    if (filename.endsWith(".json")) {
-        loadFile(filename);
+    const main = Object.assign(place(new Module(filename, null), filename), { id: "." });
+    const format = packages.declaredFormat(filename);
+    if (filename.endsWith(".json") || (isHooked && format !== "module")) {
+        mainModule = main;
+        loadIntoCache(main, filename, () => main.load(filename));
         return;
     }
     const source = packages.readSource(filename);
-    const body = compileUnlessModule(source, filename);
+    const body = compileUnlessModule(source, filename, format);
     if (!body) {
         require("./esm.js").runMain(filename, source);
         return;
     }
-    const main = Object.assign(new Module(filename), { id: ".", parent: null });
     mainModule = main;
-    loadIntoCache(main, () => runBody(main, body));
+    loadIntoCache(main, filename, () => runBody(main, body, filename));
+    main.loaded = true;
 }
 
-module.exports = { Module, compileUnlessModule, loadFile, loadMain, mainFilename: () => mainPath };
+module.exports = {
+    Module,
+    compileUnlessModule,
+    findFile,
+    globalFolders,
+    loadFile,
+    loadMain,
+    mainFilename: () => mainPath || path.resolve("[eval]"),
+    mainModule: () => mainModule,
+    makeRequire,
+    place,
+};

@@ -20,6 +20,8 @@ const imports = new Map();
 const running = [];
 /** @type {Set<string>} */
 const facades = new Set();
+/** @type {Set<string>} */
+const esModules = new Set();
 /** The main module is read only once, since it may be a pipe. */
 let main = { filename: "", source: "" };
 let isLinkingForRequire = false;
@@ -33,21 +35,28 @@ const fileOf = (name) => name.split(QUERY)[0];
 /** @param {string} name */
 function urlOf(name) {
     const [file, query] = name.split(QUERY);
-    return isBuiltin(name) ? name : pathToHref(file) + (query === undefined ? "" : `?${query}`);
+    return !name.startsWith("/")
+        ? name
+        : pathToHref(file) + (query === undefined ? "" : `?${query}`);
 }
 
 /** Returns a module's name, whether or not its file exists. @param {string} specifier @param {string} parent */
 function nameOf(specifier, parent) {
     // The engine does not say which file made the code of an eval or a new Function.
-    const importer = parent.startsWith("/") ? fileOf(parent) : mainFilename();
+    const isUrl = parent.startsWith("file:");
+    const script = isUrl ? fileURLToPath(parent) : fileOf(parent);
+    const importer = script.startsWith("/") ? script : mainFilename();
     const folder = path.dirname(importer);
     let query = "";
+    if (specifier.startsWith("data:")) {
+        return specifier;
+    }
     if (specifier.startsWith("file:") || isPath(specifier)) {
         const [location, ...queries] = specifier.split("?");
         query = queries.length > 0 ? QUERY + queries.join("?") : "";
         specifier = isPath(location) ? decodeURIComponent(location) : fileURLToPath(location);
     } else if (specifier.includes(":") && !isBuiltin(specifier)) {
-        const message = `Only file: and node: URLs can be imported. Received '${specifier}'`;
+        const message = `Only file:, data: and node: URLs can be imported. Received '${specifier}'`;
         throw fail(Error, "ERR_UNSUPPORTED_ESM_URL_SCHEME", message);
     }
     const found = locate(specifier, folder, packages.moduleFoldersOf(folder), "import");
@@ -82,7 +91,7 @@ function refuseCycle(start) {
 /** @param {string} specifier @param {string} parent */
 function resolve(specifier, parent) {
     const name = nameOf(specifier, parent);
-    const kind = isBuiltin(name) ? "file" : packages.kindOf(fileOf(name));
+    const kind = !name.startsWith("/") ? "file" : packages.kindOf(fileOf(name));
     if (kind === "folder") {
         const message = `Directory import '${name}' is not supported resolving ES modules imported from ${parent}`;
         throw fail(Error, "ERR_UNSUPPORTED_DIR_IMPORT", message);
@@ -113,13 +122,28 @@ const own = (key) => (value != null && Object.hasOwn(value, key) ? value[key] : 
 ${named.join("\n")}`;
 }
 
+/** @param {string} url */
+function sourceInUrl(url) {
+    const [, isBase64, body] =
+        /^data:(?:text|application)\/javascript[^,]*?(;base64)?,(.*)$/s.exec(url) ?? [];
+    if (body === undefined) {
+        throw fail(RangeError, "ERR_UNKNOWN_MODULE_FORMAT", `Unknown module format for URL ${url}`);
+    }
+    const text = decodeURIComponent(body);
+    return isBase64 ? require("../buffer/index.js").Buffer.from(text, "base64").toString() : text;
+}
+
 /** Returns the source to compile. @param {string} name @param {Record<string, string>} [attributes] */
 function load(name, attributes) {
     if (isBuiltin(name)) {
         return makeFacade(name, Object.keys(loadBuiltin(name)));
     }
+    if (name.startsWith("data:")) {
+        return sourceInUrl(name);
+    }
     const file = fileOf(name);
     if (file === main.filename) {
+        esModules.add(name);
         return main.source;
     }
     const extension = path.extname(file);
@@ -139,7 +163,11 @@ function load(name, attributes) {
     }
     const source = packages.readSource(file);
     const format = packages.declaredFormat(file);
-    if (format === "module" || (format === undefined && !compileUnlessModule(source, file))) {
+    if (
+        format === "module" ||
+        (format === undefined && !compileUnlessModule(source, file, format))
+    ) {
+        esModules.add(name);
         return source;
     }
     return makeFacade(name, require("./commonjs-exports.js").findExportNames(file, source));
@@ -207,9 +235,14 @@ function runMain(filename, source) {
     loop.state.isMainPending = true;
     whileRunning(filename, () => native.startImport(pathToHref(filename)))
         .finally(() => (loop.state.isMainPending = false))
-        .catch((error) => require("../errors/uncaught.js").handleUncaught(error, "unhandledRejection"));
+        .catch((error) =>
+            require("../errors/uncaught.js").handleUncaught(error, "unhandledRejection"),
+        );
     // Node evaluates a module inside a microtask, so its microtasks come before its ticks.
     loop.runMicrotasks();
 }
 
-module.exports = { fillMeta, load, requireModule, resolve, runMain };
+/** What V8 would call the file of a stack frame. @param {string} name */
+const scriptNameOf = (name) => (esModules.has(name) ? urlOf(name) : name);
+
+module.exports = { fillMeta, load, requireModule, resolve, runMain, scriptNameOf };

@@ -1,5 +1,4 @@
 // Turns a specifier into a path, for `require` and for `import`.
-const { isBuiltin } = require("./builtins.js");
 const { kindOf, packageAt, scopeOf } = require("./packages.js");
 const path = require("../path/index.js");
 
@@ -11,6 +10,9 @@ const extensions = Object.create(null);
 /** @param {string} specifier */
 const isPath = (specifier) =>
     specifier.startsWith("/") || [".", ".."].includes(specifier.split("/", 1)[0]);
+
+/** A path is ruled out first, so that start-up does not load the list. @param {string} name */
+const isBuiltin = (name) => !isPath(name) && require("./builtins.js").isBuiltin(name);
 
 /** @param {string} base */
 const withExtension = (base) =>
@@ -96,4 +98,4 @@ function locate(specifier, folder, searchPath, condition) {
     return findInPackages(specifier, folder, searchPath, condition);
 }
 
-module.exports = { extensions, isPath, locate };
+module.exports = { extensions, isBuiltin, isPath, locate };

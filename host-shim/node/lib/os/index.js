@@ -1,15 +1,9 @@
 // The os module.
 const std = require("qjs:std");
-const { SYSTEM_ERRORS, systemError } = require("../errors/index.js");
+const { checkInteger } = require("../errors/checks.js");
+const { checkCall, systemError } = require("../errors/index.js");
 const native = require("../native.js");
 
-/** In the order of their numbers, from 1. */
-const SIGNALS = [
-    "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT",
-    "CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS",
-]
-    .join(" ")
-    .split(" ");
 const MS_PER_CLOCK_TICK = 10;
 
 /** @param {string} name */
@@ -47,11 +41,17 @@ function tmpdir() {
 module.exports = {
     EOL: "\n",
     devNull: "/dev/null",
-    constants: {
-        signals: Object.fromEntries(SIGNALS.map((name, index) => [`SIG${name}`, index + 1])),
-        errno: Object.fromEntries(
-            Object.entries(SYSTEM_ERRORS).map(([errno, [code]]) => [code, Number(errno)]),
-        ),
+    constants: { ...require("../npm/os-constants.bundle.js") },
+    // The kernel answers with 20 minus the priority.
+    getPriority: (pid = 0) =>
+        20 - checkCall(native.system.getpriority(checkInteger(pid, "pid")), "getpriority"),
+    /** @param {number[]} args A process id, which may be left out, and the priority. */
+    setPriority(...args) {
+        const priority = checkInteger(args.pop(), "priority", -20, 19);
+        checkCall(
+            native.system.setpriority(checkInteger(args[0] ?? 0, "pid"), priority),
+            "setpriority",
+        );
     },
     arch: () => (native.describeSystem().machine === "aarch64" ? "arm64" : "x64"),
     availableParallelism: () => native.describeSystem().processors,
@@ -62,6 +62,7 @@ module.exports = {
     hostname: () => native.describeSystem().hostname,
     loadavg: () => readProc("loadavg").split(" ", 3).map(Number),
     machine: () => native.describeSystem().machine,
+    networkInterfaces: () => require("./interfaces.js").networkInterfaces(),
     platform: () => "linux",
     release: () => native.describeSystem().release,
     tmpdir,

@@ -135,4 +135,9 @@ const api = {
     sep: "/",
     delimiter: ":",
 };
-module.exports = Object.assign(api, { posix: api });
+module.exports = Object.assign(api, {
+    posix: api,
+    win32: /** @type {any} */ (null),
+    _makeLong: toNamespacedPath,
+});
+require("../lazy.js").defineLazily(api, { win32: () => require("./win32.js") }, true);

@@ -9,8 +9,12 @@ const path = require("../path/index.js");
 
 /** The release of Node.js whose behaviour this layer follows. Packages choose their code by it. */
 const NODE_VERSION = "20.19.0";
+/** That release's V8, whose language the engine covers. */
+const V8_VERSION = "11.3.244.8";
 
 const errors = () => require("../errors/index.js");
+const checks = () => require("../errors/checks.js");
+const warnings = () => require("./warnings.js");
 const system = native.describeSystem();
 /** @type {unknown} */
 let exitCode;
@@ -22,11 +26,13 @@ function makeEnvironment() {
         defineProperty(variables, name, { value }) {
             const text = `${value}`;
             std.setenv(String(name), text);
+            native.reloadTimeZone();
             return Reflect.set(variables, name, text);
         },
         deleteProperty(variables, name) {
             if (Object.hasOwn(variables, name)) {
                 std.unsetenv(String(name));
+                native.reloadTimeZone();
             }
             return Reflect.deleteProperty(variables, name);
         },
@@ -45,25 +51,6 @@ const residentBytes = () =>
 const memoryUsage = () => ({ rss: residentBytes(), ...native.heapUsage() });
 memoryUsage.rss = residentBytes;
 
-/** @param {string | Error} warning @param {any} [type] A name, or options. @param {string} [code] */
-function emitWarning(warning, type, code) {
-    const details = typeof type === "object" ? type : { type, code };
-    /** @type {any} */
-    const error =
-        warning instanceof Error
-            ? warning
-            : Object.assign(
-                  new Error(warning),
-                  { name: details.type || "Warning" },
-                  details.code && { code: details.code },
-              );
-    loop.nextTick(() => {
-        const tag = error.code ? `[${error.code}] ` : "";
-        process.stderr.write(`(reheat:${process.pid}) ${tag}${error.name}: ${error.message}\n`);
-        process.emit("warning", error);
-    });
-}
-
 /** @param {unknown} name @returns {number | undefined} */
 const signalNumber = (name) =>
     typeof name === "string" && name.startsWith("SIG")
@@ -80,19 +67,31 @@ function kill(pid, signal = "SIGTERM") {
     if (String(pid) !== String(pid | 0)) {
         throw errors().invalidType("pid", "of type number", pid);
     }
-    errors().checkCall(os.kill(pid, number), "kill");
+    const status = os.kill(pid, number);
+    if (status < 0) {
+        throw errors().errnoError(status, "kill");
+    }
     return true;
 }
 
+/** Test runners copy the process with its prototype, which must not be EventEmitter's own. */
+class Process extends EventEmitter {}
+Object.defineProperty(Process, "name", { value: "process" });
+
 /** @type {any} */
-const process = Object.assign(new EventEmitter(), {
+const process = Object.assign(new Process(), {
     title: "reheat",
     version: `v${NODE_VERSION}`,
-    versions: { node: NODE_VERSION, reheat: native.version, quickjs: native.engineVersion() },
+    versions: {
+        node: NODE_VERSION,
+        v8: V8_VERSION,
+        reheat: native.version,
+        quickjs: native.engineVersion(),
+    },
     release: { name: "node" },
     arch: system.machine === "aarch64" ? "arm64" : "x64",
     platform: "linux",
-    features: {},
+    features: { inspector: false, require_module: true, tls: false },
     argv: [os.exePath(), path.resolve(native.args[0]), ...native.args.slice(1)],
     argv0: "reheat",
     execArgv: [],
@@ -103,10 +102,41 @@ const process = Object.assign(new EventEmitter(), {
     geteuid: () => system.euid,
     getgid: () => system.gid,
     getegid: () => system.egid,
-    uptime: () => performance.now() / 1000,
+    getgroups() {
+        const listed = /^Groups:(.*)/m.exec(std.loadFile("/proc/self/status") ?? "")?.[1];
+        return [...new Set([...(listed?.match(/\d+/g) ?? []).map(Number), system.egid])];
+    },
+    openStdin: () => process.stdin.resume(),
+    uptime: () => loop.now() / 1000,
     hrtime,
     memoryUsage,
-    emitWarning,
+    /** @param {unknown} warning @param {unknown} [type] @param {unknown} [code] */
+    emitWarning: (warning, type, code) => warnings().emitWarning(warning, type, code),
+    reallyExit: native.exit,
+    abort: () => kill(process.pid, "SIGABRT"),
+    /** @param {((error: unknown) => void) | null} callback */
+    setUncaughtExceptionCaptureCallback: (callback) => void (loop.state.captureUncaught = callback),
+    hasUncaughtExceptionCaptureCallback: () => loop.state.captureUncaught !== null,
+    // Source maps would change only the text of stack traces.
+    setSourceMapsEnabled() {},
+    sourceMapsEnabled: false,
+    allowedNodeEnvironmentFlags: new Set(),
+    config: { target_defaults: { default_configuration: "Release" }, variables: {} },
+    /** @param {string} name Older packages reach for these two. */
+    binding(name) {
+        if (name === "constants") {
+            return {
+                fs: require("../fs/constants.js").constants,
+                os: require("../os/index.js").constants,
+            };
+        }
+        if (name === "natives") {
+            return Object.fromEntries(
+                require("../module/builtins.js").builtinNames.map((each) => [each, ""]),
+            );
+        }
+        throw errors().unsupported(`process.binding("${name}")`);
+    },
     kill,
     cwd() {
         const [folder, errno] = os.getcwd();
@@ -117,7 +147,12 @@ const process = Object.assign(new EventEmitter(), {
     },
     /** @param {string} folder */
     chdir(folder) {
-        errors().checkCall(os.chdir(folder), "chdir", os.getcwd()[0], folder);
+        errors().checkCall(
+            os.chdir(checks().checkString(folder, "directory")),
+            "chdir",
+            os.getcwd()[0],
+            folder,
+        );
     },
     /** @param {number | string} [mask] */
     umask(mask) {
@@ -126,8 +161,11 @@ const process = Object.assign(new EventEmitter(), {
         return previous;
     },
     cpuUsage(since = { user: 0, system: 0 }) {
-        const used = native.cpuUsage();
-        return { user: used.user - since.user, system: used.system - since.system };
+        // `struct rusage` starts with the seconds and microseconds of each.
+        const words = new BigInt64Array(18);
+        native.system.getrusage(new Uint8Array(words.buffer));
+        const [user, kernel] = [0, 2].map((at) => Number(words[at] * 1_000_000n + words[at + 1]));
+        return { user: user - since.user, system: kernel - since.system };
     },
     /** @param {unknown} [code] */
     exit(code) {
@@ -139,14 +177,14 @@ const process = Object.assign(new EventEmitter(), {
     /** @param {Function} callback @param {unknown[]} args */
     nextTick(callback, ...args) {
         if (typeof callback !== "function") {
-            errors().checkFunction(callback, "callback");
+            checks().checkFunction(callback, "callback");
         }
         loop.nextTick(() => callback(...args));
     },
     /** @param {string} name */
     getBuiltinModule(name) {
-        const { builtinNames, loadBuiltin } = require("../module/builtins.js");
-        return builtinNames.includes(name.replace(/^node:/, "")) ? loadBuiltin(name) : undefined;
+        const { isKnown, loadBuiltin } = require("../module/builtins.js");
+        return isKnown(name) ? loadBuiltin(name) : undefined;
     },
 });
 
@@ -161,12 +199,7 @@ Object.defineProperties(process, {
                     typeof code === "string" && code !== "" && !Number.isNaN(Number(code));
                 const number = isNumeric ? Number(code) : code;
                 if (!Number.isSafeInteger(number)) {
-                    errors().checkInteger(
-                        number,
-                        "code",
-                        Number.MIN_SAFE_INTEGER,
-                        Number.MAX_SAFE_INTEGER,
-                    );
+                    checks().checkInteger(number, "code");
                 }
             }
             exitCode = code;
@@ -177,7 +210,7 @@ defineLazily(
     process,
     {
         env: makeEnvironment,
-        mainModule: () => require("../module/commonjs.js").Module.createRequire("/").main,
+        mainModule: () => require("../module/commonjs.js").mainModule(),
         stdin: () => require("./stdio.js").openInput(),
         stdout: () => require("./stdio.js").openOutput(1),
         stderr: () => require("./stdio.js").openOutput(2),
@@ -187,6 +220,9 @@ defineLazily(
 
 process.on("newListener", (/** @type {unknown} */ name) => {
     const number = signalNumber(name);
+    if (name === "SIGKILL" || name === "SIGSTOP") {
+        throw errors().errnoError(require("../fs/constants.js").errnos.EINVAL, "uv_signal_start");
+    }
     if (number) {
         os.signal(
             number,
@@ -201,5 +237,11 @@ process.on("removeListener", (/** @type {unknown} */ name) => {
     }
 });
 
+process.on("warning", (/** @type {unknown} */ warning) => warnings().printWarning(warning));
+
+require("../module/lacking.js").complete("process", process);
 loop.state.process = process;
 module.exports = process;
+if (std.getenv("NODE_CHANNEL_FD")) {
+    require("../child_process/channel.js").connectToParent(process);
+}

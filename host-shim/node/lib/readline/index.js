@@ -1,6 +1,11 @@
 // The readline module: splits a stream into lines. Editing is left to the terminal.
-const EventEmitter = require("../events/index.js");
 const { StringDecoder } = require("../buffer/string-decoder.js");
+const { checkNotAborted, whenAborted } = require("../errors/checks.js");
+const { codedError } = require("../errors/index.js");
+const EventEmitter = require("../events/index.js");
+
+/** A loop over the lines pauses the input when this many are waiting. */
+const MOST_WAITING = 1024;
 
 class Interface extends EventEmitter {
     closed = false;
@@ -10,10 +15,23 @@ class Interface extends EventEmitter {
     #prompt;
     /** @type {((answer: string) => void) | null} */
     #answer = null;
+    /** Every loop shares it, so that one takes up where another left off. @type {unknown} */
+    #lines;
 
-    /** @param {{ input: any, output?: any, prompt?: string }} options */
-    constructor({ input, output, prompt = "> " }) {
+    /** @param {any} first Options, or the input. @param {unknown} [second] The output. */
+    constructor(first, second) {
         super();
+        const {
+            input,
+            output,
+            prompt = "> ",
+            signal,
+        } = first.input ? first : { input: first, output: second };
+        this.terminal = false;
+        this.once(
+            "close",
+            whenAborted(signal, () => this.close()),
+        );
         this.input = input;
         this.output = output;
         this.#prompt = prompt;
@@ -49,11 +67,24 @@ class Interface extends EventEmitter {
 
     #fail = (/** @type {unknown} */ error) => this.emit("error", error);
 
-    /** @param {string} query @param {(answer: string) => void} callback */
-    question(query, callback) {
+    /** @param {string} query @param {any} options It may be left out. @param {(answer: string) => void} callback */
+    question(query, options, callback = options) {
+        if (this.closed) {
+            throw codedError(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
+        }
         this.#answer = callback;
+        whenAborted(options?.signal, () => (this.#answer = null));
         this.output?.write(query);
         this.input.resume();
+    }
+
+    /** Takes text as if it had come from the input. @param {string} text */
+    write(text) {
+        this.#receive(text ?? "");
+    }
+
+    getPrompt() {
+        return this.#prompt;
     }
 
     /** @param {string} prompt */
@@ -83,17 +114,36 @@ class Interface extends EventEmitter {
         }
     }
 
-    async *[Symbol.asyncIterator]() {
-        for await (const [line] of this.closed
-            ? []
-            : EventEmitter.on(this, "line", { close: ["close"] })) {
-            yield line;
-        }
+    [Symbol.asyncIterator]() {
+        const options = { close: ["close"], highWaterMark: MOST_WAITING };
+        const { iterate } = require("../events/helpers.js");
+        this.#lines ??= this.closed
+            ? (async function* () {})()
+            : iterate(this, "line", options, ([line]) => line);
+        return this.#lines;
     }
 }
 
-/** @param {any} first Options, or the input. @param {unknown} [output] */
-const createInterface = (first, output) =>
-    new Interface(first.input ? first : { input: first, output });
+class PromiseInterface extends Interface {
+    /** @param {string} query @param {{ signal?: AbortSignal }} [options] */
+    question(query, options) {
+        return new Promise((resolve, reject) => {
+            checkNotAborted(options?.signal);
+            whenAborted(options?.signal, reject);
+            super.question(query, options, resolve);
+        });
+    }
+}
 
-module.exports = { Interface, createInterface };
+/** @param {typeof Interface} Type */
+const exportsOf = (Type) => ({
+    Interface: Type,
+    /** @param {unknown} first @param {unknown} [second] */
+    createInterface: (first, second) => new Type(first, second),
+});
+
+module.exports = {
+    ...exportsOf(Interface),
+    ...require("./cursor.js"),
+    promises: exportsOf(PromiseInterface),
+};

@@ -1,11 +1,11 @@
 // The timers module: timeouts, intervals and immediates.
-const { checkFunction } = require("../errors/index.js");
+const { checkFunction } = require("../errors/checks.js");
 const { defineLazily } = require("../lazy.js");
 const loop = require("../loop.js");
 const { TimerQueue } = require("./queue.js");
 
 const LONGEST_DELAY = 2 ** 31 - 1;
-const now = performance.now.bind(performance);
+const { now } = loop;
 /** @type {InstanceType<typeof TimerQueue<Timeout>>} */
 const queue = new TimerQueue();
 /** The pending timeouts and immediates that keep the process alive. */
@@ -91,6 +91,10 @@ class Timeout extends Handle {
         this._onTimeout(...this._timerArgs);
     }
 
+    [Symbol.dispose]() {
+        this.close();
+    }
+
     [Symbol.toPrimitive]() {
         this.#number ||= ++lastNumber;
         numbered.set(this.#number, this);
@@ -143,7 +147,7 @@ loop.state.timers = {
         const limit = now() + slackMs;
         // A timer that is set meanwhile waits for the next turn, whatever the slack.
         const lastOrder = queue.lastOrder;
-        for (let timer; (timer = queue.first());) {
+        for (let timer; (timer = queue.first()); ) {
             if (timer._place.due > limit || timer._place.order > lastOrder) {
                 break;
             }

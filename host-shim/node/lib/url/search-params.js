@@ -1,123 +1,167 @@
 // URLSearchParams.
 const { encodingOf } = require("../buffer/encodings.js");
+const { checkFunction } = require("../errors/checks.js");
+const { codedError, missingArguments } = require("../errors/index.js");
 
-const utf8 = encodingOf("utf8");
+/**
+ * A URL shares this with its parameters, and writes its query anew only when it is next read.
+ * @typedef {{ pairs: string[][], isChanged: boolean }} Query
+ */
 
-/** @param {string} text @param {RegExp} unsafe */
-const percentEncode = (text, unsafe) =>
-    text.replace(unsafe, (found) =>
-        encodingOf("hex").decode(utf8.encode(found)).toUpperCase().replace(/../g, "%$&"),
-    );
+/** A lone surrogate becomes U+FFFD. @param {any} value @returns {string} */
+const toText = (value) => `${value}`.toWellFormed();
 
 /** @param {string} text */
-const encodeField = (text) => percentEncode(text, /[^\w*. -]+/g).replaceAll(" ", "+");
+const encodeField = (text) =>
+    encodeURIComponent(text)
+        .replace(/[!'()~]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`)
+        .replaceAll("%20", "+");
+
+/** @param {string} run Of escapes. */
+const decodeBytes = (run) =>
+    encodingOf("utf8").decode(encodingOf("hex").encode(run.replaceAll("%", "")));
 
 /** @param {string} text */
-const decodeField = (text) =>
-    text
-        .replaceAll("+", " ")
-        .replace(/(%[\da-f]{2})+/gi, (run) =>
-            utf8.decode(encodingOf("hex").encode(run.replaceAll("%", ""))),
-        );
+const decodeField = (text) => text.replaceAll("+", " ").replace(/(%[\da-f]{2})+/gi, decodeBytes);
 
-/** @param {string} query @returns {string[][]} */
+/** @param {string} query Without its question mark. */
 function parseQuery(query) {
-    const fields = query.replace(/^\?/, "").split("&").filter(Boolean);
+    const fields = query.split("&").filter(Boolean);
     return fields
         .map((field) => field.split("="))
         .map(([name, ...value]) => [name, value.join("=")].map(decodeField));
 }
 
+/** @param {string[][]} pairs */
+const serializeQuery = (pairs) =>
+    pairs.map(([name, value]) => `${encodeField(name)}=${encodeField(value)}`).join("&");
+
+/** @param {any} pair */
+function toPair(pair) {
+    const texts = Object(pair) === pair && pair[Symbol.iterator] ? Array.from(pair, toText) : [];
+    if (texts.length !== 2) {
+        const message = "Each query pair must be an iterable [name, value] tuple";
+        throw codedError(TypeError, "ERR_INVALID_TUPLE", message);
+    }
+    return texts;
+}
+
+/** @param {unknown[]} args @param {string[]} names Of those that are required. */
+function textsOf(args, ...names) {
+    if (args.length < names.length) {
+        throw missingArguments(...names);
+    }
+    const hasValue = names.length > 1 || args[1] !== undefined;
+    return hasValue ? [toText(args[0]), toText(args[1])] : [toText(args[0])];
+}
+
+/** @param {string[]} wanted A name, and perhaps a value. @returns {(pair: string[]) => boolean} */
+const matching = (wanted) => (pair) =>
+    pair[0] === wanted[0] && (wanted.length === 1 || pair[1] === wanted[1]);
+
+/** @type {(parameters: URLSearchParams) => Query} */
+let queryOf;
+
 class URLSearchParams {
-    /** A URL's parameters live in its query, so that neither can fall behind. @type {{ search: string }} */
-    #owner = { search: "" };
+    /** @type {Query} */
+    #query = { pairs: [], isChanged: false };
+
+    static {
+        queryOf = (parameters) => parameters.#query;
+    }
 
     /** @param {any} [initial] A query, pairs or an object. */
     constructor(initial = "") {
-        if (typeof initial === "object" && initial !== null) {
-            this.#store(
-                Array.from(initial[Symbol.iterator] ? initial : Object.entries(initial), (pair) =>
-                    Array.from(pair, String),
-                ),
-            );
-        } else {
-            this.#owner.search = String(initial);
-        }
-    }
-
-    /** @param {{ search: string }} url */
-    static _of(url) {
-        const parameters = new URLSearchParams();
-        parameters.#owner = url;
-        return parameters;
+        this.#query.pairs =
+            Object(initial) === initial
+                ? Array.from(initial[Symbol.iterator] ? initial : Object.entries(initial), toPair)
+                : parseQuery(toText(initial).replace(/^\?/, ""));
     }
 
     /** @param {string[][]} pairs */
     #store(pairs) {
-        this.#owner.search = pairs.map((pair) => pair.map(encodeField).join("=")).join("&");
+        this.#query.pairs = pairs;
+        this.#query.isChanged = true;
     }
 
     get size() {
-        return [...this].length;
+        return this.#query.pairs.length;
     }
 
-    /** @param {unknown} name */
-    getAll(name) {
-        return [...this].filter(([key]) => key === String(name)).map(([, value]) => value);
+    /** @param {unknown[]} args */
+    append(...args) {
+        this.#query.pairs.push(textsOf(args, "name", "value"));
+        this.#query.isChanged = true;
     }
 
-    /** @param {unknown} name */
-    get(name) {
-        return this.getAll(name)[0] ?? null;
+    /** @param {unknown[]} args */
+    delete(...args) {
+        const isMatch = matching(textsOf(args, "name"));
+        this.#store(this.#query.pairs.filter((pair) => !isMatch(pair)));
     }
 
-    /** @param {unknown} name */
-    has(name) {
-        return this.get(name) !== null;
+    /** @param {unknown[]} args */
+    get(...args) {
+        return this.#query.pairs.find(matching(textsOf(args.slice(0, 1), "name")))?.[1] ?? null;
     }
 
-    /** @param {unknown} name @param {unknown} value */
-    append(name, value) {
-        this.#store([...this, [String(name), String(value)]]);
+    /** @param {unknown[]} args */
+    getAll(...args) {
+        const isMatch = matching(textsOf(args.slice(0, 1), "name"));
+        return this.#query.pairs.filter(isMatch).map(([, value]) => value);
     }
 
-    /** @param {unknown} name */
-    delete(name) {
-        this.#store([...this].filter(([key]) => key !== String(name)));
+    /** @param {unknown[]} args */
+    has(...args) {
+        return this.#query.pairs.some(matching(textsOf(args, "name")));
     }
 
-    /** @param {unknown} name @param {unknown} value */
-    set(name, value) {
-        const first = [...this].findIndex(([key]) => key === String(name));
-        const others = [...this].filter(([key]) => key !== String(name));
-        this.#store(
-            others.toSpliced(first < 0 ? others.length : first, 0, [String(name), String(value)]),
-        );
+    /** @param {unknown[]} args */
+    set(...args) {
+        const pair = textsOf(args, "name", "value");
+        const first = this.#query.pairs.findIndex(([name]) => name === pair[0]);
+        const others =
+            first < 0 ? this.#query.pairs : this.#query.pairs.filter(([name]) => name !== pair[0]);
+        others.splice(first < 0 ? others.length : first, 0, pair);
+        this.#store(others);
     }
 
     sort() {
-        this.#store([...this].sort(([a], [b]) => Number(a > b) - Number(a < b)));
+        this.#store(this.#query.pairs.sort(([a], [b]) => Number(a > b) - Number(a < b)));
     }
 
-    /** @param {(value: string, name: string, parameters: this) => void} visit */
-    forEach(visit) {
-        [...this].forEach(([name, value]) => visit(value, name, this));
+    /** @param {Function} visit @param {unknown} [receiver] */
+    forEach(visit, receiver) {
+        checkFunction(visit, "callback");
+        for (const [name, value] of this) {
+            visit.call(receiver, value, name, this);
+        }
     }
 
-    keys() {
-        return [...this].map(([name]) => name).values();
+    *entries() {
+        for (let i = 0; i < this.#query.pairs.length; i++) {
+            yield this.#query.pairs[i].slice();
+        }
     }
 
-    values() {
-        return [...this].map(([, value]) => value).values();
+    *keys() {
+        for (const [name] of this) {
+            yield name;
+        }
     }
 
-    entries() {
-        return parseQuery(this.#owner.search).values();
+    *values() {
+        for (const [, value] of this) {
+            yield value;
+        }
     }
 
     [Symbol.iterator]() {
         return this.entries();
+    }
+
+    get [Symbol.toStringTag]() {
+        return "URLSearchParams";
     }
 
     /** @param {unknown} _ @param {object} options @param {Function} inspect */
@@ -129,8 +173,8 @@ class URLSearchParams {
     }
 
     toString() {
-        return new URLSearchParams([...this]).#owner.search;
+        return serializeQuery(this.#query.pairs);
     }
 }
 
-module.exports = { URLSearchParams, percentEncode };
+module.exports = { URLSearchParams, parseQuery, queryOf, serializeQuery, toText };

@@ -3,6 +3,9 @@ const { inspect } = require("./inspect.js");
 
 /** Whether a class of the program's own says how it reads as a string. @param {any} value */
 function hasOwnToString(value) {
+    if (typeof (value[Symbol.toPrimitive] ?? value.toString) !== "function") {
+        return false;
+    }
     for (let owner = value; owner !== null; owner = Object.getPrototypeOf(owner)) {
         if (Object.hasOwn(owner, "toString") || Object.hasOwn(owner, Symbol.toPrimitive)) {
             const maker = Object.getOwnPropertyDescriptor(owner, "constructor")?.value;
@@ -14,27 +17,28 @@ function hasOwnToString(value) {
     return false;
 }
 
-/** @param {any} value @param {(value: any) => number} convert */
-function showNumber(value, convert) {
-    return inspect(
-        typeof value === "bigint" ? value : typeof value === "symbol" ? NaN : convert(value),
-    );
+/** @param {any} value @param {(value: any) => number} convert @param {object} options */
+function showNumber(value, convert, options) {
+    const number =
+        typeof value === "bigint" ? value : typeof value === "symbol" ? NaN : convert(value);
+    return inspect(number, { ...options, colors: false });
 }
 
 /** @type {Record<string, (value: any, options: object) => string>} */
 const SPECIFIERS = {
     s(value, options) {
         if (typeof value === "number" || typeof value === "bigint") {
-            return inspect(value);
+            return showNumber(value, Number, options);
         }
         const isInspected = typeof value === "object" && value !== null && !hasOwnToString(value);
         return isInspected
             ? inspect(value, { ...options, depth: 0, colors: false })
             : String(value);
     },
-    d: (value) => showNumber(value, Number),
-    i: (value) => showNumber(value, parseInt),
-    f: (value) => showNumber(typeof value === "bigint" ? Number(value) : value, parseFloat),
+    d: (value, options) => showNumber(value, Number, options),
+    i: (value, options) => showNumber(value, parseInt, options),
+    f: (value, options) =>
+        showNumber(typeof value === "bigint" ? Number(value) : value, parseFloat, options),
     j(value) {
         try {
             return String(JSON.stringify(value));

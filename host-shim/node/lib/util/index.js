@@ -1,83 +1,26 @@
 // The util module.
-const {
-    SYSTEM_ERRORS,
-    checkFunction,
-    codedError,
-    invalidType,
-    invalidValue,
-} = require("../errors/index.js");
+const { checkInteger, checkSignal, checkString } = require("../errors/checks.js");
+const { invalidType, invalidValue, outOfRange } = require("../errors/index.js");
+const { defineLazily } = require("../lazy.js");
 const { format, formatWithOptions } = require("./format.js");
 const { inspect } = require("./inspect.js");
-const { defineLazily } = require("../lazy.js");
-const loop = require("../loop.js");
 const { colorize, colors, stripEscapes } = require("./terminal-text.js");
+const types = require("./types.js");
 
-const promisified = Symbol.for("nodejs.util.promisify.custom");
-
-/** @param {any} original */
-function promisify(original) {
-    checkFunction(original, "original");
-    if (original[promisified]) {
-        return original[promisified];
-    }
-    /** @this {unknown} @param {unknown[]} args */
-    function wrapper(...args) {
-        return new Promise((resolve, reject) => {
-            /** @param {unknown} error @param {unknown} value */
-            const settle = (error, value) => (error ? reject(error) : resolve(value));
-            original.call(this, ...args, settle);
-        });
-    }
-    Object.defineProperty(wrapper, promisified, { value: wrapper, configurable: true });
-    return Object.defineProperties(wrapper, Object.getOwnPropertyDescriptors(original));
-}
-promisify.custom = promisified;
-
-/** @param {(...args: any[]) => Promise<unknown>} original */
-function callbackify(original) {
-    checkFunction(original, "original");
-    /** @param {unknown} reason */
-    const asError = (reason) =>
-        reason ||
-        Object.assign(
-            codedError(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"),
-            { reason },
-        );
-    return /** @this {unknown} @param {any[]} args */ function (...args) {
-        const callback = args.pop();
-        checkFunction(callback, "last argument");
-        original.apply(this, args).then(
-            (value) => loop.nextTick(() => callback.call(this, null, value)),
-            (reason) => loop.nextTick(() => callback.call(this, asError(reason))),
-        );
-    };
-}
+const systemErrors = () => require("../errors/system-errors.js");
 
 /** @param {Function} child @param {Function} parent */
 function inherits(child, parent) {
-    checkFunction(child, "ctor");
-    if (parent?.prototype === undefined) {
-        throw invalidType("superCtor", "of type function", parent);
+    for (const [name, value] of Object.entries({ ctor: child, superCtor: parent })) {
+        if (value === undefined || value === null) {
+            throw invalidType(name, "of type function", value);
+        }
+    }
+    if (parent.prototype === undefined) {
+        throw invalidType("superCtor.prototype", "of type object", undefined);
     }
     Object.defineProperty(child, "super_", { value: parent, writable: true, configurable: true });
     Object.setPrototypeOf(child.prototype, parent.prototype);
-}
-
-/** @param {Function} original @param {string} message @param {string} [code] */
-function deprecate(original, message, code) {
-    let hasWarned = false;
-    /** @this {unknown} @param {unknown[]} args */
-    function deprecated(...args) {
-        if (!hasWarned) {
-            hasWarned = true;
-            require("../process/index.js").emitWarning(message, "DeprecationWarning", code);
-        }
-        return new.target
-            ? Reflect.construct(original, args, new.target)
-            : original.apply(this, args);
-    }
-    deprecated.prototype = original.prototype;
-    return Object.setPrototypeOf(deprecated, original);
 }
 
 /** @param {string} section */
@@ -95,39 +38,97 @@ function debuglog(section) {
     return Object.assign(log, { enabled });
 }
 
-/** @param {string | string[]} style @param {string} text */
-function styleText(style, text) {
-    return [style].flat().reduceRight((styled, name) => {
-        if (!Object.hasOwn(colors, name)) {
+/** @param {string | string[]} style @param {unknown} text @param {{ stream?: any, validateStream?: boolean }} [options] */
+function styleText(style, text, options) {
+    const plain = checkString(text, "text");
+    const styled = [style].flat().reduceRight((inner, name) => {
+        if (typeof name !== "string" || !Object.hasOwn(colors, name)) {
             throw invalidValue("format", name, "must name a style");
         }
-        return colorize(styled, name);
-    }, text);
+        return colorize(inner, name);
+    }, plain);
+    const { stream = process.stdout, validateStream = true } = options ?? {};
+    if (!validateStream) {
+        return styled;
+    }
+    if (typeof stream?.write !== "function") {
+        throw invalidType(
+            "stream",
+            "an instance of ReadableStream, WritableStream, or Stream",
+            stream,
+        );
+    }
+    return require("../tty/colors.js").showsColors(stream) ? styled : plain;
 }
 
+/** @param {unknown} errno */
+function getSystemErrorName(errno) {
+    const number = checkInteger(errno, "err");
+    if (number >= 0) {
+        throw outOfRange("err", "a negative integer", errno);
+    }
+    return systemErrors()[-number]?.[0] ?? `Unknown system error ${errno}`;
+}
+
+/** @param {AbortSignal} signal */
+async function aborted(signal) {
+    if (!checkSignal(signal ?? null, "signal")?.aborted) {
+        await new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
+    }
+}
+
+/** Deprecated, and still called by older packages. @type {Record<string, (value: any, other?: any) => unknown>} */
+const legacy = {
+    _extend: (target, source) =>
+        typeof source === "object" ? Object.assign(target, source) : target,
+    isArray: Array.isArray,
+    isBoolean: (value) => typeof value === "boolean",
+    isBuffer: (value) => Buffer.isBuffer(value),
+    isDate: types.isDate,
+    isError: (value) => types.isNativeError(value) || value instanceof Error,
+    isFunction: (value) => typeof value === "function",
+    isNull: (value) => value === null,
+    isNullOrUndefined: (value) => value === null || value === undefined,
+    isNumber: (value) => typeof value === "number",
+    isObject: (value) => value !== null && typeof value === "object",
+    isPrimitive: (value) => Object(value) !== value,
+    isRegExp: types.isRegExp,
+    isString: (value) => typeof value === "string",
+    isSymbol: (value) => typeof value === "symbol",
+    isUndefined: (value) => value === undefined,
+    log(...args) {
+        const [, month, day, , time] = new Date().toString().split(" ");
+        console.log("%s - %s", `${Number(day)} ${month} ${time}`, format(...args));
+    },
+};
+
 module.exports = {
-    callbackify,
+    ...legacy,
+    ...require("./callbacks.js"),
+    aborted,
+    debug: debuglog,
     debuglog,
-    deprecate,
     format,
     formatWithOptions,
+    getSystemErrorMap: () =>
+        new Map(Object.entries(systemErrors()).map(([errno, texts]) => [-errno, [...texts]])),
+    getSystemErrorName,
     inherits,
     inspect,
-    promisify,
-    styleText,
-    getSystemErrorName: (/** @type {number} */ errno) =>
-        SYSTEM_ERRORS[-errno]?.[0] ?? `Unknown system error ${errno}`,
-    isArray: Array.isArray,
     isDeepStrictEqual: (/** @type {unknown} */ a, /** @type {unknown} */ b) =>
         require("../assert/deep-equal.js").isDeepEqual(a, b, true),
-    stripVTControlCharacters: stripEscapes,
-    types: require("./types.js"),
+    stripVTControlCharacters: (/** @type {unknown} */ text) =>
+        stripEscapes(checkString(text, "str")),
+    styleText,
+    toUSVString: (/** @type {unknown} */ value) => `${value}`.toWellFormed(),
+    types,
 };
 defineLazily(
     module.exports,
     {
         TextDecoder: () => require("../buffer/text-codec.js").TextDecoder,
         TextEncoder: () => require("../buffer/text-codec.js").TextEncoder,
+        parseEnv: () => require("./parse-env.js"),
         parseArgs: () => require("./parse-args.js"),
     },
     true,

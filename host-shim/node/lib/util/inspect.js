@@ -7,6 +7,9 @@ const { colorize, colors } = require("./terminal-text.js");
 
 const custom = Symbol.for("nodejs.util.inspect.custom");
 
+/** Past this, objects are only named. Objects that share others could take exponential time. */
+const LARGEST_OUTPUT = 2 ** 28;
+
 const defaultOptions = {
     showHidden: false,
     depth: 2,
@@ -74,6 +77,8 @@ class Inspector {
     indentation = 0;
     /** The level of the object that was opened last, which tells how deep an entry went. */
     lastLevel = 0;
+    /** The characters made so far, counting those of an inner object again in each outer one. */
+    size = 0;
 
     /** @param {typeof defaultOptions} options */
     constructor(options) {
@@ -205,7 +210,7 @@ class Inspector {
         if (shape.keys.length === 0 && !shape.showItems) {
             return shape.base || `${shape.open}${shape.close}`;
         }
-        if (level > this.options.depth) {
+        if (level > this.options.depth || this.size > LARGEST_OUTPUT) {
             const fallback = Array.isArray(value) ? "Array" : "Object";
             const label = labelOf(value, fallback);
             return this.style(constructorNameOf(value) === null ? label : `[${label}]`, "special");
@@ -227,7 +232,9 @@ class Inspector {
             const mark = this.style(`<ref *${this.cycles.get(value)}>`, "special");
             shape.base = shape.base ? `${mark} ${shape.base}` : mark;
         }
-        return layOut(this, value, shape, entries, level);
+        const text = layOut(this, value, shape, entries, level);
+        this.size += text.length;
+        return text;
     }
 }
 

@@ -85,7 +85,7 @@ function checkOption({ name = "", rawName, value, inlineValue }, options, allowP
     }
 }
 
-/** @param {{ args?: string[], options?: Options, strict?: boolean, allowPositionals?: boolean, tokens?: boolean }} config */
+/** @param {{ args?: string[], options?: Options, strict?: boolean, allowPositionals?: boolean, allowNegative?: boolean, tokens?: boolean }} config */
 function parseArgs(config = {}) {
     const {
         args = require("../process/index.js").argv.slice(2),
@@ -97,7 +97,16 @@ function parseArgs(config = {}) {
     const values = Object.create(null);
     const positionals = [];
     for (const token of tokens) {
-        const { kind, name = "", value = true } = token;
+        const positive = token.rawName?.startsWith("--no-") ? token.name?.slice("no-".length) : "";
+        const isNegated =
+            config.allowNegative &&
+            positive &&
+            token.value === undefined &&
+            options[positive]?.type !== "string";
+        if (isNegated) {
+            token.name = positive;
+        }
+        const { kind, name = "", value = !isNegated } = token;
         if (kind === "option") {
             if (strict) {
                 checkOption(token, options, allowPositionals);

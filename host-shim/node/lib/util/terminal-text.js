@@ -7,9 +7,15 @@ const colors = {
     dim: [2, 22],
     italic: [3, 23],
     underline: [4, 24],
+    blink: [5, 25],
     inverse: [7, 27],
     hidden: [8, 28],
     strikethrough: [9, 29],
+    doubleunderline: [21, 24],
+    framed: [51, 54],
+    overlined: [53, 55],
+    bgGray: [100, 49],
+    bgGrey: [100, 49],
     gray: [90, 39],
     grey: [90, 39],
 };
@@ -25,7 +31,7 @@ const colors = {
 const colorize = (text, name) => `\x1b[${colors[name][0]}m${text}\x1b[${colors[name][1]}m`;
 
 // eslint-disable-next-line no-control-regex -- Escape sequences are made of them.
-const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\x07|\x1b\\))/g;
+const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\x07|\x1b\\|\x9c))/g;
 
 /** @param {string} text */
 const stripEscapes = (text) => text.replace(ESCAPE_SEQUENCE, "");

@@ -33,6 +33,10 @@ const types = {
     isArrayBufferView: ArrayBuffer.isView,
     isAsyncFunction: isOneOf("AsyncFunction", "AsyncGeneratorFunction"),
     isBoxedPrimitive: isOneOf(...BOXES),
+    // There are no keys and no addons, so no value is one of these three.
+    isCryptoKey: () => false,
+    isExternal: () => false,
+    isKeyObject: () => false,
     isGeneratorFunction: isOneOf("GeneratorFunction", "AsyncGeneratorFunction"),
     isGeneratorObject: isOneOf("Generator", "AsyncGenerator"),
     isMapIterator: isOneOf("Map Iterator"),

@@ -1,0 +1,2 @@
+// Event and EventTarget.
+module.exports = require("event-target-shim");

@@ -1,0 +1,2 @@
+// International host names, by Unicode's UTS #46.
+module.exports = require("tr46");

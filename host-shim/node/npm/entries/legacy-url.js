@@ -1,0 +1,2 @@
+// url.parse and its relatives.
+export { Url, resolve, resolveObject } from "unenv/node/url";

@@ -1,0 +1,2 @@
+// The punycode module.
+module.exports = require("punycode/punycode.js");

@@ -1,0 +1,2 @@
+// The querystring module.
+module.exports = require("unenv/node/querystring").default;

@@ -1,0 +1,2 @@
+// The classes of the Streams Standard.
+module.exports = require("web-streams-polyfill");
