@@ -9,6 +9,12 @@ project(Reheat VERSION ${version} DESCRIPTION "A pluggable JIT compiler for Quic
 option(REHEAT_ASSERTIONS "Keep the assertions of Reheat and of the engine" OFF)
 option(REHEAT_SANITIZE "Build with AddressSanitizer and UBSan, without jemalloc" OFF)
 option(REHEAT_WERROR "Fail on the compiler's warnings, as CI does" OFF)
+option(REHEAT_STATIC "Inside another project: make the qjs target the static library" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    option(REHEAT_LIBRARIES_ONLY "Leave out the programs and the tests, and what they need" OFF)
+else()
+    set(REHEAT_LIBRARIES_ONLY ON)
+endif()
 set(REHEAT_OPTIMIZATION "-O2 -g" CACHE STRING "Flags for Reheat and the stock engine alike")
 set(TEST262_DIR "$ENV{TEST262_DIR}" CACHE PATH "A test262 checkout; adds its tests")
 
@@ -42,12 +48,15 @@ else()
 endif()
 
 include(cmake/Engine.cmake)
+include(cmake/Licences.cmake)
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     enable_testing()
     include(cmake/StockEngine.cmake)
     # Settings from here on reach only later targets, which leaves the stock engine as it is.
     add_compile_options(-Wall -Wextra $<$<BOOL:${REHEAT_WERROR}>:-Werror>)
+    # The rows of a table leave out the fields that are zero.
+    add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
 else()
     # A host's settings are for its own code. Here they would hide the engine's API, fail on the
     # engine's warnings, or join files whose private names clash.
@@ -74,9 +83,14 @@ set_target_properties(reheat-plugin-abi PROPERTIES EXPORT_NAME plugin-abi)
 target_include_directories(reheat-plugin-abi INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin-abi/include>" $<INSTALL_INTERFACE:include>)
 
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(REHEAT_LIBRARIES_ONLY)
     add_subdirectory(host-shim EXCLUDE_FROM_ALL)
-    add_subdirectory(host-shim/dropin EXCLUDE_FROM_ALL)
+    # The name that hosts of the engine already link.
+    if(NOT TARGET qjs AND REHEAT_STATIC)
+        add_library(qjs ALIAS reheat-libqjs-static)
+    elseif(NOT TARGET qjs)
+        add_library(qjs ALIAS reheat-libqjs)
+    endif()
     return()
 endif()
 
@@ -93,8 +107,6 @@ endif()
 reheat_add_unit_tests(deopt reheat-deopt reheat-arch reheat-support)
 
 add_subdirectory(host-shim)
-add_subdirectory(host-shim/dropin)
 add_subdirectory(conformance)
-include(cmake/Licences.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

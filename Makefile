@@ -7,7 +7,8 @@ JOBS ?= $(shell nproc)
 export CMAKE_GENERATOR ?= Ninja
 export TEST262_DIR
 
-.PHONY: all configure arm64 run products install package test test-arm64 measure-hosts lint format clean
+.PHONY: all configure configure-libraries arm64 run products static amalgamation install package \
+    test test-arm64 test-compilers test-sanitizers measure-hosts lint format clean
 .NOTPARALLEL:
 
 CONFIGURE_FLAGS = -DTEST262_DIR="$(abspath $(TEST262_DIR))" \
@@ -18,6 +19,7 @@ export CC
 FRESH = $(shell grep -qsxF 'REHEAT_CC:STRING=$(CC)' $(BUILD)/CMakeCache.txt || echo --fresh)
 COMPILER_FLAGS = $(FRESH) -DREHEAT_CC:STRING='$(CC)' --no-warn-unused-cli
 endif
+IS_NEW = $(or $(FRESH),$(if $(wildcard $(BUILD)/CMakeCache.txt),,yes))
 CTEST = ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 all: configure
@@ -25,7 +27,13 @@ all: configure
 
 configure:
 	@scripts/install-packages.sh build
-	cmake -S . -B $(BUILD) $(COMPILER_FLAGS) $(CONFIGURE_FLAGS)
+	cmake -S . -B $(BUILD) $(COMPILER_FLAGS) -DREHEAT_LIBRARIES_ONLY=OFF $(CONFIGURE_FLAGS)
+
+# A new folder then needs none of the program's libraries, which musl-gcc would not find.
+configure-libraries:
+	@scripts/install-packages.sh libraries
+	cmake -S . -B $(BUILD) $(COMPILER_FLAGS) $(if $(IS_NEW),-DREHEAT_LIBRARIES_ONLY=ON) \
+	    $(CONFIGURE_FLAGS)
 
 arm64:
 	@scripts/install-packages.sh build arm64
@@ -33,7 +41,8 @@ arm64:
 	    -DREHEAT_NATIVE_BUILD="$(abspath $(BUILD))" $(CONFIGURE_FLAGS)
 	cmake --build $(ARM64_BUILD) --parallel $(JOBS)
 
-run: all
+run: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target reheat-products qjs-stock
 	@scripts/compare-tiers.sh $(BUILD) examples/n-body.js \
 	    none baseline optimizing baseline,optimizing
 	@scripts/compare-tiers.sh $(BUILD) examples/log-search.js \
@@ -41,6 +50,13 @@ run: all
 
 products: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target reheat-products
+
+static: configure-libraries
+	cmake --build $(BUILD) --parallel $(JOBS) --target reheat-libqjs-static
+
+amalgamation: configure-libraries
+	@scripts/install-packages.sh amalgamation
+	cmake --build $(BUILD) --target reheat-amalgamation
 
 install: products
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
@@ -62,6 +78,13 @@ test-arm64: arm64
 	@scripts/install-packages.sh test
 	$(MAKE) --no-print-directory all CMAKE_FLAGS=
 	$(CTEST) --test-dir $(ARM64_BUILD) --tests-regex '^(arm64|unit/arch)/'
+
+test-compilers: all
+	@scripts/install-packages.sh compilers
+	JOBS=$(JOBS) scripts/test-compilers.sh $(BUILD)
+
+test-sanitizers: all
+	JOBS=$(JOBS) scripts/test-sanitizers.sh $(BUILD)
 
 measure-hosts: products
 	@scripts/install-packages.sh hosts

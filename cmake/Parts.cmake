@@ -30,7 +30,7 @@ endfunction()
 # reheat_add_unit_tests(FOLDER LIBRARY...) makes a test of each FOLDER/tests/*_test.c. It is run
 # with its source folder and the build folder as arguments.
 function(reheat_add_unit_tests folder)
-    if(NOT PROJECT_IS_TOP_LEVEL)
+    if(REHEAT_LIBRARIES_ONLY)
         return()
     endif()
     set(tests_dir "${PROJECT_SOURCE_DIR}/${folder}/tests")

@@ -1,26 +1,36 @@
 # Builds the host library (the patched engine with the JIT runtime) and the reheat program.
 
+# How every file of the libraries is compiled. The same objects go into all of them.
+add_library(reheat-host-settings INTERFACE)
+target_include_directories(reheat-host-settings INTERFACE include)
+target_include_directories(reheat-host-settings SYSTEM INTERFACE "${REHEAT_ENGINE_DIR}")
+# Plain -fPIC would stop the engine from inlining its public functions, which qjs-stock does.
+target_compile_options(reheat-host-settings INTERFACE -fPIC -fno-semantic-interposition)
+# `perf record -g` follows frame pointers, from compiled code through the engine to main.
+target_compile_options(reheat-host-settings INTERFACE -fno-omit-frame-pointer)
+
 list(TRANSFORM REHEAT_ENGINE_LIBRARY_FILES PREPEND "${REHEAT_ENGINE_DIR}/"
     OUTPUT_VARIABLE engine_library_sources)
 set_source_files_properties(${engine_library_sources} PROPERTIES COMPILE_OPTIONS -w)
+add_library(reheat-engine-objects OBJECT ${engine_library_sources})
+target_link_libraries(reheat-engine-objects PRIVATE reheat-host-settings)
 
-# engine.c includes quickjs.c and the other files beside it, to reach the engine's statics.
-reheat_glob_sources(host_sources engine/engine.c runtime/*.c)
-add_library(reheat-host STATIC ${host_sources} ${engine_library_sources})
+# engine.c includes quickjs.c and the binding's files, to reach the engine's statics.
+reheat_glob_sources(runtime_sources RECURSE runtime/*.c)
+add_library(reheat-host-objects OBJECT engine/engine.c ${runtime_sources})
+target_link_libraries(reheat-host-objects PRIVATE reheat-host-settings)
+
+add_library(reheat-host STATIC)
 target_include_directories(reheat-host PUBLIC include)
 target_include_directories(reheat-host SYSTEM PUBLIC "${REHEAT_ENGINE_DIR}")
-# Plain -fPIC would stop the engine from inlining its public functions, which qjs-stock does.
-target_compile_options(reheat-host PRIVATE -fPIC -fno-semantic-interposition)
-# `perf record -g` follows frame pointers, from compiled code through the engine to main.
-target_compile_options(reheat-host PUBLIC -fno-omit-frame-pointer)
+target_compile_options(reheat-host INTERFACE -fno-omit-frame-pointer)
 target_link_libraries(reheat-host
-    PRIVATE reheat-deopt reheat-arch reheat-support
+    PRIVATE reheat-host-objects reheat-engine-objects reheat-deopt reheat-arch reheat-support
     PUBLIC ${REHEAT_SYSTEM_LIBRARIES})
 reheat_add_unit_tests(host-shim reheat-host)
 
-# An embedder's build needs neither the program nor its libraries.
-if(NOT PROJECT_IS_TOP_LEVEL)
-    return()
+add_subdirectory(dropin)
+add_subdirectory(static)
+if(NOT REHEAT_LIBRARIES_ONLY)
+    include(node/Program.cmake)
 endif()
-
-include(node/Program.cmake)

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Installs the Debian packages that a job needs and the machine lacks, or lists them elsewhere.
 #
-# usage: install-packages.sh libraries|build|arm64|package|hosts|test|lint...
+# usage: install-packages.sh libraries|build|amalgamation|arm64|compilers|package|hosts|test|lint...
 set -euo pipefail
 
 missing=()
@@ -48,10 +48,19 @@ need_for_build() {
     need_library libcapstone.so libcapstone-dev
 }
 
+need_for_amalgamation() {
+    need_program node nodejs
+}
+
 need_for_arm64() {
     need_program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
     need_program qemu-aarch64 qemu-user
     [[ -e /usr/aarch64-linux-gnu/lib/libc.so ]] || missing+=(libc6-dev-arm64-cross)
+}
+
+need_for_compilers() {
+    need_program clang clang
+    need_program musl-gcc musl-tools
 }
 
 need_for_package() {
@@ -70,6 +79,7 @@ need_for_test() {
     need_program nm binutils
     need_program node nodejs
     need_program xz xz-utils
+    need_program git git
     # `reheat run` opens these when a script needs them. The names of the packages that hold the
     # libraries themselves change with each release.
     need_library libbrotlienc.so libbrotli-dev
@@ -82,6 +92,8 @@ need_for_lint() {
     need_program clang-format clang-format
     need_program clang-tidy clang-tidy
     need_program shellcheck shellcheck
+    need_program rustfmt rustfmt
+    need_program clippy-driver rust-clippy
     need_program node nodejs
     need_program npm npm
 }

@@ -56,6 +56,18 @@ check_shellcheck() {
     find_sources -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck
 }
 
+check_rust() {
+    local scratch file status=0
+    scratch=$(mktemp -d)
+    while IFS= read -r -d '' file; do
+        rustfmt --edition 2021 --check "$file" || status=1
+        clippy-driver --edition 2021 --emit=metadata --out-dir "$scratch" -D warnings "$file" ||
+            status=1
+    done < <(find_sources -name '*.rs')
+    rm -rf "$scratch"
+    return $status
+}
+
 check_eslint() {
     install_node_tools && node_modules/.bin/eslint --max-warnings 0 .
 }
@@ -72,7 +84,7 @@ fi
 build=$(cd "$1" && pwd)
 shift
 if (($# == 0)); then
-    set -- clang-format warnings clang-tidy shellcheck eslint tsc
+    set -- clang-format warnings clang-tidy shellcheck rust eslint tsc
 fi
 failed=()
 for check in "$@"; do

@@ -23,7 +23,7 @@ const options = {
  */
 function build(name, args) {
     const folder = path.join(scratchDir, name);
-    fs.cpSync(path.join(sourceDir, "examples/tier"), folder, { recursive: true });
+    fs.cpSync(path.join(prefix, "share/reheat/examples/tier"), folder, { recursive: true });
     execFileSync("make", ["-B", "-C", folder, "CFLAGS=-O1 -Wall -Wextra -Werror", ...args], options);
     return path.join(folder, "reheat-numeric.so");
 }
@@ -42,8 +42,9 @@ function checkResults(module) {
     assert.equal(execFileSync(padded, [`--tiers=${module}`, demo], options), stdout);
 }
 
+execFileSync("cmake", ["--install", buildDir, "--prefix", prefix], options);
+
 test("from the installed headers and pkg-config", () => {
-    execFileSync("cmake", ["--install", buildDir, "--prefix", prefix], options);
     const module = build("installed", ["install"]);
     checkResults(module);
     assert.match(execFileSync(path.join(prefix, "bin/reheat"), ["tiers"], options), /numeric/);

@@ -9,7 +9,7 @@ set(REHEAT_NATIVE_BUILD "${PROJECT_SOURCE_DIR}/build" CACHE PATH "The build to c
 # The other suites' drivers take this folder for a build. Its programs start the emulator.
 set(emulated_dir "${PROJECT_BINARY_DIR}/emulated")
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-foreach(program reheat qjs-stock)
+foreach(program reheat qjs-stock qjs-reference)
     file(GENERATE OUTPUT "${emulated_dir}/${program}"
         CONTENT "#!/bin/sh\nexec ${emulator} \"\${0%/*}/../${program}\" \"$@\"\n"
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)

@@ -35,3 +35,12 @@ test("it gets the JIT through the qjs target", () => {
     assert.equal(outputOf("host/build/host", printHotResult, withStats), hotResult);
     assert.deepEqual(busyTiers(), ["baseline", "optimizing"]);
 });
+
+test("and through the static library, if it asks for that", () => {
+    outputOf("cmake", ["-DREHEAT_STATIC=ON", "host/build"]);
+    outputOf("cmake", ["--build", "host/build", "--target", "host"]);
+    fs.renameSync(path.join(scratchDir, "host/build/host"), path.join(scratchDir, "alone"));
+    fs.rmSync(path.join(scratchDir, "host/build"), { recursive: true });
+    assert.equal(outputOf("./alone", printHotResult, withStats), hotResult);
+    assert.deepEqual(busyTiers(), ["baseline", "optimizing"]);
+});

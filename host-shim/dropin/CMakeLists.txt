@@ -14,6 +14,9 @@ function(reheat_add_engine_library name more_exports)
     target_link_options(${target} PRIVATE
         "LINKER:-z,defs" "LINKER:--gc-sections" "LINKER:-Bsymbolic-functions"
         "LINKER:--version-script=${exports}")
+    # Stubs and open tiers outlive runtimes. The drop-in's settings also have to outlive a host's
+    # reload, by when the environment may be gone.
+    target_link_options(${target} PRIVATE "LINKER:-z,nodelete")
     target_include_directories(${target} SYSTEM INTERFACE
         "$<BUILD_INTERFACE:${REHEAT_ENGINE_DIR}>" $<INSTALL_INTERFACE:include/reheat/engine>)
     # As the engine's own target does.
@@ -29,15 +32,13 @@ function(reheat_add_engine_library name more_exports)
     endforeach()
 endfunction()
 
-reheat_add_engine_library(qjs "" attach.c stats_file.c)
-# Its settings have to outlive a host's reload, by when the environment may be gone.
-target_link_options(reheat-libqjs PRIVATE "LINKER:-z,nodelete")
+reheat_glob_sources(dropin_sources *.c)
+add_library(reheat-dropin-objects OBJECT ${dropin_sources})
+target_link_libraries(reheat-dropin-objects PRIVATE reheat-host-settings)
+
+reheat_add_engine_library(qjs "" $<TARGET_OBJECTS:reheat-dropin-objects>)
 
 reheat_add_engine_library(reheat "reheat_*;" "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
 file(CONFIGURE OUTPUT empty.c CONTENT "/* CMake wants a source file. */\n")
 target_include_directories(reheat-libreheat INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host-shim/include>" $<INSTALL_INTERFACE:include>)
-
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT TARGET qjs)
-    add_library(qjs ALIAS reheat-libqjs)
-endif()
