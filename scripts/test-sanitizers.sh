@@ -1,0 +1,23 @@
+#!/bin/bash
+# Builds reheat with AddressSanitizer, UBSan and assertions, and runs the semantics programs,
+# conformance/jit and a sample of generated programs on it.
+#
+# usage: test-sanitizers.sh BUILD_FOLDER    (a finished build; this one goes beside it)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+build=$(realpath "$1")
+folder=$build-sanitizers
+jobs=${JOBS:-$(nproc)}
+
+cmake -S . -B "$folder" -G Ninja -DREHEAT_SANITIZE=ON -DREHEAT_ASSERTIONS=ON \
+    -DQJS_SOURCE_DIR="$build/engine/stock" -DREHEAT_OPTIMIZATION='-Og -g1'
+cmake --build "$folder" --parallel "$jobs" --target reheat
+# The oracle has no sanitizers, so it need not be compiled again.
+cp --update "$build"/qjs-* "$folder"
+
+ctest --test-dir "$folder" --parallel "$jobs" --output-on-failure --no-tests=error \
+    --tests-regex '^(semantics/all-stress|jit)/'
+# Other seeds than differential/run has.
+node conformance/differential/main.js run --seed 1001 --count 40 --jobs "$jobs" --timeout 120 \
+    --reheat "$folder/reheat" --reference "$build/qjs-reference" --failures "$folder/differential-failures"
