@@ -65,6 +65,8 @@ typedef struct rh_layout {
     int32_t string_length; /* 32 bits, of which the top one is set for 16-bit characters */
     int32_t string_kind;   /* a byte; with none of the mask's bits, the characters are inline */
     int32_t string_kind_mask;
+    /* Any other string is a slice. It has here a pointer to a parent whose characters are inline,
+     * and then 32 bits that say how many bytes into those it starts. */
     int32_t string_characters;
 
     /* From the runtime register, for rh_recipe. The first three have 64 bits. The collectable

@@ -184,10 +184,18 @@ void rh_emit_character(rh_emitter *e)
     rh_register result = rh_define(e, rh_payload_half(e->ref), false);
     rh_label elsewhere = rh_new_label(e->m);
     rh_label wide = rh_new_label(e->m);
+    rh_label wide_slice = rh_new_label(e->m);
     rh_label done = rh_new_label(e->m);
     rh_detour detour = rh_begin_detour(e, elsewhere);
-    rh_call_keeping_registers(e, RH_HELPER_CHARACTER, (rh_operand[]){rh_reg(string), rh_reg(index)},
-                              result);
+    /* A slice has its parent in place of characters, and then its offset in bytes. */
+    int32_t characters = layout->string_characters;
+    rh_move(e->m, RH_32, rh_reg(result), rh_mem(string, characters + (int32_t)sizeof(void *)));
+    rh_compute(e->m, RH_ADD, RH_64, result, rh_reg(result), rh_mem(string, characters));
+    rh_branch(e->m, RH_LESS, RH_32, rh_mem(string, layout->string_length), rh_imm(0), wide_slice);
+    rh_move(e->m, RH_8, rh_reg(result), rh_indexed(result, index, 0, characters));
+    rh_jump(e->m, done);
+    rh_bind(e->m, wide_slice);
+    rh_move(e->m, RH_16, rh_reg(result), rh_indexed(result, index, 1, characters));
     rh_jump(e->m, done);
     rh_bind(e->m, wide);
     rh_move(e->m, RH_16, rh_reg(result), rh_indexed(string, index, 1, layout->string_characters));
