@@ -37,6 +37,7 @@
 #include "host-shim/engine/objects/transitions.c"
 #include "host-shim/engine/objects/access.c"
 #include "host-shim/engine/objects/repacking.c"
+#include "host-shim/engine/objects/string_notes.c"
 
 /* Compiled frames, and running the engine's opcodes on them. */
 #include "host-shim/engine/frames/record.h"
@@ -57,9 +58,25 @@
 #include "host-shim/engine/generic/helper_table.c"
 
 /* Faster forms of built-in functions. */
-#include "host-shim/engine/builtins/builtins.c"
+#include "host-shim/engine/builtins/plainness.c"
+#include "host-shim/engine/builtins/array_copies.c"
+#include "host-shim/engine/builtins/array_ends.c"
+#include "host-shim/engine/builtins/array_search.c"
+#include "host-shim/engine/builtins/array_sorting.c"
+#include "host-shim/engine/builtins/apply.c"
+#include "host-shim/engine/builtins/collections.c"
 #include "host-shim/engine/builtins/object_builtins.c"
+#include "host-shim/engine/builtins/object_copies.c"
+#include "host-shim/engine/builtins/string_search.c"
+#include "host-shim/engine/builtins/string_parts.c"
+#include "host-shim/engine/builtins/string_building.c"
 #include "host-shim/engine/builtins/decimals.c"
+#include "host-shim/engine/builtins/number_parsing.c"
+#include "host-shim/engine/builtins/bigints.c"
+#include "host-shim/engine/builtins/dates.c"
+#include "host-shim/engine/builtins/json_writing.c"
+#include "host-shim/engine/builtins/json_reading.c"
+#include "host-shim/engine/builtins/declarations.c"
 #include "host-shim/engine/builtins/api_shortcuts.c"
 
 /* Bytecode, translated into the ABI's instructions. */
@@ -94,6 +111,7 @@
 #include "host-shim/engine/exits/materializing.c"
 #include "host-shim/engine/exits/exits.c"
 #include "host-shim/engine/exits/backtrace.c"
+#include "host-shim/engine/exits/trace_text.c"
 
 /* Regular expressions. */
 #include "host-shim/engine/regexp/state.c"

@@ -1,4 +1,4 @@
-/* Writes a fraction of moderate size in decimal, with 128-bit arithmetic in place of the engine's
+/* Writes a number of moderate size in decimal, with 128-bit arithmetic in place of the engine's
  * long numbers. Like the engine, it rounds to 17 digits and then to ever fewer, for as long as the
  * result reads back as the same number. */
 
@@ -19,6 +19,7 @@ typedef struct rh_decimal {
 enum {
     RH_MANTISSA_BITS = 52,
     RH_MOST_DIGITS = 17,
+    RH_DECIMAL_ROOM = 32,
 };
 
 /* Up to the 22nd. */
@@ -63,30 +64,76 @@ static rh_decimal rh_shortest_decimal(rh_binary number)
     return best;
 }
 
-static bool rh_format_fraction(JSValue *result, JSContext *ctx, double number)
+/* For a positive, normal number. */
+static inline rh_binary rh_binary_of(double size)
 {
     enum {
         EXPONENT_BIAS = 1023,
     };
-    double size = fabs(number);
-    if (!(size >= 0x1p-16 && size < 0x1p52) || size == (double)(int64_t)size)
-        return false;
     uint64_t bits = float64_as_uint64(size);
     uint64_t implied = UINT64_C(1) << RH_MANTISSA_BITS;
-    rh_decimal decimal = rh_shortest_decimal(
-        (rh_binary){(bits & (implied - 1)) | implied,
-                    EXPONENT_BIAS + RH_MANTISSA_BITS - (int)(bits >> RH_MANTISSA_BITS)});
-    char text[32];
-    char *end = text + sizeof(text);
-    char *start = end;
-    for (int place = 0; place <= decimal.places || decimal.digits; place++) {
-        if (place == decimal.places)
-            *--start = '.';
-        *--start = (char)('0' + decimal.digits % 10);
+    return (rh_binary){(bits & (implied - 1)) | implied,
+                       EXPONENT_BIAS + RH_MANTISSA_BITS - (int)(bits >> RH_MANTISSA_BITS)};
+}
+
+/* Writes backwards from `end`, and returns the start. */
+static force_inline char *rh_write_decimal(char *end, rh_decimal decimal, bool is_negative)
+{
+    for (int place = 0; place < decimal.places; place++) {
+        *--end = (char)('0' + decimal.digits % 10);
         decimal.digits /= 10;
     }
-    if (number < 0)
-        *--start = '-';
-    *result = js_new_string8_len(ctx, start, (int)(end - start));
-    return true;
+    if (decimal.places)
+        *--end = '.';
+    do {
+        *--end = (char)('0' + decimal.digits % 10);
+        decimal.digits /= 10;
+    } while (decimal.digits);
+    if (is_negative)
+        *--end = '-';
+    return end;
+}
+
+/* Needs RH_DECIMAL_ROOM before `end`. Returns the start, or NULL if the engine must do it. */
+static char *rh_write_shortest(char *end, double number)
+{
+    double size = fabs(number);
+    if (!(size < 0x1p52))
+        return NULL;
+    if (size == (double)(int64_t)size)
+        return rh_write_decimal(end, (rh_decimal){(uint64_t)(int64_t)size, 0}, number < 0);
+    return size >= 0x1p-16
+               ? rh_write_decimal(end, rh_shortest_decimal(rh_binary_of(size)), number < 0)
+               : NULL;
+}
+
+static bool rh_format_fraction(JSValue *result, JSContext *ctx, double number)
+{
+    char text[RH_DECIMAL_ROOM];
+    char *end = text + sizeof(text);
+    const char *start = rh_write_shortest(end, number);
+    if (start)
+        *result = js_new_string8_len(ctx, start, (int)(end - start));
+    return start;
+}
+
+/* For toFixed, which rounds a tie away from zero. */
+static JSValue js_dtoa2(JSContext *ctx, double number, int radix, int places, int flags)
+{
+    enum {
+        MOST_PLACES = 15,
+    };
+    double size = fabs(number);
+    if (radix != 10 || flags != JS_DTOA_FORMAT_FRAC || places > MOST_PLACES ||
+        !(size >= 0x1p-64 && size < 0x1p52))
+        return stock_js_dtoa2(ctx, number, radix, places, flags);
+    rh_binary binary = rh_binary_of(size);
+    rh_wide half = (rh_wide)1 << (binary.shift - 1);
+    rh_wide digits = (binary.mantissa * rh_power_of_ten(places) + half) >> binary.shift;
+    if (digits > UINT64_MAX)
+        return stock_js_dtoa2(ctx, number, radix, places, flags);
+    char text[RH_DECIMAL_ROOM];
+    char *end = text + sizeof(text);
+    const char *start = rh_write_decimal(end, (rh_decimal){(uint64_t)digits, places}, number < 0);
+    return js_new_string8_len(ctx, start, (int)(end - start));
 }

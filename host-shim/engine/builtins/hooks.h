@@ -1,4 +1,5 @@
-/* The shortcuts that the patched engine tries in its built-in functions and its API. */
+/* The shortcuts that the patched engine tries in its built-in functions and its API. A shortcut
+ * returns true with the result, or false having done nothing that script could notice. */
 #ifndef RH_ENGINE_BUILTINS_HOOKS_H
 #define RH_ENGINE_BUILTINS_HOOKS_H
 
@@ -18,5 +19,8 @@ static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueCons
                                     JSValueConst receiver, int argc, JSValueConst *argv);
 static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value);
 static inline bool rh_is_append(JSValueConst receiver, JSAtom name, int flags);
+
+/* Advances a Map's or a Set's iterator, and lends the entry. Returns false at the end. */
+static bool rh_step_map_iterator(JSContext *ctx, JSObject *iterator, JSValue *key, JSValue *value);
 
 #endif

@@ -1,5 +1,4 @@
-/* The usual cases of the functions that libraries inspect objects with. The shortcuts keep the rule
- * of builtins.c. */
+/* The usual cases of the functions that libraries inspect objects with. */
 
 static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueConst receiver,
                                        JSValueConst key)

@@ -5,6 +5,7 @@
 
 enum {
     RH_LONGEST_FREE_LIST = 512,
+    RH_CLASS_OF_GAP = 0xfe, /* no block has this size class */
     RH_LARGEST_SMALL_BLOCK = JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader),
 };
 
@@ -74,13 +75,34 @@ static force_inline void *rh_take_block(JSRuntime *rt, size_t size)
     return block;
 }
 
+/* An array's elements may start after a gap in their block. A stand-in for a header then lies at
+ * the end of the gap, and holds the gap's length in values. Such elements can be freed, but not
+ * resized.
+ */
+static force_inline void rh_leave_gap(JSValue *elements, uint32_t gap)
+{
+    *js_rc(elements) = (JSMallocBlockHeader){
+        .u.block_idx = JS_ARENA_FREE_NIL, .block_size_idx = RH_CLASS_OF_GAP, .ref_count = (int)gap};
+}
+
+static force_inline uint32_t rh_gap_before(void *block)
+{
+    const JSMallocBlockHeader *header = js_rc(block);
+    return header->block_size_idx == RH_CLASS_OF_GAP ? (uint32_t)header->ref_count : 0;
+}
+
+static no_inline void rh_free_unlisted_block(JSRuntime *rt, void *block)
+{
+    stock_js_free_rt(rt, (JSValue *)block - rh_gap_before(block));
+}
+
 static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
 {
     const JSMallocBlockHeader *header = js_rc(block);
     unsigned size_class = header->block_size_idx;
     if (unlikely(header->u.block_idx == JS_ARENA_FREE_NIL ||
                  rt->jit.free_lists[size_class].length >= RH_LONGEST_FREE_LIST)) {
-        stock_js_free_rt(rt, block);
+        rh_free_unlisted_block(rt, block);
         return;
     }
     rt->malloc_state.malloc_count--;

@@ -25,11 +25,6 @@ typedef struct rh_span {
     int32_t end;
 } rh_span;
 
-static inline JSValue rh_string_value(JSString *string)
-{
-    return JS_MKPTR(JS_TAG_STRING, string);
-}
-
 /* Returns a new reference, or NULL if converting could run a script or has run out of memory. */
 static force_inline JSString *rh_quiet_string(JSContext *ctx, JSValueConst value)
 {
