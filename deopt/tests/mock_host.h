@@ -10,6 +10,8 @@
 /* Not the engine's numbers, which deopt/ must not know. */
 enum {
     TAG_OBJECT = -3,
+    TAG_CELL = -4,
+    TAG_EXCEPTION = 9,
     TAG_UNDEFINED = 1,
     TAG_INT = 2,
     TAG_FLOAT = 40,
@@ -47,12 +49,14 @@ static const rh_layout mock_layout = {
     .tags = {[RH_TYPE_OBJECT] = TAG_OBJECT,
              [RH_TYPE_UNDEFINED] = TAG_UNDEFINED,
              [RH_TYPE_INT] = TAG_INT,
-             [RH_TYPE_FLOAT] = TAG_FLOAT},
+             [RH_TYPE_FLOAT] = TAG_FLOAT,
+             [RH_TYPE_EXCEPTION] = TAG_EXCEPTION},
+    .cell_tag = TAG_CELL,
 };
 
 static inline thing *thing_in(rh_value value)
 {
-    assert(value.tag == TAG_OBJECT);
+    assert(value.tag == TAG_OBJECT || value.tag == TAG_CELL);
     thing *object = value.payload.pointer;
     assert(object->references > 0);
     return object;

@@ -75,8 +75,8 @@ static rh_code *rh_code_of(const JSStackFrame *frame)
         return NULL;
     uint32_t serial = ((uintptr_t)frame->cur_pc >> RH_POSITION_BITS) & (RH_SERIAL_COUNT - 1);
     rh_code *code = rh_bytecode_of(frame)->jit.unit->codes;
-    while (code->serial != serial)
-        code = code->next;
+    for (; code->serial != serial; code = code->next)
+        assert(code->next && "code outlives the frames that run it");
     return code;
 }
 
@@ -167,6 +167,7 @@ static void rh_move_frame(JSStackFrame *to, JSStackFrame *from, size_t depth)
 {
     const JSFunctionBytecode *b = rh_bytecode_of(from);
     size_t local_count = b->var_count + depth;
+    assert(depth <= b->stack_size && "the operands fit the frame");
     for (size_t i = 0; i < b->arg_count; i++)
         to->arg_buf[i] = from->arg_buf[i];
     for (size_t i = 0; i < local_count; i++)
@@ -205,6 +206,7 @@ static void rh_tear_down_frame(JSValue *slots, const JSValue *sp)
 {
     JSRuntime *rt = rh_realm_of(slots)->rt;
     const rh_function *function = &rh_unit_of(slots)->function;
+    assert(rt->current_stack_frame == rh_frame_of(slots) && "only the top frame ends");
     if (function->cell_count)
         rh_close_cells(slots);
     for (uint32_t i = 0; slots + i < sp; i++) {

@@ -18,6 +18,8 @@
 #pragma GCC diagnostic ignored "-Wunused-value"
 #pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 
+_Static_assert(OP_with_get_ref_undef - OP_with_get_var == 5, "the `with` opcodes are a range");
+
 static force_inline rh_step rh_run_opcode(int opcode, JSValue *slots, JSValue *sp,
                                           const rh_instruction *instruction)
 {

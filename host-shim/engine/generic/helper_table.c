@@ -88,6 +88,9 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_UPDATE_OPERAND] = rh_generic_update_operand,
 };
 
+_Static_assert(RH_OP_INCREMENT - RH_OP_ADD == 15 && RH_OP_STRICT_EQUAL - RH_OP_LESS == 5,
+               "arithmetic and comparisons are each a range");
+
 /* For the instructions whose generic form is more than the engine's opcode. */
 static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_GENERIC_BRANCH] = rh_generic_with,

@@ -23,6 +23,11 @@ static bool rh_is_plain_writable(const JSShapeProperty *entry)
     return (entry->flags & (JS_PROP_TMASK | JS_PROP_WRITABLE | JS_PROP_LENGTH)) == JS_PROP_WRITABLE;
 }
 
+_Static_assert(JS_CLASS_MODULE_NS > JS_CLASS_ARRAY && JS_CLASS_MODULE_NS > JS_CLASS_STRING &&
+                   JS_CLASS_MODULE_NS > JS_CLASS_MAPPED_ARGUMENTS &&
+                   JS_CLASS_MODULE_NS < JS_CLASS_PROXY,
+               "the exotic classes that intercept only indices come first");
+
 /* Whether a name that is no number passes through the object to its prototype. */
 static inline bool rh_is_transparent(const JSObject *object)
 {

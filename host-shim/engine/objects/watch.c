@@ -82,6 +82,7 @@ static rh_fact *rh_get_fact(JSContext *ctx, JSObject *object, JSAtom key)
             return NULL;
         object->is_watched = true;
     }
+    assert(!object->shape->is_hashed && "a watched object shares its shape with none");
     rh_fact *fact = rh_find_fact(jit, object, key);
     if (fact)
         return fact;

@@ -1,5 +1,6 @@
-/* Has a frame while no code does: steps through its instructions, gathering feedback, until there
- * is code to jump to or the activation ends. It also unwinds exceptions.
+/* The driver runs a compiled frame whenever no code does: after an exit, or when no baseline tier
+ * is loaded. It steps through the instructions' generic forms, which gather feedback, until it
+ * comes to a place that has code or the activation ends. It also unwinds exceptions.
  *
  * Each turn ends with a destination that a stub then jumps or returns to, so going between tiers
  * never deepens the stack. What rh_drive seldom needs is kept out of line, since its frame counts
@@ -244,6 +245,8 @@ static const rh_destination *rh_drive(JSValue *slots, uint32_t index, rh_start s
             start = RH_START_FROM_OUTSIDE;
         }
         rh_instruction *instruction = &unit->function.instructions[index];
+        assert(instruction->flags & RH_INSTRUCTION_REACHABLE);
+        assert(unit->jit->rt->current_stack_frame == frame && "the driver steps the top frame");
         JSValue *sp = operands + instruction->depth;
         frame->cur_pc = rh_pc_after(instruction);
         if (instruction->flags & RH_INSTRUCTION_STARTS_BLOCK) {

@@ -14,186 +14,31 @@ typedef struct rh_rule {
     int32_t a; /* for the short forms, the operand that the opcode implies */
 } rh_rule;
 
-#define RH_FAMILY(name, opcode)                                                                   \
-    [OP_##name] = {opcode}, [OP_##name##0] = {opcode, .a = 0}, [OP_##name##1] = {opcode, .a = 1}, \
-    [OP_##name##2] = {opcode, .a = 2}, [OP_##name##3] = {opcode, .a = 3}
-
-/* An opcode that is not listed is generic, may run script and needs only its operands. */
-static const rh_rule rh_rules[OP_COUNT] = {
-    [OP_nop] = {RH_OP_NOP},
-    [OP_goto] = {RH_OP_JUMP},
-    [OP_goto8] = {RH_OP_JUMP},
-    [OP_goto16] = {RH_OP_JUMP},
-    [OP_if_false] = {RH_OP_BRANCH},
-    [OP_if_false8] = {RH_OP_BRANCH},
-    [OP_if_true] = {RH_OP_BRANCH, .b = 1},
-    [OP_if_true8] = {RH_OP_BRANCH, .b = 1},
-    [OP_with_get_var] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_GET},
-    [OP_with_make_ref] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_REFERENCE},
-    [OP_with_get_ref] = {RH_OP_GENERIC_BRANCH, .b = RH_WITH_METHOD},
-    [OP_with_put_var] = {RH_OP_GENERIC_BRANCH},
-    [OP_with_delete_var] = {RH_OP_GENERIC_BRANCH},
-    [OP_with_get_ref_undef] = {RH_OP_GENERIC_BRANCH},
-    [OP_catch] = {RH_OP_TRY},
-    [OP_gosub] = {RH_OP_GOSUB},
-    [OP_ret] = {RH_OP_RETSUB},
-    [OP_return] = {RH_OP_RETURN},
-    [OP_return_undef] = {RH_OP_RETURN},
-    [OP_throw] = {RH_OP_THROW},
-    [OP_throw_error] = {RH_OP_THROW},
-    [OP_initial_yield... OP_await] = {RH_OP_SUSPEND, .b = 1},
-    [OP_return_async] = {RH_OP_SUSPEND},
-
-    [OP_push_i32... OP_push_const] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_minus1... OP_push_const8] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_atom_value] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_empty_string] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_bigint_i32] = {RH_OP_PUSH_CONSTANT},
-    [OP_undefined] = {RH_OP_PUSH_CONSTANT},
-    [OP_null] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_false] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_true] = {RH_OP_PUSH_CONSTANT},
-    [OP_push_this] = {RH_OP_PUSH_THIS, RH_RULE_FRAME},
-    [OP_check_ctor] = {RH_OP_CHECK_CONSTRUCT, RH_RULE_FRAME},
-
-    [OP_drop] = {RH_OP_SHUFFLE},
-    [OP_nip] = {RH_OP_SHUFFLE},
-    [OP_nip_catch] = {RH_OP_SHUFFLE},
-    [OP_nip1] = {RH_OP_SHUFFLE, .a = 0x01},
-    [OP_dup] = {RH_OP_SHUFFLE},
-    [OP_dup1] = {RH_OP_SHUFFLE, .a = 0x011},
-    [OP_dup2] = {RH_OP_SHUFFLE, .a = 0x0101},
-    [OP_dup3] = {RH_OP_SHUFFLE, .a = 0x012012},
-    [OP_insert2] = {RH_OP_SHUFFLE, .a = 0x010},
-    [OP_insert3] = {RH_OP_SHUFFLE, .a = 0x0120},
-    [OP_insert4] = {RH_OP_SHUFFLE, .a = 0x01230},
-    [OP_perm3] = {RH_OP_SHUFFLE, .a = 0x021},
-    [OP_perm4] = {RH_OP_SHUFFLE, .a = 0x0231},
-    [OP_perm5] = {RH_OP_SHUFFLE, .a = 0x02341},
-    [OP_swap] = {RH_OP_SHUFFLE, .a = 0x10},
-    [OP_swap2] = {RH_OP_SHUFFLE, .a = 0x2301},
-    [OP_rot3l] = {RH_OP_SHUFFLE, .a = 0x201},
-    [OP_rot3r] = {RH_OP_SHUFFLE, .a = 0x120},
-    [OP_rot4l] = {RH_OP_SHUFFLE, .a = 0x3012},
-    [OP_rot5l] = {RH_OP_SHUFFLE, .a = 0x40123},
-
-    RH_FAMILY(get_loc, RH_OP_GET_SLOT),
-    RH_FAMILY(put_loc, RH_OP_PUT_SLOT),
-    RH_FAMILY(set_loc, RH_OP_PUT_SLOT),
-    RH_FAMILY(get_arg, RH_OP_GET_SLOT),
-    RH_FAMILY(put_arg, RH_OP_PUT_SLOT),
-    RH_FAMILY(set_arg, RH_OP_PUT_SLOT),
-    RH_FAMILY(get_var_ref, RH_OP_GET_CELL),
-    RH_FAMILY(put_var_ref, RH_OP_PUT_CELL),
-    RH_FAMILY(set_var_ref, RH_OP_PUT_CELL),
-    [OP_get_loc8] = {RH_OP_GET_SLOT},
-    [OP_get_loc0_loc1] = {RH_OP_GET_SLOT},
-    [OP_put_loc8] = {RH_OP_PUT_SLOT},
-    [OP_set_loc8] = {RH_OP_PUT_SLOT},
-    [OP_get_loc_check] = {RH_OP_GET_SLOT, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
-    [OP_put_loc_check] = {RH_OP_PUT_SLOT, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
-    [OP_put_loc_check_init] = {RH_OP_PUT_SLOT, RH_RULE_FRAME, RH_CHECK_UNINITIALIZED},
-    [OP_get_var_ref_check] = {RH_OP_GET_CELL, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
-    [OP_put_var_ref_check] = {RH_OP_PUT_CELL, RH_RULE_FRAME, RH_CHECK_INITIALIZED},
-    [OP_put_var_ref_check_init] = {RH_OP_PUT_CELL, RH_RULE_FRAME, RH_CHECK_UNINITIALIZED},
-    [OP_set_loc_uninitialized] = {RH_OP_CLEAR_SLOT, RH_RULE_FRAME},
-    [OP_add_loc] = {RH_OP_ADD_TO_SLOT, RH_RULE_FRAME},
-    [OP_inc_loc] = {RH_OP_INCREMENT_SLOT, RH_RULE_FRAME, 1},
-    [OP_dec_loc] = {RH_OP_INCREMENT_SLOT, RH_RULE_FRAME, -1},
-    [OP_close_loc] = {RH_OP_CLOSE_SLOT, RH_RULE_FRAME | RH_RULE_QUIET},
-
-    [OP_get_var] = {RH_OP_GET_GLOBAL},
-    [OP_get_var_undef] = {RH_OP_GET_GLOBAL},
-    [OP_put_var] = {RH_OP_PUT_GLOBAL},
-    [OP_get_field] = {RH_OP_GET_FIELD},
-    [OP_get_field2] = {RH_OP_GET_FIELD},
-    [OP_get_length] = {RH_OP_GET_LENGTH},
-    [OP_put_field] = {RH_OP_PUT_FIELD},
-    [OP_define_field] = {RH_OP_DEFINE_FIELD},
-    [OP_get_array_el] = {RH_OP_GET_ELEMENT},
-    [OP_get_array_el2] = {RH_OP_GET_ELEMENT},
-    [OP_put_array_el] = {RH_OP_PUT_ELEMENT},
-
-    RH_FAMILY(call, RH_OP_CALL),
-    [OP_tail_call] = {RH_OP_CALL},
-    [OP_call_method] = {RH_OP_CALL_METHOD},
-    [OP_tail_call_method] = {RH_OP_CALL_METHOD},
-    [OP_call_constructor] = {RH_OP_CONSTRUCT},
-    [OP_object] = {RH_OP_NEW_OBJECT, RH_RULE_QUIET},
-    [OP_array_from] = {RH_OP_NEW_ARRAY, RH_RULE_QUIET},
-    [OP_fclosure] = {RH_OP_NEW_CLOSURE, RH_RULE_FRAME | RH_RULE_QUIET},
-    [OP_fclosure8] = {RH_OP_NEW_CLOSURE, RH_RULE_FRAME | RH_RULE_QUIET},
-
-    [OP_add] = {RH_OP_ADD},
-    [OP_sub] = {RH_OP_SUBTRACT},
-    [OP_mul] = {RH_OP_MULTIPLY},
-    [OP_div] = {RH_OP_DIVIDE},
-    [OP_mod] = {RH_OP_MODULO},
-    [OP_pow] = {RH_OP_POWER},
-    [OP_and] = {RH_OP_AND},
-    [OP_or] = {RH_OP_OR},
-    [OP_xor] = {RH_OP_XOR},
-    [OP_shl] = {RH_OP_SHIFT_LEFT},
-    [OP_sar] = {RH_OP_SHIFT_RIGHT},
-    [OP_shr] = {RH_OP_SHIFT_RIGHT_UNSIGNED},
-    [OP_neg] = {RH_OP_NEGATE},
-    [OP_plus] = {RH_OP_TO_NUMBER},
-    [OP_not] = {RH_OP_BIT_NOT},
-    [OP_inc] = {RH_OP_INCREMENT, .b = 1},
-    [OP_post_inc] = {RH_OP_INCREMENT, .b = 1},
-    [OP_dec] = {RH_OP_INCREMENT, .b = -1},
-    [OP_post_dec] = {RH_OP_INCREMENT, .b = -1},
-
-    [OP_lt] = {RH_OP_LESS, RH_RULE_BOOL},
-    [OP_lte] = {RH_OP_LESS_EQUAL, RH_RULE_BOOL},
-    [OP_gt] = {RH_OP_GREATER, RH_RULE_BOOL},
-    [OP_gte] = {RH_OP_GREATER_EQUAL, RH_RULE_BOOL},
-    [OP_eq] = {RH_OP_EQUAL, RH_RULE_BOOL},
-    [OP_neq] = {RH_OP_EQUAL, RH_RULE_BOOL, 1},
-    [OP_strict_eq] = {RH_OP_STRICT_EQUAL, RH_RULE_BOOL | RH_RULE_QUIET},
-    [OP_strict_neq] = {RH_OP_STRICT_EQUAL, RH_RULE_BOOL | RH_RULE_QUIET, 1},
-    [OP_lnot] = {RH_OP_NOT, RH_RULE_BOOL | RH_RULE_QUIET},
-    [OP_is_undefined] = {RH_OP_HAS_TYPE, RH_RULE_BOOL, .a = RH_TYPE_BIT(UNDEFINED)},
-    [OP_is_null] = {RH_OP_HAS_TYPE, RH_RULE_BOOL, .a = RH_TYPE_BIT(NULL)},
-    [OP_is_undefined_or_null] = {RH_OP_HAS_TYPE, RH_RULE_BOOL,
-                                 .a = RH_TYPE_BIT(UNDEFINED) | RH_TYPE_BIT(NULL)},
-    [OP_typeof] = {RH_OP_TYPEOF, RH_RULE_QUIET},
-    [OP_typeof_is_undefined] = {RH_OP_TYPEOF_IS, RH_RULE_BOOL | RH_RULE_QUIET},
-    [OP_typeof_is_function] = {RH_OP_TYPEOF_IS, RH_RULE_BOOL | RH_RULE_QUIET},
-    [OP_instanceof] = {RH_OP_INSTANCEOF, RH_RULE_BOOL},
-    [OP_to_propkey] = {RH_OP_TO_KEY},
-    [OP_to_propkey2] = {RH_OP_TO_KEY},
-    [OP_to_object] = {RH_OP_TO_OBJECT},
-    [OP_check_object] = {RH_OP_TO_OBJECT},
-
-    [OP_set_name] = {RH_OP_SET_NAME, RH_RULE_QUIET},
-    [OP_get_super] = {RH_OP_GET_PROTOTYPE},
-    [OP_in] = {RH_OP_HAS_ELEMENT, RH_RULE_BOOL},
-    [OP_define_array_el] = {RH_OP_DEFINE_ELEMENT},
-    [OP_rest] = {RH_OP_NEW_REST, RH_RULE_FRAME | RH_RULE_QUIET},
-    [OP_for_of_start] = {RH_OP_ITERATE_START},
-    [OP_for_of_next] = {RH_OP_ITERATE_NEXT, RH_RULE_BOOL},
-    [OP_iterator_close] = {RH_OP_ITERATE_CLOSE},
-    [OP_make_loc_ref] = {RH_OP_SLOT_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
-    [OP_make_arg_ref] = {RH_OP_SLOT_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
-    [OP_make_var_ref_ref] = {RH_OP_CELL_REFERENCE, RH_RULE_FRAME | RH_RULE_QUIET},
-    [OP_get_ref_value] = {RH_OP_GET_REFERENCE},
-    [OP_put_ref_value] = {RH_OP_PUT_REFERENCE},
-
-    [OP_delete] = {RH_OP_GENERIC, RH_RULE_BOOL},
-    [OP_for_in_next] = {RH_OP_GENERIC, RH_RULE_BOOL},
-    [OP_regexp] = {RH_OP_GENERIC, RH_RULE_QUIET},
-    [OP_special_object] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_check_ctor_return] = {RH_OP_GENERIC, RH_RULE_FRAME | RH_RULE_QUIET | RH_RULE_BOOL},
-    [OP_init_ctor] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_import] = {RH_OP_GENERIC, RH_RULE_FRAME},
-    [OP_eval] = {RH_OP_GENERIC, RH_RULE_SLOTS},
-    [OP_apply_eval] = {RH_OP_GENERIC, RH_RULE_SLOTS},
-    [OP_define_class] = {RH_OP_GENERIC, RH_RULE_SLOTS},
-    [OP_define_class_computed] = {RH_OP_GENERIC, RH_RULE_SLOTS},
-    [OP_using_dispose] = {RH_OP_GENERIC, RH_RULE_SLOTS},
-    [OP_using_dispose_async] = {RH_OP_GENERIC, RH_RULE_SLOTS},
+/* The rows name each of the engine's opcodes. One that is missing is an undeclared name here. */
+enum {
+#define RH_RULE(name, ...) RH_HAS_RULE_##name,
+#include "host-shim/engine/units/rules.def"
+#undef RH_RULE
 };
+
+#define FMT(format)
+#define def(name, size, pops, pushes, format)
+#define DEF(name, size, pops, pushes, format) _Static_assert(RH_HAS_RULE_##name >= 0, #name);
+#include "quickjs-opcode.h"
+
+static const rh_rule rh_rules[OP_COUNT] = {
+#define RH_RULE(name, ...) [OP_##name] = {.opcode = __VA_ARGS__},
+#include "host-shim/engine/units/rules.def"
+#undef RH_RULE
+};
+
+_Static_assert(RH_OP_GOSUB - RH_OP_JUMP == 4 && RH_OP_DEFINE_FIELD - RH_OP_GET_GLOBAL == 5 &&
+                   RH_OP_PUT_GLOBAL - RH_OP_GET_GLOBAL == 1 && RH_OP_CONSTRUCT - RH_OP_CALL == 2,
+               "jumps, named accesses and calls are each a range");
+_Static_assert(
+    OP_make_var_ref_ref - OP_make_loc_ref == 2 && OP_push_7 - OP_push_minus1 == 8 &&
+        OP_push_0 - OP_push_minus1 == 1 && OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS == 1,
+    "the engine's references, small constants and kinds of `arguments` are each a range");
 
 static bool rh_is_jump(const rh_instruction *instruction)
 {
