@@ -11,7 +11,7 @@ static void rh_forget_all_assumptions(JSRuntime *rt, const char *cause)
     list_for_each (link, &jit->units) {
         rh_unit *unit = list_entry(link, rh_unit, link);
         for (rh_code *code = unit->codes; code; code = code->next) {
-            if (code->is_valid && code->exit_count)
+            if (code->is_valid && code != unit->baseline)
                 code->dependent.on_change(jit, &code->dependent);
         }
         for (uint32_t i = 0; i < unit->cache_count; i++) {

@@ -36,6 +36,7 @@ struct rh_jit {
     bool cannot_run_code;
     bool are_references_weak; /* during a collection of all objects */
     uint32_t invalid_code_count;
+    uint32_t units_made;
     uint64_t costly_code_bytes; /* see rh_patience */
     size_t allocated_bytes;     /* by rh_allocate */
     void *exit_reserve[RH_EXIT_RESERVE_BLOCKS];

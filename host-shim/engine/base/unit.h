@@ -4,6 +4,7 @@
 
 enum {
     RH_MAX_ACCESSES = 6,
+    RH_MOST_PROPERTIES_IN_CACHED_ADD = 128,
     RH_INFERRED_NAME_SIZE = 64,
 };
 
@@ -53,6 +54,8 @@ struct rh_unit {
     int64_t heating;   /* the budget that it started with */
     uint32_t patience; /* how many times that it has been given */
     uint64_t work;     /* budget spent, up to the present grant */
+    uint64_t work_at_last_entry;
+    uint32_t entry_compilations; /* for gates other than the call entry */
     int32_t granted;
     bool baseline_declined;
     bool is_hot;

@@ -8,7 +8,12 @@ _Static_assert(sizeof(JSValue) == sizeof(rh_value) && offsetof(JSValue, tag) == 
                "the engine's values are the ABI's");
 _Static_assert(sizeof(JSProperty) == sizeof(rh_value), "a property is as large as a value");
 
+/* Without optimization nothing is folded away, and each opcode would get the whole interpreter. */
+#ifdef __OPTIMIZE__
 #define force_inline inline __attribute__((always_inline))
+#else
+#define force_inline inline
+#endif
 
 enum {
     RH_TAG_CELL = JS_TAG_MODULE - 1, /* counted, and unused by the engine */

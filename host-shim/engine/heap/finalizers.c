@@ -55,8 +55,9 @@ static void rh_postpone_cycles(JSRuntime *rt)
     if (link == garbage)
         return;
     rt->jit.postponed.is_due = true;
-    while (!list_empty(garbage)) {
-        JSGCObjectHeader *header = list_entry(garbage->next, JSGCObjectHeader, link);
+    struct list_head *next;
+    list_for_each_safe (link, next, garbage) {
+        JSGCObjectHeader *header = list_entry(link, JSGCObjectHeader, link);
         JS_GC_MARK(header) = 0;
         rh_postpone(&rt->jit.postponed.cycles, header);
     }

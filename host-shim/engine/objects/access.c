@@ -129,7 +129,9 @@ static bool rh_describe_store(JSObject *receiver, JSAtom name, bool defines, rh_
     }
     access->kind = RH_ACCESS_ADD;
     access->offset = receiver->shape->prop_count * sizeof(JSProperty);
-    return !access->owner && receiver->extensible;
+    /* Each cached step holds a whole shape, so a chain of large ones would take quadratic room. */
+    return !access->owner && receiver->extensible &&
+           receiver->shape->prop_count < RH_MOST_PROPERTIES_IN_CACHED_ADD;
 }
 
 /* A lexical global shadows a property of the global object. */

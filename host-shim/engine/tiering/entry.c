@@ -21,6 +21,9 @@ static JSValue rh_enter_cold(JSObject *callee, JSValue this_value, JSObject *new
                              uint32_t argc, JSValueConst *argv)
 {
     JSFunctionBytecode *b = callee->u.func.function_bytecode;
+    /* The way from compiled code to the interpreter costs more than a small function does. */
+    if (b->jit.rounds && b->jit.call_cost > RH_CALL_COST_WHEN_LEFT)
+        b->jit.countdown -= 2 * b->jit.call_cost;
     if (rh_count_call(b) && rh_unit_to_run(callee))
         return rh_enter_unit(callee, this_value, new_target, argc, argv);
     return rh_enter_interpreter(callee, this_value, new_target, argc, argv);

@@ -11,8 +11,8 @@ enum {
     /* After that many loop iterations without a new call, a hot function is entered in its loop. */
     RH_OSR_DELAY = 500,
     RH_PROVISIONAL_GRANT = 3 * RH_CALL_COST,
-    /* After this many, a gate keeps the code that it has, or gets none. */
-    RH_MAX_COMPILATIONS = 12,
+    /* From this one on, a gate's code covers the paths that have never run. */
+    RH_FIRST_COMPLETE_COMPILATION = 12,
     RH_MAX_GATES_WITH_CODE = 48,
     RH_CHEAP_CODE_SIZE = 4096,
     /* Of a function that is left to the interpreter; less than that of any that is counting. */
@@ -33,6 +33,13 @@ static bool rh_open_default_tiers(rh_jit *jit)
 static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
 {
     return jit->config->stress & mode;
+}
+
+/* A threshold that the user has set is kept to the letter. */
+static bool rh_has_default_threshold(const rh_jit *jit, rh_tier_role role)
+{
+    const rh_loaded_tier *tier = rh_first_tier(&jit->tiers, role);
+    return tier && tier->threshold == tier->module.tier->threshold && !jit->config->stress;
 }
 
 static uint32_t rh_warm_threshold(const rh_jit *jit)
@@ -126,6 +133,14 @@ static int64_t rh_hot_threshold(const rh_unit *unit)
     return rh_hot_budget(unit->jit);
 }
 
+static rh_gate *rh_find_gate(rh_unit *unit, uint32_t entry)
+{
+    rh_gate *gate = &unit->call_gate;
+    while (gate && gate->entry != entry)
+        gate = gate->next;
+    return gate;
+}
+
 static void rh_start_heating(rh_unit *unit, int64_t budget)
 {
     unit->until_hot = budget;
@@ -136,10 +151,32 @@ static void rh_start_heating(rh_unit *unit, int64_t budget)
     rh_update_entry(unit);
 }
 
-/* Lets a function whose code was wrong gather more feedback before it is compiled again. */
+/* Lets a function whose code was wrong gather more feedback before it is compiled again. The wait
+ * grows with its compilations, so that one that never settles spends little of its time on them. */
 static void rh_cool_down(rh_unit *unit)
 {
-    rh_start_heating(unit, rh_hot_threshold(unit) / 4);
+    enum {
+        FREE_COMPILATIONS = 6,
+        MOST_DOUBLINGS = 7,
+    };
+    uint32_t most = 0;
+    for (const rh_gate *gate = &unit->call_gate; gate; gate = gate->next)
+        most = max_uint32(most, gate->compilations);
+    int doublings = min_int(max_int((int)most - FREE_COMPILATIONS, 0) / 2, MOST_DOUBLINGS);
+    int64_t budget = rh_hot_threshold(unit) / 4;
+    rh_start_heating(unit, rh_can_be_optimized(unit) ? budget << doublings : budget);
+}
+
+/* For code that named what has been collected. Its guesses were right for as long as they mattered,
+ * so nothing is held against the function. */
+static void rh_forgive(rh_unit *unit, uint32_t entry)
+{
+    rh_gate *gate = rh_find_gate(unit, entry);
+    if (gate)
+        gate->compilations = min_uint32(gate->compilations, 1);
+    for (uint32_t i = 0; i < unit->cache_count; i++)
+        unit->function.instructions[unit->caches[i]].seen &=
+            ~(uint32_t)(RH_SEEN_FAILED | RH_SEEN_FAILED_AGAIN);
 }
 
 /* Returns NULL, or why the function stays in the interpreter. */
@@ -157,9 +194,10 @@ static const char *rh_warm_up(rh_jit *jit, JSObject *closure)
         rh_count_refusal(jit, tier, b, failure);
         return failure;
     }
+    jit->units_made++;
     if (b->func_name == JS_ATOM_NULL)
         rh_infer_name(closure, b->jit.unit->name);
-    b->jit.unit->work = (uint64_t)rh_warm_threshold(jit) * RH_CALL_COST;
+    b->jit.unit->work = (uint64_t)rh_warm_threshold(jit) * (b->jit.rounds + 1u) * RH_CALL_COST;
     rh_start_heating(b->jit.unit, rh_hot_threshold(b->jit.unit));
     return NULL;
 }
@@ -193,6 +231,21 @@ static void rh_ensure_baseline(rh_unit *unit)
     rh_update_entry(unit);
 }
 
+/* The more functions a program has warmed, the more it has that run a few hundred times and never
+ * again. Those would not repay their code, so in such a program each counts down several times. */
+static bool rh_needs_another_round(const rh_jit *jit, JSFunctionBytecode *b)
+{
+    enum {
+        UNITS_PER_ROUND = 4,
+        MOST_ROUNDS = 11,
+    };
+    if (b->jit.rounds >= min_uint32(jit->units_made / UNITS_PER_ROUND, MOST_ROUNDS) ||
+        !rh_has_default_threshold(jit, RH_ROLE_BASELINE))
+        return false;
+    b->jit.rounds++;
+    return true;
+}
+
 /* Called when a function's countdown has run out. Returns its unit if it is to leave the
  * interpreter; otherwise the countdown starts again. */
 static rh_unit *rh_unit_to_run(JSObject *closure)
@@ -210,7 +263,8 @@ static rh_unit *rh_unit_to_run(JSObject *closure)
         if (countdown > 0 && !b->jit.unit)
             return NULL;
     }
-    if (jit && !b->jit.unit && !rh_has_stack_for(jit, RH_STACK_FOR_CHORES)) {
+    if (jit && !b->jit.unit &&
+        (rh_needs_another_round(jit, b) || !rh_has_stack_for(jit, RH_STACK_FOR_CHORES))) {
         b->jit.countdown = RH_DEFAULT_WARM_THRESHOLD * b->jit.call_cost;
         return NULL;
     }
@@ -227,14 +281,6 @@ static rh_unit *rh_unit_to_run(JSObject *closure)
     }
     b->jit.countdown = 0;
     return unit;
-}
-
-static rh_gate *rh_find_gate(rh_unit *unit, uint32_t entry)
-{
-    rh_gate *gate = &unit->call_gate;
-    while (gate && gate->entry != entry)
-        gate = gate->next;
-    return gate;
 }
 
 static rh_gate *rh_get_gate(rh_unit *unit, uint32_t entry)
@@ -261,7 +307,15 @@ static uint32_t rh_request_flags(const rh_unit *unit, const rh_gate *gate)
 {
     if (rh_is_stressed(unit->jit, RH_STRESS_EAGER))
         return RH_REQUEST_COMPLETE | (gate->compilations ? 0 : RH_REQUEST_PROVISIONAL);
-    return gate->compilations + 1 == RH_MAX_COMPILATIONS ? RH_REQUEST_COMPLETE : 0;
+    return gate->compilations + 1 >= RH_FIRST_COMPLETE_COMPILATION ? RH_REQUEST_COMPLETE : 0;
+}
+
+/* Invalid code otherwise waits for a collection, and keeps its serial number meanwhile. */
+static void rh_sweep_invalid_code(rh_unit *unit)
+{
+    rh_mark_running_code(unit->jit, true);
+    rh_sweep_unit(unit);
+    rh_mark_running_code(unit->jit, false);
 }
 
 static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSValue *slots)
@@ -270,8 +324,10 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
         return;
     rh_limit_gates(unit);
     rh_order order = {unit, gate->entry, rh_request_flags(unit, gate), closure, slots, NULL};
-    if (gate->compilations++ < RH_MAX_COMPILATIONS)
-        gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
+    if (gate->compilations >= RH_FIRST_COMPLETE_COMPILATION)
+        rh_sweep_invalid_code(unit);
+    gate->compilations++;
+    gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
     gate->is_closed = !gate->code;
     if (gate->code && gate->code->size > RH_CHEAP_CODE_SIZE)
         unit->jit->costly_code_bytes += gate->code->size - RH_CHEAP_CODE_SIZE;
@@ -308,8 +364,7 @@ static uint32_t rh_patience(const rh_jit *jit)
         BYTES_PER_STEP = 128 * 1024,
         MOST = 6,
     };
-    const rh_loaded_tier *tier = rh_first_tier(&jit->tiers, RH_ROLE_OPTIMIZING);
-    if (!tier || tier->threshold != tier->module.tier->threshold || jit->config->stress)
+    if (!rh_has_default_threshold(jit, RH_ROLE_OPTIMIZING))
         return 1;
     return (uint32_t)min_int64(1 + (int64_t)(jit->costly_code_bytes / BYTES_PER_STEP), MOST);
 }
@@ -345,6 +400,25 @@ typedef enum rh_arrival {
     RH_ARRIVAL_FROM_OUTSIDE,  /* at a handler, or where a coroutine resumes */
 } rh_arrival;
 
+/* Code that starts in the middle of a function costs a pass over all of it. So each further entry
+ * waits for work in proportion to the function's size, and the cost stays linear however many loops
+ * and resume points it has. */
+static bool rh_earn_entry(rh_unit *unit)
+{
+    enum {
+        MOST_COUNTED = 12,
+        SMALL_FUNCTION = 200, /* instructions */
+    };
+    uint64_t count = min_uint32(unit->entry_compilations + 1, MOST_COUNTED);
+    uint32_t size = max_uint32(unit->function.instruction_count, SMALL_FUNCTION) - SMALL_FUNCTION;
+    if (rh_has_default_threshold(unit->jit, RH_ROLE_OPTIMIZING) &&
+        unit->work - unit->work_at_last_entry < size * count * count * 2)
+        return false;
+    unit->entry_compilations++;
+    unit->work_at_last_entry = unit->work;
+    return true;
+}
+
 /* Optimized code that goes on with a running frame from the start of a block, or NULL. */
 static rh_code *rh_optimized_code_at(rh_unit *unit, JSValue *slots, uint32_t index,
                                      rh_arrival arrival)
@@ -362,8 +436,9 @@ static rh_code *rh_optimized_code_at(rh_unit *unit, JSValue *slots, uint32_t ind
                                                            : rh_find_gate(unit, index);
     if (!gate)
         return NULL;
-    if (is_wanted &&
-        (is_forced || arrival == RH_ARRIVAL_OUT_OF_BUDGET || ++gate->visits >= VISITS_FOR_CODE))
+    if (is_wanted && !gate->code && !gate->is_closed &&
+        (is_forced || ((arrival == RH_ARRIVAL_OUT_OF_BUDGET || ++gate->visits >= VISITS_FOR_CODE) &&
+                       rh_earn_entry(unit))))
         rh_optimize_at(unit, gate, JS_VALUE_GET_OBJ(rh_frame_of(slots)->cur_func), slots);
     return gate->code;
 }
@@ -398,12 +473,15 @@ static void rh_judge_exit(rh_code *code, const rh_exit *exit)
 {
     enum {
         STRICT_COMPILATIONS = 2,
+        MOST_DOUBLINGS = 9,
     };
     rh_unit *unit = code->unit;
     const rh_gate *gate = rh_find_gate(unit, code->requested_entry);
-    if (!code->is_valid || !gate || gate->compilations >= RH_MAX_COMPILATIONS)
+    if (!code->is_valid || !gate)
         return;
-    uint32_t tolerated = gate->compilations <= STRICT_COMPILATIONS ? 0 : 2u << gate->compilations;
+    uint32_t tolerated = gate->compilations <= STRICT_COMPILATIONS
+                             ? 0
+                             : 2u << min_uint32(gate->compilations, MOST_DOUBLINGS);
     if (code->exits_taken++ < tolerated)
         return;
     rh_blame(&code->units[exit->origin_function]->function.instructions[exit->origin_instruction]);

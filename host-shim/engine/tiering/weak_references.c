@@ -58,13 +58,24 @@ static force_inline bool rh_visit_feedback(JSRuntime *rt, const rh_instruction *
     return has_garbage;
 }
 
+/* What has died no longer makes a site polymorphic. */
+static void rh_start_feedback_afresh(rh_unit *unit, rh_instruction *instruction)
+{
+    rh_clear_feedback(unit, instruction);
+    if (!rh_has_name_cache(instruction))
+        return;
+    rh_name_cache *cache = rh_instruction_data(instruction);
+    cache->misses = 0;
+    cache->shared.megamorphic = false;
+}
+
 static force_inline void rh_visit_unit(rh_unit *unit, rh_weak_action action)
 {
     JSRuntime *rt = unit->jit->rt;
     for (uint32_t i = 0; i < unit->cache_count; i++) {
         rh_instruction *instruction = &unit->function.instructions[unit->caches[i]];
         if (rh_visit_feedback(rt, instruction, action))
-            rh_clear_feedback(unit, instruction);
+            rh_start_feedback_afresh(unit, instruction);
     }
     rh_code *code = unit->codes;
     while (code) {
@@ -73,6 +84,7 @@ static force_inline void rh_visit_unit(rh_unit *unit, rh_weak_action action)
         for (uint32_t i = 0; !code->is_running && i < code->reference_count; i++)
             has_garbage |= rh_visit_weak(rt, code->references[i], action);
         if (has_garbage) {
+            rh_forgive(unit, code->requested_entry);
             rh_destroy_code(code);
             rh_cool_down(unit);
         }
