@@ -2,7 +2,7 @@
 # Runs Debian's unmodified qjs, njs and nginx on our libqjs.so.0, and on Debian's for comparison.
 # Fails on a wrong answer or an error. Speeds are only printed.
 #
-# usage: measure.sh BUILD_FOLDER [scripts|server|instructions]...
+# usage: measure.sh BUILD_FOLDER [scripts|server|control|instructions]...
 #
 # The programs come from Debian's sid suite and are unpacked, never installed. nginx listens on a
 # free port of the loopback interface.
@@ -66,7 +66,8 @@ measure_scripts() {
     measure_script njs -n QuickJS -p "$here" -m "$here/script.mjs"
 }
 
-# Takes "on" or "off", for whether there is a master process apart from the worker.
+# Takes "on" or "off", for whether there is a master process apart from the workers, and optionally
+# their number.
 start_nginx() {
     local port user=
     port=$(node -e 'const server = net.createServer().listen(0, "127.0.0.1", () => {
@@ -83,6 +84,7 @@ load_module "$debian/usr/lib/nginx/modules/ngx_http_js_module.so";
 $user
 daemon off;
 master_process $1;
+worker_processes ${2:-1};
 pid nginx.pid;
 error_log error.log warn;
 events {}
@@ -96,7 +98,7 @@ http {
     js_engine qjs;
     js_import work from "$here/work.mjs";
     server {
-        listen 127.0.0.1:$port;
+        listen 127.0.0.1:$port reuseport;
         location /busy { js_content work.busy; }
         location /trivial { js_content work.trivial; }
     }
@@ -140,7 +142,7 @@ worker_kibibytes() {
 # Takes seconds. Sets `requests` and `rate`, and fails unless each response is `expected`.
 apply_load() {
     local report microseconds failures
-    report=$(wrk -t 1 -c 8 -d "$1" -s "$here/responses.lua" "$url/busy" -- "$expected")
+    report=$(wrk -t 1 -c "${connections:-8}" -d "$1" -s "$here/responses.lua" "$url/busy" -- "$expected")
     read -r requests microseconds failures <<<"${report##*$'\n'}"
     ((requests > 0 && failures == 0)) || fail "$failures of $requests responses were wrong"
     rate=$((requests * 1000000 / microseconds))
@@ -184,6 +186,39 @@ measure_server() {
         "tiers, ${rates[jit]} with the JIT: $(ratio "${rates[jit]}" "${rates[debian]}")x"
 }
 
+# Takes the tiers in use, and fails unless both workers have those, and code to match.
+check_workers() {
+    "$ours/reheat" control "$scratch/control" stats | node -e '
+        const [tiers, ...workers] = process.argv.slice(1);
+        const runtimes = JSON.parse(fs.readFileSync(0, "utf8"));
+        for (const worker of workers) {
+            const own = runtimes.filter((each) => each.pid === +worker && !each.swap_is_pending);
+            assert(own.length > 0, `worker ${worker} has not swapped`);
+            for (const each of own) assert.equal(each.tiers_in_use.join() || "none", tiers);
+            assert.equal(own.some((each) => each.code_bytes > 0), tiers !== "none");
+        }' "$1" "${workers[@]}" || fail "a worker is not on the tiers $1"
+}
+
+# Each swap comes one second into a load, and the rate is that of the next load.
+measure_control() {
+    local all=baseline,optimizing,regexp connections=32 tiers swapper workers
+    choose_library jit "REHEAT_OPTIONS=control=$scratch/control"
+    start_nginx on 2
+    expected=$(fetch busy)
+    apply_load 1
+    mapfile -t workers < <(worker)
+    for tiers in $all none baseline $all; do
+        (sleep 1 && "$ours/reheat" control "$scratch/control" use "$tiers" >/dev/null) &
+        swapper=$!
+        apply_load 3
+        wait "$swapper" || fail "reheat control could not swap to $tiers"
+        apply_load 2
+        check_workers "$tiers"
+        echo "nginx under reheat control: $rate requests a second with the tiers $tiers"
+    done
+    finish_nginx
+}
+
 serve_trivial_requests() {
     start_nginx off
     fetch "trivial?[1-$1]" >/dev/null
@@ -220,7 +255,7 @@ measure_instructions() {
 }
 
 if (($# == 0)); then
-    set -- scripts server instructions
+    set -- scripts server control instructions
 fi
 for part in "$@"; do
     "measure_$part"

@@ -41,7 +41,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # Hosts of the drop-in library, for the scripts above. Their assertions stay in a release build.
-foreach(name confined unwinding)
+foreach(name confined controlled unwinding)
     add_executable(limits-${name}-host hosts/${name}.c)
     target_link_libraries(limits-${name}-host PRIVATE Reheat::qjs)
     target_compile_options(limits-${name}-host PRIVATE -UNDEBUG -fexceptions)

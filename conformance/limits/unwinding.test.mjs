@@ -53,9 +53,9 @@ for (const [name, script] of Object.entries(scripts)) {
 const works = (program, ...args) => !isSanitized && spawnSync(program, args).status === 0;
 
 test("gdb crosses compiled frames", { skip: !works("gdb", "-batch", "-ex", "run", "true") }, () => {
-    const commands = ["-nx", "-batch", "-ex", "break leave", "-ex", "run", "-ex", "bt"];
+    const commands = ["-nx", "-batch", "-ex", "break end_thread", "-ex", "run", "-ex", "bt"];
     const trace = outputOf("gdb", [...commands, "--args", host, scripts["a call"]]);
-    assert.match(trace, /^#0 .*leave[^]* reheat_compiled_code [^]* JS_Eval[^]* run_thread/m);
+    assert.match(trace, /^#0 .*end_thread[^]* reheat_compiled_code [^]* JS_Eval[^]* run_thread/m);
 });
 
 const record = ["record", "-q", "-N", "-e", "cpu-clock:u", "-g"];

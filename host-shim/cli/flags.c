@@ -111,6 +111,7 @@ static const char general_usage[] =
     "       reheat run [options] FILE [args]    run a program as Node.js would\n"
     "       reheat bench [options] FILE...      time scripts under several configurations\n"
     "       reheat conform [options] PATH...    run test262 or programs with known output\n"
+    "       reheat control DIR stats|use LIST   read from or steer hosts that have control=DIR\n"
     "       reheat tiers                        list the tier modules and their options\n\n"
     "Runs JavaScript on QuickJS-ng, compiling hot code to machine code.\n";
 

@@ -7,6 +7,7 @@
 #include "conformance/runner/conform.h"
 #include "host-shim/bench/bench.h"
 #include "host-shim/cli/allocator.h"
+#include "host-shim/cli/control.h"
 #include "host-shim/cli/flags.h"
 #include "host-shim/cli/repl.h"
 #include "host-shim/cli/stats_report.h"
@@ -151,6 +152,8 @@ int main(int argc, char **argv)
         return rh_conform_main(argc - 1, argv + 1);
     if (argc > 1 && strcmp(argv[1], "bench") == 0)
         return rh_bench_main(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "control") == 0)
+        return rh_control_main(argc - 1, argv + 1);
     if (argc > 1 && strcmp(argv[1], "tiers") == 0)
         return rh_tiers_main(argc - 1, argv + 1);
 

@@ -9,6 +9,7 @@
 #include "host-shim/dropin/runtime_hooks.h"
 #include "host-shim/dropin/stats_file.h"
 #include "host-shim/runtime/config.h"
+#include "host-shim/runtime/control_listener.h"
 #include "host-shim/runtime/loader.h"
 #include "host-shim/runtime/tier_folder.h"
 
@@ -32,7 +33,9 @@ __attribute__((constructor(102))) static void read_settings(void)
         return;
     reheat_error error;
     settings = reheat_config_new();
-    if (settings && !reheat_config_read_environment(settings, &error)) {
+    /* A server may give up the right to write to the control folder before it has a runtime. */
+    if (settings &&
+        !(reheat_config_read_environment(settings, &error) && rh_start_control(settings, &error))) {
         complain_once(&error);
         reheat_config_free(settings);
         settings = NULL;

@@ -14,6 +14,7 @@
 #include "host-shim/engine/tiering/hooks.h"
 #include "host-shim/engine/exits/hooks.h"
 #include "host-shim/engine/regexp/hooks.h"
+#include "host-shim/engine/api/hooks.h"
 
 #include "quickjs.c"
 
@@ -131,6 +132,8 @@
 
 /* What embedders and scripts call. */
 #include "host-shim/engine/api/swapping.c"
+#include "host-shim/engine/api/control.c"
+#include "host-shim/engine/api/sampling.c"
 #include "host-shim/engine/api/attach.c"
 #include "host-shim/engine/api/host_changes.c"
 #include "host-shim/engine/api/c_api.c"

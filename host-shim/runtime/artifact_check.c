@@ -6,6 +6,8 @@ static bool has_its_tables(const rh_artifact *artifact)
         (artifact->exit_count && !artifact->exits) ||
         (artifact->records_size && !artifact->records) ||
         (artifact->function_count && !artifact->functions) ||
+        (artifact->span_count && !artifact->spans) ||
+        (artifact->inlined_call_count && !artifact->inlined_calls) ||
         (artifact->reason_count && !artifact->reasons))
         return false;
     for (uint32_t i = 0; i < artifact->function_count; i++) {
@@ -53,6 +55,21 @@ static const char *check_entries(const rh_artifact *artifact, const rh_request *
     return NULL;
 }
 
+static const char *check_spans(const rh_artifact *artifact)
+{
+    static const char fault[] = "malformed artifact: a span or an inlined call is out of range";
+    for (uint32_t i = 0; i < artifact->span_count; i++) {
+        if (artifact->spans[i].inlined_call > artifact->inlined_call_count)
+            return fault;
+    }
+    for (uint32_t i = 0; i < artifact->inlined_call_count; i++) {
+        const rh_inlined_call *call = &artifact->inlined_calls[i];
+        if (call->caller > i || call->function >= artifact->function_count)
+            return fault;
+    }
+    return NULL;
+}
+
 const char *rh_check_artifact(const rh_artifact *artifact, const rh_request *request)
 {
     if (!artifact->code || !artifact->code_size)
@@ -62,5 +79,7 @@ const char *rh_check_artifact(const rh_artifact *artifact, const rh_request *req
     if (!has_its_tables(artifact))
         return "malformed artifact: a table or one of its items is null";
     const char *fault = check_exits(artifact, request);
+    if (!fault)
+        fault = check_spans(artifact);
     return fault ? fault : check_entries(artifact, request);
 }

@@ -8,9 +8,9 @@
 #define DEFAULT_CODE_LIMIT ((size_t)120 << 20)
 #define LARGEST_CODE_LIMIT ((size_t)1 << 30)
 
-const char *const rh_general_keys[] = {"code-limit", "dump",   "filter",     "perf-map",
-                                       "preload",    "seed",   "stats-json", "stress",
-                                       "trace",      "verify", NULL};
+const char *const rh_general_keys[] = {"code-limit", "control", "cpu-prof", "dump",       "filter",
+                                       "perf-map",   "preload", "seed",     "stats-json", "stress",
+                                       "trace",      "verify",  NULL};
 
 bool rh_fail(reheat_error *error, const char *format, ...)
 {
@@ -36,6 +36,8 @@ void reheat_config_free(reheat_config *config)
     free(config->tiers);
     free(config->filter);
     free(config->stats_path);
+    free(config->profile_path);
+    free(config->control_path);
     free(config->tier_options);
     free(config);
 }
@@ -46,7 +48,8 @@ reheat_config *rh_copy_config(const reheat_config *config)
     if (!copy)
         return NULL;
     *copy = *config;
-    char **texts[] = {&copy->tiers, &copy->filter, &copy->stats_path, &copy->tier_options};
+    char **texts[] = {&copy->tiers,        &copy->filter,       &copy->stats_path,
+                      &copy->profile_path, &copy->control_path, &copy->tier_options};
     bool is_whole = true;
     for (size_t i = 0; i < sizeof(texts) / sizeof(texts[0]); i++) {
         if (*texts[i]) {
@@ -218,6 +221,10 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
         return rh_parse_switch(key, value, &config->verifies, error);
     if (!strcmp(key, "filter"))
         return set_text(&config->filter, value, error);
+    if (!strcmp(key, "cpu-prof"))
+        return set_text(&config->profile_path, value, error);
+    if (!strcmp(key, "control"))
+        return set_text(&config->control_path, value, error);
     if (!strcmp(key, "stats-json"))
         return set_text(&config->stats_path, value, error);
     return add_tier_option(config, setting, error);

@@ -29,6 +29,8 @@ struct reheat_config {
     char *tiers; /* NULL for the default ones */
     char *filter;
     char *stats_path;
+    char *profile_path;
+    char *control_path;
     /* TIER.KEY=VALUE settings, each ending in a newline. Only a loaded tier can judge them. */
     char *tier_options;
     unsigned stress;

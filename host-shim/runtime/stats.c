@@ -107,9 +107,9 @@ static void write_tier(const rh_loaded_tier *loaded, FILE *stream)
     fputs("}}", stream);
 }
 
-void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
+void rh_write_stats_members(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
 {
-    fprintf(stream, "{\n  \"format\": 1,\n  \"code_bytes\": %" PRIu64 ",\n  \"tiers\": {",
+    fprintf(stream, "  \"format\": 1,\n  \"code_bytes\": %" PRIu64 ",\n  \"tiers\": {",
             stats->code_bytes);
     for (const rh_loaded_tier *tier = tiers->known; tier; tier = tier->next) {
         fputs(tier == tiers->known ? "\n    " : ",\n    ", stream);
@@ -136,7 +136,14 @@ void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *
     write_tallies(stats->invalidation_reasons, stream);
     fputs(",\n    \"sites\": ", stream);
     rh_write_findings_json(&stats->deopts, stream);
-    fprintf(stream, ",\n    \"unlisted\": %" PRIu64 "\n  }\n}\n", stats->deopts.dropped);
+    fprintf(stream, ",\n    \"unlisted\": %" PRIu64 "\n  }\n", stats->deopts.dropped);
+}
+
+void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream)
+{
+    fputs("{\n", stream);
+    rh_write_stats_members(stats, tiers, stream);
+    fputs("}\n", stream);
 }
 
 static void write_row(const char *prefix, const char *name, uint64_t count, FILE *stream)

@@ -41,6 +41,8 @@ rh_tally *rh_find_tally(rh_tally **list, const char *name);
 void rh_free_stats(rh_stats *stats);
 
 void rh_write_stats_json(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream);
+/* The same without the braces around it. */
+void rh_write_stats_members(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream);
 void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE *stream);
 
 #endif

@@ -42,6 +42,9 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
 static void rh_free_jit(JSRuntime *rt, void *argument)
 {
     rh_jit *jit = argument;
+    if (jit->sampler)
+        rh_stop_sampler(jit->sampler);
+    rh_release_from_control(&jit->controlled);
     rh_forget_patterns(jit, NULL);
     rt->jit.state = NULL;
     rh_close_code_memory(&jit->memory);
@@ -81,10 +84,16 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
 
     /* Only the default tiers with their default options can wait until a function is warm. */
     bool is_ready = jit->config || rh_fail(error, "out of memory");
-    if (is_ready && (config->tiers || config->tier_options || config->preloads))
+    if (is_ready &&
+        (config->tiers || config->tier_options || config->preloads || config->control_path))
         is_ready = rh_open_tiers(&jit->tiers, jit->config, &jit->host, error);
     if (is_ready && config->preloads)
         rh_load_unwinder();
+    is_ready = is_ready && rh_start_control(config, error);
+    if (is_ready && config->profile_path) {
+        jit->sampler = rh_start_sampler(config->profile_path, rh_sample_runtime, rt, error);
+        is_ready = jit->sampler != NULL;
+    }
     if (is_ready && JS_AddRuntimeFinalizer(rt, rh_free_jit, jit) != 0)
         is_ready = rh_fail(error, "out of memory");
     if (!is_ready) {
@@ -92,6 +101,8 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
         return false;
     }
     rt->jit.state = jit;
+    if (config->control_path)
+        rh_submit_to_control(jit);
     rh_schedule_stress_exit(jit);
     rh_visit_cold_functions(jit, rh_restart_countdown);
     return true;
@@ -124,6 +135,8 @@ bool reheat_write_stats(JSRuntime *rt, reheat_stats_format format, FILE *stream)
         rh_write_stats_json(&jit->stats, &jit->tiers, stream);
     else
         rh_write_stats_table(&jit->stats, &jit->tiers, stream);
+    if (format != REHEAT_STATS_JSON && jit->sampler)
+        rh_write_time_table(jit->sampler, stream);
     return fflush(stream) == 0 && !ferror(stream);
 }
 

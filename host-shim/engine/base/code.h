@@ -40,6 +40,9 @@ typedef struct rh_code {
     rh_unit **units;
     rh_tally **reasons;
     JSValue *references;
+    rh_code_span *spans;
+    rh_inlined_call *inlined_calls;
+    uint32_t span_count;
     uint32_t entry_count;
     uint32_t exit_count;
     uint32_t unit_count;

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <limits.h>
+#include <stdatomic.h>
 
 #include "list.h"
 #include "quickjs.h"
@@ -73,6 +74,7 @@ typedef struct rh_runtime_fields {
     struct rh_jit *state; /* NULL unless attached */
     int32_t interrupt_countdown;
     int32_t stress_countdown;
+    atomic_bool has_order; /* from `reheat control`, set by another thread */
     bool
         is_trace_due; /* the engine has thrown an error, and left its trace to the running script */
     rh_postponed postponed;

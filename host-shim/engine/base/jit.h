@@ -2,6 +2,7 @@
 #ifndef RH_ENGINE_BASE_JIT_H
 #define RH_ENGINE_BASE_JIT_H
 
+#include "host-shim/runtime/control_requests.h"
 #include "host-shim/runtime/keep_errno.h"
 #include "host-shim/runtime/stubs.h"
 #include "host-shim/runtime/text.h"
@@ -33,6 +34,9 @@ struct rh_jit {
     rh_stubs stubs;
     const JSStackFrame *stepped_frame; /* the innermost that the driver is stepping */
     rh_destination destination;
+    rh_controlled controlled;
+    struct rh_sampler *sampler; /* NULL without cpu-prof */
+    volatile bool is_compiling; /* for the sampler */
     bool cannot_run_code;
     bool are_references_weak; /* during a collection of all objects */
     uint32_t invalid_code_count;

@@ -21,5 +21,7 @@ static bool rh_prepare_to_run_code(rh_jit *jit);
 
 /* Under --stress=swap, tiering gives the API a turn at each of its decisions. */
 static void rh_step_swap_stress(rh_jit *jit);
+/* So do calls and polls, for `reheat control`. */
+static inline void rh_look_for_order(JSRuntime *rt);
 
 #endif

@@ -131,8 +131,10 @@ static rh_code *rh_copy_tables(const rh_compilation *compilation, const rh_artif
     size_t reasons = artifact->reason_count * sizeof(rh_tally *);
     size_t entries = artifact->entry_count * sizeof(rh_entry);
     size_t exits = artifact->exit_count * sizeof(rh_exit);
-    rh_code *code = rh_allocate(jit, sizeof(*code) + references + units + reasons + entries +
-                                         exits + artifact->records_size);
+    size_t spans = artifact->span_count * sizeof(rh_code_span);
+    size_t calls = artifact->inlined_call_count * sizeof(rh_inlined_call);
+    rh_code *code = rh_allocate(jit, sizeof(*code) + spans + calls + references + units + reasons +
+                                         entries + exits + artifact->records_size);
     if (!code)
         return NULL;
     char *next = (char *)(code + 1);
@@ -141,8 +143,11 @@ static rh_code *rh_copy_tables(const rh_compilation *compilation, const rh_artif
     code->reasons = rh_carve(&next, NULL, reasons);
     code->entries = rh_carve(&next, artifact->entries, entries);
     code->exits = rh_carve(&next, artifact->exits, exits);
+    code->spans = rh_carve(&next, artifact->spans, spans);
+    code->inlined_calls = rh_carve(&next, artifact->inlined_calls, calls);
     code->records = rh_carve(&next, artifact->records, artifact->records_size);
     code->reference_count = compilation->reference_count;
+    code->span_count = artifact->span_count;
     code->entry_count = artifact->entry_count;
     code->exit_count = artifact->exit_count;
     code->unit_count = artifact->function_count;

@@ -135,6 +135,8 @@ static uint32_t rh_flags_from_settings(const reheat_config *config, bool is_for_
         flags |= RH_REQUEST_STRESS_EXITS;
     if (config->verifies || config->stress)
         flags |= RH_REQUEST_VERIFY;
+    if (config->profile_path)
+        flags |= RH_REQUEST_SPANS;
     if (config->perf_map)
         flags |= RH_REQUEST_FRAME_POINTER;
     if (is_for_listing || (config->dump & RH_DUMP_IR))
@@ -199,7 +201,9 @@ static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **co
                                   .scratch = rh_new_scratch(jit),
                                   .dependent.on_change = rh_on_compilation_spoiled};
     rh_artifact artifact = {.size = sizeof(artifact), .call_entry = RH_NO_ENTRY};
+    jit->is_compiling = true;
     const char *failure = rh_run_tier(&compilation, order, tier, &artifact, code);
+    jit->is_compiling = false;
     if (failure && compilation.scratch.has_met_limit)
         failure = rh_memory_limit_is_reached;
     if (failure)

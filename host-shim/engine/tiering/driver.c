@@ -180,6 +180,7 @@ static no_inline bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arriva
     rh_unit *unit = rh_unit_of(slots);
     if (rh_is_stressed(unit->jit, RH_STRESS_SWAP))
         rh_step_swap_stress(unit->jit);
+    rh_look_for_order(unit->jit->rt);
     RH_RUN_POSTPONED_FINALIZERS(unit->jit->rt);
     if (rh_renew_budget(unit) &&
         (unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER))

@@ -238,6 +238,7 @@ static JSValue JS_CallInternal(JSContext *caller, JSValueConst function, JSValue
                                JSValueConst new_target, int argc, JSValueConst *argv, int flags)
 {
     RH_RUN_POSTPONED_FINALIZERS(caller->rt);
+    rh_look_for_order(caller->rt);
     if (likely(JS_VALUE_GET_TAG(function) == JS_TAG_OBJECT)) {
         JSFunctionBytecode *b = rh_code_of_closure(JS_VALUE_GET_OBJ(function));
         if (b && rh_count_call(b))

@@ -23,12 +23,13 @@ typedef struct rh_interpreter_state {
 static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
 
 /* These two stand inside the interpreter. The first replaces the poll of a branch. */
-#define RH_POLL_AT_BRANCH(ctx)                                                          \
-    __extension__({                                                                     \
-        int interrupted = --(ctx)->interrupt_counter <= 0 && __js_poll_interrupts(ctx); \
-        if (unlikely(--b->jit.countdown < 0) && !interrupted)                           \
-            goto rh_is_warm;                                                            \
-        interrupted;                                                                    \
+#define RH_POLL_AT_BRANCH(ctx)                                                       \
+    __extension__({                                                                  \
+        int interrupted = --(ctx)->interrupt_counter <= 0 &&                         \
+                          (rh_look_for_order((ctx)->rt), __js_poll_interrupts(ctx)); \
+        if (unlikely(--b->jit.countdown < 0) && !interrupted)                        \
+            goto rh_is_warm;                                                         \
+        interrupted;                                                                 \
     })
 
 #define RH_LEAVE_INTERPRETER                                                                     \

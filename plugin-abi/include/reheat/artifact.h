@@ -47,6 +47,18 @@ enum {
     RH_ARTIFACT_KEEPS_FRAME_POINTER = 1 << 8,
 };
 
+/* Inlined calls are numbered from 1, and zero stands for the compiled function. */
+typedef struct rh_inlined_call {
+    uint16_t function; /* index into rh_artifact.functions */
+    uint16_t caller;   /* a lower number than its own */
+} rh_inlined_call;
+
+/* The code from this offset up to the next span's does the work of one inlined call. */
+typedef struct rh_code_span {
+    uint32_t offset;
+    uint32_t inlined_call;
+} rh_code_span;
+
 #define RH_NO_ENTRY UINT32_MAX
 
 typedef struct rh_artifact {
@@ -73,6 +85,12 @@ typedef struct rh_artifact {
     /* How often each of rh_tier.counters went up in this compilation, or NULL. */
     const uint32_t *counters;
     const char *listing; /* the tier's view of the code, when the request asks for it */
+
+    /* Optional, and only written under RH_REQUEST_SPANS. The spans are in order. */
+    const rh_code_span *spans;
+    const rh_inlined_call *inlined_calls;
+    uint32_t span_count;
+    uint32_t inlined_call_count;
 } rh_artifact;
 
 #endif

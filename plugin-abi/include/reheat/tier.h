@@ -37,6 +37,8 @@ enum {
     RH_REQUEST_LIST_PASSES = 1 << 5,
     /* A profiler is following frame pointers. See RH_ARTIFACT_KEEPS_FRAME_POINTER. */
     RH_REQUEST_FRAME_POINTER = 1 << 14,
+    /* A profiler is sampling, and would like rh_artifact.spans. */
+    RH_REQUEST_SPANS = 1 << 15,
 };
 
 #define RH_MOST_POSITIONS (1u << 22)

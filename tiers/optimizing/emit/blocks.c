@@ -198,6 +198,7 @@ static void emit_block(rh_emitter *e, rh_block_id id)
         e->ref = ref;
         e->node = rh_node_at(e->graph, ref);
         e->position++;
+        rh_note_span(e);
         assert((emitters[e->node->op] || e->node->op == RH_IR_phi) && "each op has an emitter");
         if (emitters[e->node->op])
             emitters[e->node->op](e);
@@ -295,6 +296,7 @@ void rh_emit_code(rh_job *job)
         artifact->entries = entry;
         artifact->entry_count = 1;
     }
+    rh_describe_spans(e, artifact);
     rh_finish_function(e->m, request, artifact);
     rh_describe_exits(e, artifact);
 }

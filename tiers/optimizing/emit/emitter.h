@@ -109,6 +109,7 @@ typedef struct rh_emitter {
     rh_label leaves; /* these three are for a position that is stored already */
     rh_label throws;
     rh_label throws_from_generic;
+    RH_VECTOR(rh_code_span) spans;
 } rh_emitter;
 
 static inline rh_ref rh_input_at(const rh_emitter *e, uint32_t index)
@@ -215,6 +216,13 @@ void rh_store_exit_position(rh_emitter *e);
 /* Where to jump to take that exit. */
 rh_label rh_exit_label(rh_emitter *e);
 void rh_describe_exits(rh_emitter *e, rh_artifact *artifact);
+
+/* spans.c */
+
+/* Before each node's code. */
+void rh_note_span(rh_emitter *e);
+/* In the hot section, after all of it. */
+void rh_describe_spans(rh_emitter *e, rh_artifact *artifact);
 
 /* calls.c */
 /* For detours. Keeps every register but `result`. */

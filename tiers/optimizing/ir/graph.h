@@ -111,6 +111,7 @@ typedef struct rh_node {
     uint8_t test;  /* of a check or branch: the op whose inputs, imm and aux it has */
     uint8_t width; /* of a load or store of something other than a value */
     uint8_t reason;
+    uint8_t inlined_call; /* whose work it does, as rh_code_span numbers them */
     uint16_t types;
     uint16_t origin_function;
     uint32_t origin_instruction;
@@ -170,8 +171,9 @@ typedef struct rh_graph {
     RH_VECTOR(rh_state) states;
     RH_VECTOR(rh_state_entry) entries;
     RH_VECTOR(const rh_function *) functions;
-    uint64_t work;       /* see rh_spend */
-    uint64_t work_limit; /* zero for none */
+    uint64_t work;                            /* see rh_spend */
+    uint64_t work_limit;                      /* zero for none */
+    RH_VECTOR(rh_inlined_call) inlined_calls; /* only under RH_REQUEST_SPANS */
 } rh_graph;
 
 /* What steps cost, in units of a few dozen machine instructions. */

@@ -139,10 +139,31 @@ rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_
     return rh_best(b, look_up(b, &key));
 }
 
+/* Calls with the same chain of functions share a number. When those run out, a call counts as its
+ * caller. */
+static uint8_t number_inlined_call(rh_graph *graph, const rh_scope *scope)
+{
+    if (!scope->caller)
+        return 0;
+    rh_inlined_call call = {(uint16_t)scope->function_index,
+                            number_inlined_call(graph, scope->caller)};
+    for (uint32_t i = 0; i < graph->inlined_calls.count; i++) {
+        const rh_inlined_call *known = &graph->inlined_calls.items[i];
+        if (known->function == call.function && known->caller == call.caller)
+            return (uint8_t)(i + 1);
+    }
+    if (graph->inlined_calls.count == UINT8_MAX)
+        return (uint8_t)call.caller;
+    RH_APPEND(graph->arena, graph->inlined_calls, call);
+    return (uint8_t)graph->inlined_calls.count;
+}
+
 /* A model's feedback is fixed, so its guesses are those of the call that it stands for. */
 static void note_origin(const rh_builder *b, rh_node *node)
 {
     const rh_scope *scope = b->scope;
+    if (b->job->request->flags & RH_REQUEST_SPANS)
+        node->inlined_call = number_inlined_call(b->graph, scope);
     while (scope->function->flags & RH_FUNCTION_MODEL)
         scope = scope->caller;
     node->origin_function = (uint16_t)scope->function_index;
