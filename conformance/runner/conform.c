@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/runner/host.h"
 #include "conformance/runner/report.h"
 #include "conformance/runner/schedule.h"
 
@@ -28,18 +29,20 @@ static void close_report(FILE *stream, const char *path)
 
 int rh_conform_main(int argc, char **argv)
 {
-    rh_conform_plan plan;
+    rh_conform_plan plan = {0};
     const rh_conform_settings *settings = &plan.settings;
     rh_parse_conform_settings(&plan.settings, argc, argv);
     rh_collect_suite(&plan.suite, settings);
-    rh_build_matrix(&plan.matrix, settings->configurations.words, settings->configurations.count);
+    rh_build_matrix(&plan.matrix, settings);
     /* Opened now, so that a bad path does not waste a long run. */
     FILE *json = open_report(settings->json_path);
     FILE *junit = open_report(settings->junit_path);
 
+    rh_prepare_hosts(&plan);
     rh_ledger ledger;
     rh_open_ledger(&ledger, &plan);
     rh_run_suite(&ledger);
+    rh_release_hosts(&plan);
 
     /* The files come first: a reader that stops early, such as head, ends this process. */
     if (json) {
@@ -52,10 +55,10 @@ int rh_conform_main(int argc, char **argv)
     }
     rh_write_text_report(stdout, &ledger);
 
-    int status = ledger.problems > 0 ? RH_CONFORM_EXIT_PROBLEMS : EXIT_SUCCESS;
+    bool succeeded = ledger.problems == 0 && rh_has_anything_passed(&ledger);
     rh_free_ledger(&ledger);
     rh_free_suite(&plan.suite);
     rh_free_matrix(&plan.matrix);
     rh_free_conform_settings(&plan.settings);
-    return status;
+    return succeeded ? EXIT_SUCCESS : RH_CONFORM_EXIT_PROBLEMS;
 }

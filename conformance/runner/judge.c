@@ -33,7 +33,7 @@ static rh_verdict find_verdict(const rh_evidence *evidence)
     const rh_run_result *result = evidence->result;
     if (!result)
         return RH_VERDICT_UNCHECKED;
-    if (result->reply.outcome == RH_RUN_CRASHED)
+    if (result->reply.outcome == RH_RUN_CRASHED || result->reply.work.verifier_fault[0])
         return RH_VERDICT_CRASHED;
     if (result->reply.outcome == RH_RUN_TIMED_OUT) {
         bool is_own_failure = result == evidence->reference && !evidence->expected_output;
@@ -98,10 +98,11 @@ static void show_disagreement(FILE *detail, const rh_evidence *evidence)
     const rh_run_result *reference = evidence->reference;
     if (result->reply.outcome == reference->reply.outcome &&
         !rh_blobs_equal(&result->output, &reference->output)) {
-        show_first_difference(detail, &result->output, "interpreter", &reference->output);
+        show_first_difference(detail, &result->output, evidence->reference_name,
+                              &reference->output);
         return;
     }
-    fputs("the outcome differs\ninterpreter  ", detail);
+    fprintf(detail, "the outcome differs\n%-11s  ", evidence->reference_name);
     show_outcome(detail, reference);
     fputs("\nthis run     ", detail);
     show_outcome(detail, result);
@@ -122,10 +123,13 @@ static char *explain(rh_verdict verdict, const rh_evidence *evidence)
     rh_blob text;
     FILE *detail = rh_must_open_blob(&text);
     if (!result) {
-        fputs("not run, since the interpreter ", detail);
+        fprintf(detail, "not run, since the %s ", evidence->reference_name);
         show_outcome(detail, evidence->reference);
     } else if (verdict == RH_VERDICT_UNCHECKED) {
-        fputs("the interpreter's own result varies from run to run", detail);
+        fprintf(detail, "the %s's own result varies from run to run", evidence->reference_name);
+    } else if (result->reply.work.verifier_fault[0]) {
+        const char *fault = result->reply.work.verifier_fault;
+        rh_write_visible(detail, fault, strlen(fault));
     } else if (verdict == RH_VERDICT_DIFFERENT) {
         show_disagreement(detail, evidence);
     } else if (verdict == RH_VERDICT_WRONG_OUTPUT) {

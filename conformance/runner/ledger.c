@@ -58,6 +58,15 @@ void rh_record_test_work(rh_ledger *ledger, size_t row, const rh_jit_work *work)
     }
 }
 
+bool rh_has_anything_passed(const rh_ledger *ledger)
+{
+    for (size_t row = 0; row < ledger->plan->matrix.count; row++) {
+        if (ledger->totals[row].runs[RH_VERDICT_PASSED] > 0)
+            return true;
+    }
+    return false;
+}
+
 bool rh_is_problem(rh_verdict verdict)
 {
     return verdict >= RH_VERDICT_DIFFERENT;
@@ -74,6 +83,14 @@ const char *rh_verdict_name(rh_verdict verdict)
     return names[verdict];
 }
 
+static void write_flag(FILE *stream, const char *flag, const char *value)
+{
+    if (!value)
+        return;
+    fprintf(stream, " %s ", flag);
+    rh_write_shell_word(stream, value);
+}
+
 char *rh_command_to_reproduce(const rh_conform_plan *plan, const rh_run_order *run)
 {
     const rh_conform_settings *settings = &plan->settings;
@@ -83,9 +100,11 @@ char *rh_command_to_reproduce(const rh_conform_plan *plan, const rh_run_order *r
     FILE *stream = rh_must_open_blob(&command);
 
     rh_write_shell_word(stream, program_invocation_name);
-    fputs(" conform --config ", stream);
+    fputs(" conform", stream);
+    write_flag(stream, "--host", settings->host);
+    write_flag(stream, "--reference", settings->reference);
     char *configuration = rh_must_format("%s=%s", row->name, row->flags);
-    rh_write_shell_word(stream, configuration);
+    write_flag(stream, "--config", row->is_foreign ? "interpreter" : configuration);
     free(configuration);
     if (settings->rounds > 1)
         fprintf(stream, " --warm %u", settings->rounds);

@@ -53,6 +53,10 @@ void rh_record_test_work(rh_ledger *ledger, size_t row, const rh_jit_work *work)
 size_t rh_count_ledger_entries(const rh_ledger *ledger);
 rh_run_order rh_run_of_entry(const rh_ledger *ledger, size_t index);
 
+/* Runs that all fail alike agree, but show nothing: the engine or the harness is probably broken.
+ */
+bool rh_has_anything_passed(const rh_ledger *ledger);
+
 bool rh_is_problem(rh_verdict verdict);
 
 /* As the reports spell it. */

@@ -1,18 +1,20 @@
 /* Turns the arguments of --config into JIT settings. */
 #include "conformance/runner/matrix.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "conformance/runner/must.h"
+#include "conformance/runner/words.h"
+
+#define INTERPRETER_PRESET 0
 
 /* Most of test262 runs once, and only the eager mode compiles such code. */
 static const struct preset {
     const char *name;
     const char *flags;
 } presets[] = {
-    [RH_REFERENCE_ROW] = {"interpreter", "--tiers=none"},
+    [INTERPRETER_PRESET] = {"interpreter", "--tiers=none"},
     {"baseline", "--tiers=baseline --stress=eager"},
     {"optimizing", "--tiers=optimizing --stress=eager"},
     {"both", "--tiers=baseline,optimizing"},
@@ -22,36 +24,21 @@ static const struct preset {
 };
 static const size_t preset_count = sizeof presets / sizeof *presets;
 
-/* Cuts the next word out of the text in place, with a shell's quotes. NULL at the end. */
-static char *next_word(const rh_matrix_row *row, char **cursor)
+static void record_setting(rh_matrix_row *row, bool is_tiers, const char *setting, bool is_for_host)
 {
-    char *from = *cursor;
-    while (isspace((unsigned char)*from))
-        from++;
-    if (!*from)
-        return NULL;
-    char *word = from;
-    char *to = from;
-    char open_quote = 0;
-    for (; *from && (open_quote || !isspace((unsigned char)*from)); from++) {
-        if (*from == open_quote)
-            open_quote = 0;
-        else if (!open_quote && (*from == '\'' || *from == '"'))
-            open_quote = *from;
-        else if (!open_quote && *from == '\\' && from[1])
-            *to++ = *++from;
-        else
-            *to++ = *from;
-    }
-    if (open_quote)
-        rh_give_up("configuration '%s': a quote is not closed", row->name);
-    *cursor = *from ? from + 1 : from;
-    *to = '\0';
-    return word;
+    if (!is_tiers && is_for_host && strpbrk(setting, " \t\n"))
+        rh_give_up("configuration '%s': REHEAT_OPTIONS cannot hold the space in '%s'", row->name,
+                   setting);
+    char **text = is_tiers ? &row->tiers : &row->options;
+    char *earlier = *text;
+    *text = is_tiers ? rh_must_format("%s", setting) : rh_must_format("%s%s ", earlier, setting);
+    free(earlier);
 }
 
-static void apply_flag(rh_matrix_row *row, char *flag, char **cursor)
+/* Returns the word after the flag and its value. */
+static char **apply_flag(rh_matrix_row *row, char **word, bool is_for_host)
 {
+    char *flag = *word++;
     char *value = flag;
     strsep(&value, "=");
     bool is_tiers = strcmp(flag, "--tiers") == 0;
@@ -59,7 +46,7 @@ static void apply_flag(rh_matrix_row *row, char *flag, char **cursor)
     if (!is_tiers && !is_stress && strcmp(flag, "--jit") != 0)
         rh_give_up("configuration '%s': '%s' is not --tiers, --stress or --jit", row->name, flag);
     if (!value)
-        value = next_word(row, cursor);
+        value = *word++;
     if (!value)
         rh_give_up("configuration '%s': %s needs a value", row->name, flag);
 
@@ -67,27 +54,32 @@ static void apply_flag(rh_matrix_row *row, char *flag, char **cursor)
     char *setting = rh_must_format("%s%s", is_stress ? "stress=" : "", value);
     bool accepted = is_tiers ? reheat_config_set_tiers(row->config, setting, &error)
                              : reheat_config_set_option(row->config, setting, &error);
-    free(setting);
     if (!accepted)
         rh_give_up("configuration '%s': %s", row->name, error.message);
+    record_setting(row, is_tiers, setting, is_for_host);
+    free(setting);
+    return word;
 }
 
-static void configure(rh_matrix_row *row)
+static void configure(rh_matrix_row *row, bool is_for_host)
 {
     row->config = reheat_config_new();
     row->idle_runtime = JS_NewRuntime();
-    if (!row->config || !row->idle_runtime)
+    row->options = rh_must_format("%s", "");
+    reheat_error error;
+    if (!row->config || !row->idle_runtime ||
+        !reheat_config_set_option(row->config, "verify=on", &error))
         rh_give_up("out of memory");
 
-    char *words = rh_must_format("%s", row->flags);
-    char *cursor = words;
-    for (char *flag = next_word(row, &cursor); flag; flag = next_word(row, &cursor))
-        apply_flag(row, flag, &cursor);
-    free(words);
+    char **words = rh_split_words(row->flags);
+    if (!words)
+        rh_give_up("configuration '%s': a quote is not closed", row->name);
+    for (char **word = words; *word;)
+        word = apply_flag(row, word, is_for_host);
+    free((void *)words);
 
     if (reheat_config_stats_path(row->config))
         rh_give_up("configuration '%s': use --json instead of stats-json", row->name);
-    reheat_error error;
     if (!reheat_attach(row->idle_runtime, row->config, &error))
         rh_give_up("configuration '%s': %s", row->name, error.message);
 }
@@ -101,14 +93,13 @@ static const char *find_preset_flags(const char *name)
     rh_give_up("--config takes NAME=FLAGS or a name that --help lists, not '%s'", name);
 }
 
-static bool repeats_reference(const rh_matrix *matrix, const rh_matrix_row *row)
+static bool is_interpreter(const rh_matrix_row *row)
 {
-    const struct preset *reference = &presets[RH_REFERENCE_ROW];
-    return matrix->count > 0 && strcmp(row->name, reference->name) == 0 &&
-           strcmp(row->flags, reference->flags) == 0;
+    const struct preset *interpreter = &presets[INTERPRETER_PRESET];
+    return strcmp(row->name, interpreter->name) == 0 && strcmp(row->flags, interpreter->flags) == 0;
 }
 
-static void add_row(rh_matrix *matrix, const char *argument)
+static void add_row(rh_matrix *matrix, const char *argument, bool is_for_host)
 {
     int name_length = (int)strcspn(argument, "=");
     if (name_length == 0 || argument[0] == '-')
@@ -116,34 +107,46 @@ static void add_row(rh_matrix *matrix, const char *argument)
     rh_matrix_row *row = &matrix->rows[matrix->count];
     row->name = rh_must_format("%.*s", name_length, argument);
     row->flags = argument[name_length] ? argument + name_length + 1 : find_preset_flags(argument);
-    if (repeats_reference(matrix, row)) {
+    for (size_t i = 0; i < matrix->count; i++) {
+        if (strcmp(matrix->rows[i].name, row->name) != 0)
+            continue;
+        if (!is_interpreter(row))
+            rh_give_up("there is already a configuration named '%s'", row->name);
         free(row->name);
         return;
     }
-    for (size_t i = 0; i < matrix->count; i++) {
-        if (strcmp(matrix->rows[i].name, row->name) == 0)
-            rh_give_up("there is already a configuration named '%s'", row->name);
-    }
-    configure(row);
+    configure(row, is_for_host);
     matrix->count++;
 }
 
-void rh_build_matrix(rh_matrix *matrix, const char *const *arguments, size_t count)
+void rh_build_matrix(rh_matrix *matrix, const rh_conform_settings *settings)
 {
-    *matrix = (rh_matrix){.rows = rh_must_allocate(count + preset_count, sizeof(rh_matrix_row))};
-    add_row(matrix, presets[RH_REFERENCE_ROW].name);
-    for (size_t i = 0; i < count; i++)
-        add_row(matrix, arguments[i]);
-    for (size_t i = 0; count == 0 && i < preset_count; i++)
-        add_row(matrix, presets[i].name);
+    const rh_word_list *chosen = &settings->configurations;
+    bool is_for_host = settings->host || settings->reference;
+    size_t most_rows = 1 + chosen->count + preset_count;
+    *matrix = (rh_matrix){.rows = rh_must_allocate(most_rows, sizeof(rh_matrix_row))};
+    if (settings->reference) {
+        matrix->rows[matrix->count++] =
+            (rh_matrix_row){.name = rh_must_format("reference"), .flags = "", .is_foreign = true};
+    }
+    add_row(matrix, presets[INTERPRETER_PRESET].name, is_for_host);
+    for (size_t i = 0; i < chosen->count; i++)
+        add_row(matrix, chosen->words[i], is_for_host);
+    for (size_t i = 0; chosen->count == 0 && i < preset_count; i++)
+        add_row(matrix, presets[i].name, is_for_host);
 }
 
 void rh_free_matrix(rh_matrix *matrix)
 {
     for (size_t i = 0; i < matrix->count; i++) {
-        JS_FreeRuntime(matrix->rows[i].idle_runtime);
-        reheat_config_free(matrix->rows[i].config);
-        free(matrix->rows[i].name);
+        rh_matrix_row *row = &matrix->rows[i];
+        if (!row->is_foreign) {
+            JS_FreeRuntime(row->idle_runtime);
+            reheat_config_free(row->config);
+        }
+        free(row->name);
+        free(row->tiers);
+        free(row->options);
     }
     free(matrix->rows);
 }

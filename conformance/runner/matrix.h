@@ -2,14 +2,18 @@
 #ifndef RH_CONFORM_MATRIX_H
 #define RH_CONFORM_MATRIX_H
 
+#include "conformance/runner/settings.h"
 #include "reheat/reheat.h"
 
-/* The index of the interpreter's row, with which the others are compared. */
+/* The row with which the others are compared: that of --reference, or else the interpreter's. */
 #define RH_REFERENCE_ROW 0
 
 typedef struct rh_matrix_row {
     char *name;
     const char *flags;
+    bool is_foreign; /* it is the command of --reference, and has none of what follows */
+    char *tiers;     /* the flags as REHEAT_TIERS, or NULL */
+    char *options;   /* and as REHEAT_OPTIONS, with a space after each setting */
     reheat_config *config;
     /* Runs nothing. It shows that the flags work, and keeps the tier modules open, so that the
      * runtime of each test does not have to load them again. */
@@ -21,9 +25,9 @@ typedef struct rh_matrix {
     size_t count;
 } rh_matrix;
 
-/* Takes the arguments of --config, which must outlive the matrix; with none it makes the default
- * matrix. Gives up on a configuration that cannot be used. */
-void rh_build_matrix(rh_matrix *matrix, const char *const *arguments, size_t count);
+/* The settings must outlive the matrix. Without --config it makes the default matrix. Gives up on
+ * a configuration that cannot be used. */
+void rh_build_matrix(rh_matrix *matrix, const rh_conform_settings *settings);
 void rh_free_matrix(rh_matrix *matrix);
 
 void rh_list_default_matrix(FILE *stream);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "conformance/runner/runtimes.h"
+#include "host-shim/ffi/module.h"
 #include "host-shim/program/globals.h"
 #include "quickjs-libc.h"
 
@@ -47,6 +48,7 @@ static JSRuntime *new_worker_runtime(void)
 
 static JSContext *new_worker_context(JSRuntime *rt)
 {
+    JS_SetModuleLoaderFunc2(rt, NULL, rh_load_module_or_ffi, js_module_check_attributes, NULL);
     JSContext *ctx = JS_NewContext(rt);
     if (ctx)
         furnish_context(ctx);
@@ -54,7 +56,7 @@ static JSContext *new_worker_context(JSRuntime *rt)
 }
 
 /* The engine's own guess is a module whenever that parses, which would make sloppy code strict. */
-static bool is_module_source(const char *path, const rh_blob *text)
+bool rh_is_module(const char *path, const rh_blob *text)
 {
     if (strcmp(strrchr(path, '.'), ".mjs") == 0)
         return true;
@@ -67,7 +69,7 @@ static bool is_module_source(const char *path, const rh_blob *text)
 static JSValue evaluate(JSContext *ctx, const char *path, bool through_bytecode)
 {
     rh_blob text = rh_must_read(path);
-    bool is_module = is_module_source(path, &text);
+    bool is_module = rh_is_module(path, &text);
     rh_test_source source = {path, &text, is_module};
     JSValue compiled = rh_compile_test_source(ctx, &source, through_bytecode);
     free(text.bytes);

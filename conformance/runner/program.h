@@ -4,6 +4,8 @@
 
 #include "conformance/runner/run.h"
 
+bool rh_is_module(const char *path, const rh_blob *text);
+
 /* A program can exit, change folder or leave threads behind, so it takes the process with it.
  * `send_reply` is called on the way out. The exit status is 0 unless the program chooses another.
  */

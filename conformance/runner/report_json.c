@@ -87,6 +87,10 @@ void rh_write_json_report(FILE *stream, const rh_ledger *ledger)
     write_count_member(stream, "warm", plan->settings.rounds);
     fprintf(stream, ", \"bytecode\": %s", boolean(plan->settings.through_bytecode));
     fprintf(stream, ", \"seconds\": %.3f", ledger->seconds);
+    if (plan->settings.host)
+        write_text_member(stream, "host", plan->settings.host);
+    if (plan->settings.reference)
+        write_text_member(stream, "reference", plan->settings.reference);
     if (ledger->worker_complaint)
         write_text_member(stream, "worker_error", ledger->worker_complaint);
 

@@ -54,7 +54,7 @@ static bool is_worth_listing(const rh_ledger *ledger, size_t index)
     if (row != RH_REFERENCE_ROW && verdict == reference_verdict)
         return false;
     if (verdict == RH_VERDICT_ENGINE_FAILS || verdict == RH_VERDICT_UNCHECKED)
-        return ledger->plan->settings.verbose;
+        return ledger->plan->settings.verbose || !rh_has_anything_passed(ledger);
     return rh_is_problem(verdict);
 }
 
@@ -136,6 +136,8 @@ static void write_conclusion(FILE *stream, const rh_ledger *ledger)
     fprintf(stream, "\n%zu test%s in %.1f s: ", tests, tests == 1 ? "" : "s", ledger->seconds);
     if (ledger->problems > 0)
         fprintf(stream, "%zu problem%s", ledger->problems, ledger->problems == 1 ? "" : "s");
+    else if (!rh_has_anything_passed(ledger))
+        fputs("nothing passed", stream);
     else
         fputs("no differences", stream);
     size_t unchecked = 0;

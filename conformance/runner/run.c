@@ -44,8 +44,15 @@ rh_tier_work *rh_add_tier_work(rh_jit_work *work, const char *name, const reheat
     return tier;
 }
 
+void rh_note_verifier_fault(rh_jit_work *work, const char *reason)
+{
+    if (!work->verifier_fault[0])
+        snprintf(work->verifier_fault, sizeof work->verifier_fault, "%s", reason);
+}
+
 void rh_add_jit_work(rh_jit_work *work, const rh_jit_work *more)
 {
+    rh_note_verifier_fault(work, more->verifier_fault);
     for (size_t i = 0; i < more->count; i++)
         rh_add_tier_work(work, more->tiers[i].name, &more->tiers[i].stats);
 }
@@ -58,6 +65,11 @@ bool rh_run_finished(const rh_run_result *result)
 bool rh_blobs_equal(const rh_blob *left, const rh_blob *right)
 {
     return left->length == right->length && memcmp(left->bytes, right->bytes, left->length) == 0;
+}
+
+bool rh_blob_has(const rh_blob *blob, const char *text)
+{
+    return memmem(blob->bytes, blob->length, text, strlen(text)) != NULL;
 }
 
 bool rh_runs_agree(const rh_run_result *left, const rh_run_result *right)

@@ -11,6 +11,10 @@ typedef struct rh_conform_plan {
     rh_conform_settings settings;
     rh_matrix matrix;
     rh_suite suite;
+    /* These are NULL when the runner's own engine runs the tests. A command ends in NULL. */
+    char **host_command;
+    char **reference_command;
+    char *scratch_folder;
 } rh_conform_plan;
 
 typedef enum rh_test_variant {
@@ -46,6 +50,7 @@ typedef struct rh_tier_work {
 typedef struct rh_jit_work {
     rh_tier_work tiers[RH_MAX_COUNTED_TIERS];
     size_t count;
+    char verifier_fault[256]; /* the first that a tier found in its own work, or empty */
 } rh_jit_work;
 
 /* What a worker says about a run. It holds no pointer, since it is sent to another process. */
@@ -71,11 +76,15 @@ __attribute__((format(printf, 2, 3))) void rh_fail_run(rh_run_reply *reply, cons
 /* Returns the entry of the tier that took the figures, or NULL if there is no room for it. */
 rh_tier_work *rh_add_tier_work(rh_jit_work *work, const char *name, const reheat_tier_stats *stats);
 
+/* Keeps the first fault. */
+void rh_note_verifier_fault(rh_jit_work *work, const char *reason);
+
 /* Adds the figures of every tier. */
 void rh_add_jit_work(rh_jit_work *work, const rh_jit_work *more);
 
 bool rh_run_finished(const rh_run_result *result);
 bool rh_blobs_equal(const rh_blob *left, const rh_blob *right);
+bool rh_blob_has(const rh_blob *blob, const char *text);
 
 /* Standard error is left out, since the JIT's traces go there. */
 bool rh_runs_agree(const rh_run_result *left, const rh_run_result *right);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "conformance/runner/statistics.h"
+#include "host-shim/ffi/module.h"
 #include "quickjs-libc.h"
 
 JSContext *rh_open_test_runtime(const reheat_config *config)
@@ -17,18 +19,36 @@ JSContext *rh_open_test_runtime(const reheat_config *config)
     /* Only an engine that was built with assertions acts on this. */
     JS_SetDumpFlags(rt, JS_ABORT_ON_LEAKS);
     js_std_init_handlers(rt);
-    JS_SetModuleLoaderFunc2(rt, NULL, js_module_loader, js_module_check_attributes, NULL);
+    JS_SetModuleLoaderFunc2(rt, NULL, rh_load_module_or_ffi, js_module_check_attributes, NULL);
     JSContext *ctx = JS_NewContext(rt);
     if (!ctx)
         rh_give_up("out of memory");
     return ctx;
 }
 
+/* Only the JSON statistics say why functions were declined. */
+static void collect_verifier_fault(JSRuntime *rt, rh_jit_work *work)
+{
+    rh_blob json;
+    FILE *stream = rh_must_open_blob(&json);
+    reheat_write_stats(rt, REHEAT_STATS_JSON, stream);
+    rh_must_close_blob(stream);
+    rh_jit_work described = {0};
+    rh_read_statistics(&json, &described);
+    rh_note_verifier_fault(work, described.verifier_fault);
+    free(json.bytes);
+}
+
 void rh_collect_jit_work(JSRuntime *rt, rh_jit_work *work)
 {
+    bool has_declined = false;
     reheat_tier_stats stats;
-    for (unsigned i = 0; reheat_get_tier_stats(rt, i, &stats); i++)
+    for (unsigned i = 0; reheat_get_tier_stats(rt, i, &stats); i++) {
         rh_add_tier_work(work, stats.name, &stats);
+        has_declined |= stats.declined > 0;
+    }
+    if (has_declined)
+        collect_verifier_fault(rt, work);
 }
 
 void rh_close_test_runtime(JSContext *ctx, rh_jit_work *work)

@@ -19,6 +19,8 @@ enum {
 
 typedef enum flag_id {
     FLAG_CONFIG,
+    FLAG_HOST,
+    FLAG_REFERENCE,
     FLAG_WARM,
     FLAG_BYTECODE,
     FLAG_FILTER,
@@ -40,6 +42,8 @@ static const struct flag {
     const char *help;
 } flags[FLAG_COUNT] = {
     [FLAG_CONFIG] = {"--config", "NAME=FLAGS", "run with these --tiers, --stress and --jit flags"},
+    [FLAG_HOST] = {"--host", "COMMAND", "run each test as COMMAND FILE, a host on Reheat"},
+    [FLAG_REFERENCE] = {"--reference", "COMMAND", "take the right results from COMMAND FILE"},
     [FLAG_WARM] = {"--warm", "N", "call each test262 test N times, so that tiers speculate"},
     [FLAG_BYTECODE] = {"--bytecode", NULL, "save each test as bytecode, load that and run it"},
     [FLAG_FILTER] = {"--filter", "TEXT", "keep the tests whose name contains TEXT"},
@@ -68,7 +72,8 @@ static _Noreturn void print_help(void)
     puts("\n--config, --filter and --exclude may be repeated. The interpreter always runs.\n"
          "Without --config all of these do, and --config NAME picks one:\n");
     rh_list_default_matrix(stdout);
-    puts("\nExit status: 0 if all agree, 1 after a difference or a crash, 2 for bad usage.");
+    puts("\nExit status: 0 if all agree, 1 after a difference or a crash or if nothing passed,\n"
+         "2 for bad usage.");
     exit(EXIT_SUCCESS);
 }
 
@@ -104,6 +109,12 @@ static void apply_flag(rh_conform_settings *settings, flag_id id, const char *va
     switch (id) {
     case FLAG_CONFIG:
         add_word(&settings->configurations, value);
+        break;
+    case FLAG_HOST:
+        settings->host = value;
+        break;
+    case FLAG_REFERENCE:
+        settings->reference = value;
         break;
     case FLAG_WARM:
         settings->rounds = (unsigned)parse_number(id, value, 1, MAX_ROUNDS);
@@ -199,6 +210,8 @@ void rh_parse_conform_settings(rh_conform_settings *settings, int argc, char **a
     }
     if (settings->paths.count == 0)
         rh_give_up("name a test, or a folder of tests (reheat conform --help says more)");
+    if (settings->through_bytecode && (settings->host || settings->reference))
+        rh_give_up("--bytecode does not work with --host or --reference, which are given source");
 }
 
 void rh_free_conform_settings(rh_conform_settings *settings)

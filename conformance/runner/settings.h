@@ -23,6 +23,8 @@ typedef struct rh_conform_settings {
 
     unsigned rounds; /* how often a test's body runs; above 1 in the warm mode */
     bool through_bytecode;
+    const char *host;      /* a command that runs the tests, or NULL */
+    const char *reference; /* a command that gives the right results, or NULL */
     size_t jobs;
     double timeout_seconds;
 

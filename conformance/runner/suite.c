@@ -81,14 +81,15 @@ static void free_test(rh_suite_test *test)
     free(test->expected_path);
 }
 
-/* A script without an x.out may be another's import, so it only counts when it is named. */
+/* A script without an x.out may be another's import, so it only counts when it is named, or
+ * when a reference gives the right output. */
 static void visit_file(search *s, location file, bool was_named)
 {
     const char *extension = find_script_extension(file.path);
     if (!extension || (file.checkout && strstr(file.inner_path, "_FIXTURE")))
         return;
     rh_suite_test test = {.expected_path = find_expected_output(file.path, extension)};
-    if (!test.expected_path && !file.checkout && !was_named)
+    if (!test.expected_path && !file.checkout && !was_named && !s->settings->reference)
         return;
     if (!test.expected_path && file.checkout)
         test.checkout = rh_must_format("%s", file.checkout);

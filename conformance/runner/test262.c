@@ -140,21 +140,16 @@ static void run_once(test_run *run)
     finish_round(run, result);
 }
 
-static bool mentions(const test_run *run, const char *text)
+bool rh_can_repeat_test(const rh_blob *text, const rh_test_metadata *metadata)
 {
-    return memmem(run->text.bytes, run->text.length, text, strlen(text)) != NULL;
-}
-
-static bool can_be_repeated(const test_run *run)
-{
-    const rh_test_metadata *metadata = &run->metadata;
     if (metadata->is_module || metadata->is_raw)
         return false;
     if (metadata->negative_phase && strcmp(metadata->negative_phase, "runtime") != 0)
         return false;
     /* Later rounds of these would vary by chance: agents would race with those of the round
      * before, and the fixture's reading of the clock would show in a failed assertion. */
-    return !mentions(run, "$262.agent.start") && !mentions(run, "await-import-evaluation_FIXTURE");
+    return !rh_blob_has(text, "$262.agent.start") &&
+           !rh_blob_has(text, "await-import-evaluation_FIXTURE");
 }
 
 /* Returns false, having run nothing, if the test is not valid as the body of a function. */
@@ -213,7 +208,8 @@ void rh_run_test262_test(const rh_conform_plan *plan, const rh_run_order *order,
 
     if (!include_harness(&run, harness))
         judge_exception(&run);
-    else if (run.settings->rounds == 1 || !can_be_repeated(&run) || !try_run_in_rounds(&run))
+    else if (run.settings->rounds == 1 || !rh_can_repeat_test(&run.text, &run.metadata) ||
+             !try_run_in_rounds(&run))
         run_once(&run);
 
     rh_finish_agent_group(run.host.agents, reply);

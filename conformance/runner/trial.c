@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
+#include "conformance/runner/host.h"
+#include "conformance/runner/host_files.h"
 #include "conformance/runner/judge.h"
-#include "conformance/runner/metadata.h"
 
 static size_t count_rows(const rh_trial *trial)
 {
@@ -26,16 +27,18 @@ static void skip_variant(rh_trial *trial, rh_test_variant variant, const char *f
 static void choose_test262_variants(rh_trial *trial, const char *path)
 {
     rh_blob text = rh_must_read(path);
-    rh_test_metadata metadata;
-    rh_parse_test_metadata(&metadata, &text);
-    bool stays_as_written = metadata.no_strict || metadata.is_raw || metadata.is_module;
-    trial->has_variant[RH_VARIANT_AS_WRITTEN] = stays_as_written || !metadata.only_strict;
+    rh_parse_test_metadata(&trial->metadata, &text);
+    const rh_test_metadata *metadata = &trial->metadata;
+    bool stays_as_written = metadata->no_strict || metadata->is_raw || metadata->is_module;
+    trial->has_variant[RH_VARIANT_AS_WRITTEN] = stays_as_written || !metadata->only_strict;
     trial->has_variant[RH_VARIANT_STRICT] = !stays_as_written;
+    const char *missing = metadata->missing_feature;
+    if (!missing && rh_uses_hosts(trial->ledger->plan))
+        missing = rh_find_need_beyond_hosts(&text, metadata);
     for (rh_test_variant variant = 0; variant < RH_VARIANT_COUNT; variant++) {
-        if (metadata.missing_feature && trial->has_variant[variant])
-            skip_variant(trial, variant, metadata.missing_feature);
+        if (missing && trial->has_variant[variant])
+            skip_variant(trial, variant, missing);
     }
-    rh_free_test_metadata(&metadata);
     free(text.bytes);
 }
 
@@ -83,6 +86,7 @@ static void judge_variant(rh_trial *trial)
 {
     rh_evidence evidence = {
         .reference = &trial->results[RH_REFERENCE_ROW],
+        .reference_name = trial->ledger->plan->matrix.rows[RH_REFERENCE_ROW].name,
         .second_reference = find_result(trial, count_rows(trial)),
         .expected_output = trial->expected_output.bytes ? &trial->expected_output : NULL,
     };
@@ -102,6 +106,9 @@ static void end_trial(rh_trial *trial)
     for (size_t row = 0; row < count_rows(trial); row++)
         rh_record_test_work(trial->ledger, row, &trial->work[row]);
     trial->ledger->tests_done++;
+    if (rh_uses_hosts(trial->ledger->plan))
+        rh_remove_host_files(trial->ledger->plan, trial->test);
+    rh_free_test_metadata(&trial->metadata);
     free(trial->expected_output.bytes);
     free(trial->results);
     free(trial->work);
@@ -109,6 +116,9 @@ static void end_trial(rh_trial *trial)
 
 rh_run_result *rh_next_trial_run(rh_trial *trial, rh_run_order *order)
 {
+    const rh_conform_plan *plan = trial->ledger->plan;
+    if (trial->result_count > 0 && rh_uses_hosts(plan) && plan->suite.tests[trial->test].checkout)
+        rh_read_host_outcome(plan, &trial->metadata, &trial->results[trial->result_count - 1]);
     for (; trial->variant < RH_VARIANT_COUNT; trial->variant++) {
         if (!trial->has_variant[trial->variant])
             continue;

@@ -3,11 +3,13 @@
 #define RH_CONFORM_TRIAL_H
 
 #include "conformance/runner/ledger.h"
+#include "conformance/runner/metadata.h"
 
 typedef struct rh_trial {
     rh_ledger *ledger;
     size_t test;
     bool has_variant[RH_VARIANT_COUNT];
+    rh_test_metadata metadata; /* zero for a program */
     rh_blob expected_output;
     rh_test_variant variant;
     rh_run_result *results; /* of this variant: one for each row, then the second reference */

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "conformance/runner/clock.h"
+#include "conformance/runner/host.h"
 #include "conformance/runner/program.h"
 #include "conformance/runner/test262.h"
 
@@ -33,17 +34,25 @@ static void send_reply(const rh_run_reply *reply)
         _exit(RH_CONFORM_EXIT_CANNOT_RUN);
 }
 
+static bool ends_its_worker(const rh_conform_plan *plan, const rh_run_order *order)
+{
+    return !rh_uses_hosts(plan) && !plan->suite.tests[order->test].checkout;
+}
+
 static _Noreturn void serve_orders(const rh_conform_plan *plan)
 {
     rh_harness_cache harness = {0};
     rh_run_order order;
     while (recv(parent_channel, &order, sizeof order, 0) == sizeof order) {
-        if (!plan->suite.tests[order.test].checkout) {
+        if (ends_its_worker(plan, &order)) {
             rh_free_harness_cache(&harness);
             rh_run_test_program(plan, &order, send_reply);
         }
         rh_run_reply reply = {0};
-        rh_run_test262_test(plan, &order, &harness, &reply);
+        if (rh_uses_hosts(plan))
+            rh_run_in_host(plan, &order, &reply);
+        else
+            rh_run_test262_test(plan, &order, &harness, &reply);
         send_reply(&reply);
     }
     rh_free_harness_cache(&harness);
@@ -55,6 +64,9 @@ static _Noreturn void become_worker(const rh_conform_plan *plan, pid_t parent,
 {
     /* A test that never ends must not outlive the runner. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* A host may be a script with children of its own, which a time-out must end too. */
+    if (rh_uses_hosts(plan))
+        setpgid(0, 0);
     int no_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (getppid() != parent || no_input < 0 || dup2(no_input, STDIN_FILENO) < 0 ||
         dup2(ends[RH_CHANNEL_OUTPUT][1], STDOUT_FILENO) < 0 ||
@@ -124,6 +136,7 @@ static void drain_pipes(rh_test_worker *worker)
 static int end_process(rh_test_worker *worker)
 {
     kill(worker->pid, SIGKILL);
+    kill(-worker->pid, SIGKILL); /* its group, if it leads one */
     int status = 0;
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -152,7 +165,7 @@ void rh_start_run(rh_test_worker *worker, const rh_conform_plan *plan, const rh_
 {
     if (worker->pid == 0)
         spawn(worker, plan);
-    expect_result(worker, result, !plan->suite.tests[order->test].checkout);
+    expect_result(worker, result, ends_its_worker(plan, order));
     worker->timeout_seconds = plan->settings.timeout_seconds;
     /* If the worker has died, its closed channel says so next. */
     send(worker->channels[RH_CHANNEL_CONTROL], order, sizeof *order, MSG_NOSIGNAL);
