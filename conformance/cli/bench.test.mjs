@@ -91,6 +91,27 @@ test("another engine is compared, on a module with imports", () => {
     assert.ok(stock.against_base.steady.ratio > 0);
 });
 
+test("any engine can be the base, and one with Reheat in it reports its compilations", () => {
+    const engines = [`stock="${path.join(buildDir, "qjs-stock")}"`, `host="${buildDir}/reheat"`];
+    const flags = engines.flatMap((engine) => ["--engine", engine]);
+    const outcome = bench(...one, ...flags, "--base=stock", "--json=base.json", hot);
+    assertSucceeded(outcome);
+    assert.match(outcome.stdout, /processor \[95% CI\] +vs stock +compile time/);
+    const [stock, config, host] = readJson("base.json").scripts[0].results;
+    assert.deepEqual([stock.name, config.name, host.name], ["stock", "a", "host"]);
+    assert.deepEqual([stock.against_base, stock.code_bytes], [null, null]);
+    assert.ok(host.compile_ms > 0 && host.code_bytes > 0);
+    const ratio = stock.processor_ms.median / host.processor_ms.median;
+    assert.equal(host.against_base.processor.ratio, ratio);
+});
+
+test("time spent asleep is not processor time", () => {
+    const script = save("sleeps.js", 'globalThis.nap ??= import("qjs:os").then((os) => os.sleep(150))');
+    assertSucceeded(bench(...one, "--json=sleeps.json", script));
+    const [{ first_run_ms, processor_ms }] = readJson("sleeps.json").scripts[0].results;
+    assert.ok(processor_ms.median < first_run_ms.median - 100);
+});
+
 test("different output is refused, and the other scripts are still timed", () => {
     const script = save("differs.js", "console.log('é'); console.log(typeof jit)");
     const { status, stdout, stderr } = bench(...one, "--config=b=--expose-jit", script, hot);
@@ -121,6 +142,8 @@ test("a saved run is compared, unless its output differs", () => {
     assertSucceeded(bench("--runs=6", ...withClock("a", 8), "--json=saved.json", script));
     const again = ["--runs=6", ...withClock("a", 2), "--compare=saved.json", script];
     assert.match(bench(...again).stdout, /steady vs saved\n {2}a .* 4\.00x faster\n/);
+    save("saved.json", `\ufeff${read("saved.json").replaceAll("\n", "\r\n")}`);
+    assert.match(bench(...again).stdout, /steady vs saved\n {2}a .* 4\.00x faster\n/);
     save(script, "print(2)");
     const { status, stderr } = bench(...again);
     assert.equal(status, 1);
@@ -148,6 +171,7 @@ test("a mistake on the command line is named before anything runs", () => {
         [["--engine", "e=", hot], /NAME=COMMAND/],
         [["--engine", "e='x", hot], /quote is not closed/],
         [["--engine", "none=x", hot], /'none' is used twice/],
+        [["--base=node", hot], /one of the names none, baseline, default, not 'node'/],
         [["--runs=2", hot], /from 6 up/],
         [["--html=absent/x.html", hot], /cannot write 'absent\/x\.html'/],
         [["--json", hot, hot], /would be overwritten/],

@@ -111,9 +111,3 @@ for (const flag of ["--no-such-flag", "--stat", "-Z", "-é", "--eval", "--includ
         assert.ok(stderr.startsWith("reheat: ") && stderr.includes(`'${flag}'`), stderr);
     });
 }
-
-test("-c says that it is not supported", () => {
-    const { status, stderr } = reheat(["-c", showArgs, "-o", "program"]);
-    assert.equal(status, 1);
-    assert.match(stderr, /'--compile' is not supported/);
-});

@@ -1,4 +1,4 @@
-// Checks that scripts run as on qjs-stock however an editor or a system saved them.
+// Checks that scripts run as on qjs-reference however an editor or a system saved them.
 import assert from "node:assert/strict";
 import test from "node:test";
 

@@ -1,4 +1,4 @@
-// Checks that a failing script prints and exits exactly as it does on qjs-stock.
+// Checks that a failing script prints and exits exactly as it does on qjs-reference.
 import assert from "node:assert/strict";
 import test from "node:test";
 

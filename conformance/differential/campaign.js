@@ -31,6 +31,8 @@ import { generateProgram } from "./generator/program.js";
  */
 
 const PROGRESS_INTERVAL = 1000;
+/** What reheat exits with when it refuses an option. */
+const EXIT_SETUP_FAILED = 2;
 
 export class Tally {
   programs = 0;
@@ -89,8 +91,8 @@ async function findRefusedSettings(engines) {
   engines.load("");
   const refused = [];
   for (const setting of NEWER_SETTINGS) {
-    const { stderr } = await engines.runReheat(["--jit", setting]);
-    if (stderr.includes("unknown option")) {
+    const { status } = await engines.runReheat(["--tiers=optimizing", "--jit", setting]);
+    if (status === EXIT_SETUP_FAILED) {
       refused.push(setting);
     }
   }

@@ -32,6 +32,12 @@ const PASSES = [
   "switch-tables",
   "truncation",
   "borrowing",
+  "ranges",
+  "narrowing",
+  "cold-blocks",
+  "coalescing",
+  "register-planning",
+  "load-folding",
 ];
 
 const HEADER = "// reheat flags:";
@@ -64,7 +70,11 @@ export function chooseFlags(seed) {
 }
 
 /** Settings that the first release refuses. A campaign leaves them out, so that it can test that. */
-export const NEWER_SETTINGS = ["verify=on", "background=off"];
+export const NEWER_SETTINGS = [
+  "verify=on",
+  "background=off",
+  ...PASSES.slice(PASSES.indexOf("ranges")).map((pass) => `optimizing.${pass}=off`),
+];
 
 /**
  * @param {readonly string[]} flags

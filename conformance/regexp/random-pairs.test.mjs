@@ -1,17 +1,17 @@
-// Compares the regexp tier with the stock engine on random pairs of a pattern and a subject.
+// Compares the regexp tier with the reference engine on random pairs of a pattern and a subject.
 //
 // usage: node random-pairs.test.mjs [PAIR_COUNT [FIRST_SEED]]
 import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";
 
-import { assertSucceeded, readJson, reheat, sourceDir, stock } from "../suites/programs.mjs";
+import { assertSucceeded, readJson, reference, reheat, sourceDir } from "../suites/programs.mjs";
 
 const [pairCount = "15000", firstSeed = "1"] = process.argv.slice(2);
 const program = [path.join(sourceDir, "conformance/regexp/print-pairs.js"), firstSeed, pairCount];
-const reference = stock(program);
-assertSucceeded(reference);
-const expected = reference.stdout.trimEnd().split("\n");
+const oracle = reference(program);
+assertSucceeded(oracle);
+const expected = oracle.stdout.trimEnd().split("\n");
 assert.equal(expected.length, Number(pairCount));
 
 /** @param {string[]} flags */
@@ -25,7 +25,7 @@ function compare(flags) {
 
 const eager = ["--tiers=regexp", "--stress=eager"];
 
-test("every pattern is compiled, and answers as in the stock engine", () => {
+test("every pattern is compiled, and answers as in the reference engine", () => {
     const { compiled, declined, counters } = compare(eager);
     assert.equal(declined, 0);
     assert.ok(compiled > expected.length / 5);

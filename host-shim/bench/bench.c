@@ -53,6 +53,11 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static double to_ms(struct timeval time)
+{
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
 /* A child's peak memory starts from what it had before exec. After fork that is only our private
  * pages, while posix_spawn would count all of ours. */
 static JSValue run_and_measure(JSContext *ctx, const char **command, const char *output,
@@ -76,6 +81,8 @@ static JSValue run_and_measure(JSContext *ctx, const char **command, const char 
     JSValue result = JS_NewObject(ctx);
     int ending = WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
     JS_SetPropertyStr(ctx, result, "ms", JS_NewFloat64(ctx, now_ms() - start));
+    double processor_ms = to_ms(usage.ru_utime) + to_ms(usage.ru_stime);
+    JS_SetPropertyStr(ctx, result, "processorMs", JS_NewFloat64(ctx, processor_ms));
     JS_SetPropertyStr(ctx, result, "status", JS_NewInt32(ctx, ending));
     JS_SetPropertyStr(ctx, result, "peakBytes", JS_NewInt64(ctx, usage.ru_maxrss * 1024));
     JS_SetPropertyStr(ctx, result, "interruption", JS_NewInt32(ctx, interruption));

@@ -55,8 +55,10 @@ function tablesOf({ results }) {
         formatTime(steady_ms),
         against_base ? formatSpeedup(against_base.steady) : "",
     ]);
-    const costs = results.map(({ name, compile_ms, code_bytes, peak_memory_bytes }) => [
+    const costs = results.map(({ name, compile_ms, code_bytes, peak_memory_bytes, ...result }) => [
         name,
+        formatTime(result.processor_ms ?? null),
+        result.against_base ? formatSpeedup(result.against_base.processor) : "",
         compile_ms === null ? ABSENT : `${formatNumber(compile_ms)} ms`,
         formatBytes(code_bytes),
         formatBytes(peak_memory_bytes),
@@ -68,7 +70,7 @@ function tablesOf({ results }) {
     ]);
     const tables = [
         [["", "first run [95% CI]", against, "steady [95% CI]", against], ...times],
-        [["", "compile time", "code size", "peak memory"], ...costs],
+        [["", "processor [95% CI]", against, "compile time", "code size", "peak memory"], ...costs],
     ];
     if (results.some((result) => result.against_saved)) {
         tables.push([["", "first run vs saved", "steady vs saved"], ...changes]);

@@ -77,4 +77,4 @@ function readPasses(output, expected) {
     return pieces.filter((_, index) => index % 2).map((ms) => Math.max(Number(ms), SHORTEST_MS));
 }
 
-module.exports = { makeHarness, readPasses };
+module.exports = { SHORTEST_MS, makeHarness, readPasses };

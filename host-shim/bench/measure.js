@@ -1,9 +1,9 @@
 // Measures one script under every contestant.
 const os = require("qjs:os");
 const std = require("qjs:std");
-const { Failure, scriptFailure } = require("./failure.js");
+const { Failure, scriptFailure, usageFailure } = require("./failure.js");
 const { readBytes, readText, writeText } = require("./files.js");
-const { makeHarness, readPasses } = require("./harness.js");
+const { SHORTEST_MS, makeHarness, readPasses } = require("./harness.js");
 const native = require("./native.js");
 const { showProgress } = require("./progress.js");
 const { FEWEST_RUNS } = require("./settings.js");
@@ -16,6 +16,7 @@ const { FEWEST_RUNS } = require("./settings.js");
  * @property {number | null} compileMs
  * @property {number | null} codeBytes
  * @property {number[]} processMs
+ * @property {number[]} processorMs
  * @property {number[]} peakBytes
  * @property {number[][]} passes For each repeating process, the time of each pass.
  * @property {string | null} note Why there are no passes.
@@ -46,6 +47,39 @@ function quoteLine(line) {
     return JSON.stringify(line.length > 200 ? `${line.slice(0, 200)}...` : line);
 }
 
+/**
+ * Adds a setting to REHEAT_OPTIONS, which reaches reheat and any host on its library alike.
+ * @template T
+ * @param {string} setting
+ * @param {() => T} work
+ */
+function withOption(setting, work) {
+    const before = std.getenv("REHEAT_OPTIONS");
+    std.setenv("REHEAT_OPTIONS", `${before ?? ""} ${setting}`);
+    try {
+        return work();
+    } finally {
+        if (before === undefined) {
+            std.unsetenv("REHEAT_OPTIONS");
+        } else {
+            std.setenv("REHEAT_OPTIONS", before);
+        }
+    }
+}
+
+/**
+ * Another engine writes none, and a host that ends abruptly may write a part.
+ * @param {string} text
+ * @returns {{ tiers: Record<string, { compile_ms: number }>, code_bytes: number } | null}
+ */
+function parseStatistics(text) {
+    try {
+        return JSON.parse(text);
+    } catch {
+        return null;
+    }
+}
+
 class Trial {
     /** @param {string} file @param {Contestant[]} contestants @param {string} scratch */
     constructor(file, contestants, scratch) {
@@ -60,15 +94,16 @@ class Trial {
             compileMs: null,
             codeBytes: null,
             processMs: [],
+            processorMs: [],
             peakBytes: [],
             passes: [],
             note: null,
         }));
     }
 
-    /** @param {Contestant} contestant @param {string} file @param {string[]} extraFlags */
-    launch({ kind, words }, file, extraFlags = []) {
-        const command = kind === "config" ? [os.exePath(), ...words, ...extraFlags] : words;
+    /** @param {Contestant} contestant @param {string} file */
+    launch({ kind, words }, file) {
+        const command = kind === "config" ? [os.exePath(), ...words] : words;
         const [output, errors] = [`${this.scratch}/output`, `${this.scratch}/errors`];
         const operand = file.startsWith("-") ? `./${file}` : file;
         const run = native.measure(output, errors, ...command, operand);
@@ -93,9 +128,9 @@ class Trial {
         );
     }
 
-    /** Runs the script as it is. @param {Contestant} contestant @param {string[]} [extraFlags] */
-    runChecked(contestant, extraFlags) {
-        const run = this.launch(contestant, this.file, extraFlags);
+    /** Runs the script as it is. @param {Contestant} contestant */
+    runChecked(contestant) {
+        const run = this.launch(contestant, this.file);
         if (run.status !== 0) {
             const ending = run.status < 0 ? `signal ${-run.status}` : `exit status ${run.status}`;
             const lines = run.errors.trimEnd().split("\n").slice(0, 12);
@@ -111,12 +146,16 @@ class Trial {
 
     /** An untimed run, which fills the file cache and gathers statistics. @param {Samples} entry */
     probe(entry) {
-        const path = `${this.scratch}/statistics.json`;
-        os.remove(path);
-        const { ms } = this.runChecked(entry.contestant, [`--stats-json=${path}`]);
-        const text = std.loadFile(path);
-        if (text) {
-            const statistics = JSON.parse(text);
+        // REHEAT_OPTIONS cannot hold a path with a space, so the file goes by its descriptor.
+        const file = std.open(`${this.scratch}/statistics.json`, "w+");
+        if (!file) {
+            throw usageFailure(`cannot write in '${this.scratch}'`);
+        }
+        const setting = `stats-json=/dev/fd/${file.fileno()}`;
+        const { ms } = withOption(setting, () => this.runChecked(entry.contestant));
+        const statistics = parseStatistics(file.readAsString());
+        file.close();
+        if (statistics) {
             const tiers = Object.values(statistics.tiers);
             entry.compileMs = tiers.reduce((sum, tier) => sum + tier.compile_ms, 0);
             entry.codeBytes = statistics.code_bytes;
@@ -126,8 +165,10 @@ class Trial {
 
     /** @param {Samples} entry */
     timeProcess(entry) {
-        const { ms, peakBytes } = this.runChecked(entry.contestant);
+        const { ms, processorMs, peakBytes } = this.runChecked(entry.contestant);
         entry.processMs.push(ms);
+        // A kernel that counts in ticks may charge a short run nothing.
+        entry.processorMs.push(Math.max(processorMs, SHORTEST_MS));
         entry.peakBytes.push(peakBytes);
     }
 

@@ -12,6 +12,8 @@ export function measure(
     ...command: string[]
 ): {
     ms: number;
+    /** In user and system mode, over all its threads and the children that it waited for. */
+    processorMs: number;
     /** The exit status, or minus the signal that ended it. */
     status: number;
     peakBytes: number;

@@ -71,8 +71,8 @@ ${date.slice(0, 16).replace("T", " ")} UTC</p>
 <ul>${commands}${variables}</ul>
 ${scripts.map(renderScript)}
 ${refused.map(({ file, reason }) => html`<h2>${file}</h2><pre>${reason}</pre>\n`)}
-<p class="quiet">A first run is a whole fresh process, start-up and compilation included. Steady time
-is that of a pass once the script has been repeated in one process. Times are medians, with 95%
+<p class="quiet">A first run is a whole fresh process, start-up and compilation included, and
+processor time is what all its threads used. Steady time is that of a pass once the script has been repeated in one process. Times are medians, with 95%
 confidence intervals. The line on a bar is the 99% interval of its speed-up.</p>
 </body></html>
 `.text;

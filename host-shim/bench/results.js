@@ -8,11 +8,12 @@ const { median, speedup, summarize } = require("./statistics.js");
 /**
  * @typedef {import("./statistics.js").Summary} Summary
  * @typedef {import("./statistics.js").Speedup} Speedup
- * @typedef {{ first_run: Speedup, steady: Speedup | null }} Comparison
+ * @typedef {{ first_run: Speedup, processor: Speedup | null, steady: Speedup | null }} Comparison
  *
  * @typedef {object} Result
  * @property {string} name
  * @property {Summary} first_run_ms
+ * @property {Summary} [processor_ms] A file that the first release saved has none.
  * @property {Summary | null} steady_ms
  * @property {number[]} warm_up_ms
  * @property {string | null} note
@@ -52,6 +53,10 @@ function compare(base, other) {
     const [baseSteady, otherSteady] = [base.steady_ms, other.steady_ms];
     return {
         first_run: speedup(base.first_run_ms.samples, other.first_run_ms.samples),
+        processor:
+            base.processor_ms && other.processor_ms
+                ? speedup(base.processor_ms.samples, other.processor_ms.samples)
+                : null,
         steady: baseSteady && otherSteady && speedup(baseSteady.samples, otherSteady.samples),
     };
 }
@@ -72,6 +77,7 @@ function summarizeSamples({ contestant, note, passes, ...samples }) {
     return {
         name: contestant.name,
         first_run_ms: summarize(samples.processMs),
+        processor_ms: summarize(samples.processorMs),
         steady_ms: note ? null : summarize(passes.map(steadyTime)),
         warm_up_ms: note ? [] : warmUpCurve(passes),
         note,
@@ -104,7 +110,9 @@ const hasSamples = (summary) =>
 const isComparable = ({ file, results }) =>
     typeof file === "string" &&
     results.every(
-        (each) => hasSamples(each.first_run_ms) && (!each.steady_ms || hasSamples(each.steady_ms)),
+        ({ first_run_ms, processor_ms, steady_ms }) =>
+            hasSamples(first_run_ms) &&
+            [processor_ms, steady_ms].every((summary) => !summary || hasSamples(summary)),
     );
 
 /** @param {string} path @returns {Report} */
@@ -112,7 +120,7 @@ function loadReport(path) {
     const text = readText(path);
     let report;
     try {
-        report = JSON.parse(text);
+        report = JSON.parse(text.replace(/^\uFEFF/, ""));
         if (report.format === FORMAT && report.scripts.every(isComparable)) {
             return report;
         }

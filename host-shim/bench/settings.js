@@ -10,6 +10,7 @@ const { usageFailure } = require("./failure.js");
  * @typedef {object} Settings
  * @property {Contestant[]} contestants The first is the base of the speed-ups.
  * @property {string[]} files
+ * @property {string} [base]
  * @property {number} [runs]
  * @property {string} [json]
  * @property {string} [html]
@@ -24,9 +25,10 @@ const HELP = `usage: reheat bench [options] FILE...
 
 Times scripts under several configurations and engines, in interleaved fresh processes.
 
-  --config NAME=FLAGS    reheat with these flags; repeatable. The first is the base.
+  --config NAME=FLAGS    reheat with these flags; repeatable.
                          Default: none=--tiers=none, baseline=--tiers=baseline, default=
   --engine NAME=COMMAND  another engine, run as COMMAND FILE; repeatable
+  --base NAME            the configuration or engine to compare with. Default: the first
   --runs N               timed runs of each, at least ${FEWEST_RUNS}. Default: 10, or 6 for slow scripts
   --json FILE            save the results
   --compare FILE         compare with results that --json saved
@@ -76,14 +78,19 @@ function parseRuns(value) {
 const FLAGS = {
     "--config": (settings, value) => settings.contestants.push(parseContestant("config", value)),
     "--engine": (settings, value) => settings.contestants.push(parseContestant("engine", value)),
+    "--base": (settings, value) => (settings.base = value),
     "--runs": (settings, value) => (settings.runs = parseRuns(value)),
     "--json": (settings, value) => (settings.json = value),
     "--html": (settings, value) => (settings.html = value),
     "--compare": (settings, value) => (settings.compare = value),
 };
 
-/** Puts configurations before other engines. @param {Contestant[]} given */
-function lineUp(given) {
+/**
+ * Puts the base first, and then configurations before other engines.
+ * @param {Contestant[]} given
+ * @param {string} [baseName]
+ */
+function lineUp(given, baseName) {
     const configs = given.filter(({ kind }) => kind === "config");
     const engines = given.filter(({ kind }) => kind === "engine");
     const all = [...(configs.length > 0 ? configs : DEFAULT_CONFIGS), ...engines];
@@ -92,7 +99,11 @@ function lineUp(given) {
     if (repeated !== undefined) {
         throw usageFailure(`the name '${repeated}' is used twice`);
     }
-    return all;
+    const base = all[names.indexOf(baseName ?? names[0])];
+    if (!base) {
+        throw usageFailure(`--base takes one of the names ${names.join(", ")}, not '${baseName}'`);
+    }
+    return [base, ...all.filter((contestant) => contestant !== base)];
 }
 
 /** @param {string[]} args */
@@ -121,7 +132,7 @@ function parseSettings(args) {
     if (settings.files.length === 0) {
         throw usageFailure("name at least one script to time (reheat bench --help explains)");
     }
-    return { ...settings, contestants: lineUp(settings.contestants) };
+    return { ...settings, contestants: lineUp(settings.contestants, settings.base) };
 }
 
 module.exports = { FEWEST_RUNS, HELP, parseSettings };

@@ -2,6 +2,7 @@
 const { notesOf, printable, tablesOf } = require("./format.js");
 
 const LEGEND = `first run: median time of a fresh process, start-up and compilation included
+processor: the same runs' time in user and system mode, over all threads
 steady:    median time of a pass once the script has been repeated in one process
 `;
 

@@ -31,6 +31,7 @@ typedef enum flag_id {
     FLAG_STRESS,
     FLAG_STATS,
     FLAG_STATS_JSON,
+    FLAG_CPU_PROF,
     FLAG_EXPOSE_JIT,
     FLAG_COUNT,
 } flag_id;
@@ -39,7 +40,7 @@ static const struct flag {
     char letter;
     const char *name;
     const char *value; /* NULL if the flag takes none */
-    const char *help;  /* NULL if --help leaves the flag out */
+    const char *help;
 } flags[FLAG_COUNT] = {
     [FLAG_HELP] = {'h', "help", NULL, "print this text"},
     [FLAG_VERSION] = {'v', "version", NULL, "print the versions of Reheat and the engine"},
@@ -55,14 +56,15 @@ static const struct flag {
     [FLAG_DUMP] = {'d', "dump", NULL, "print the engine's memory use at exit"},
     [FLAG_DUMP_FLAGS] = {'D', "dump-flags", "HEX", "set the engine's JS_DUMP_* flags"},
     [FLAG_QUIT] = {'q', "quit", NULL, "start the engine and run nothing"},
-    [FLAG_COMPILE] = {'c', "compile", "FILE", NULL},
-    [FLAG_OUT] = {'o', "out", "FILE", NULL},
-    [FLAG_EXE] = {0, "exe", "FILE", NULL},
+    [FLAG_COMPILE] = {'c', "compile", "FILE", "make a standalone executable of the module FILE"},
+    [FLAG_OUT] = {'o', "out", "FILE", "where -c writes it"},
+    [FLAG_EXE] = {0, "exe", "FILE", "a copy of reheat for -c to start from"},
     [FLAG_TIERS] = {0, "tiers", "LIST", "use these tiers (names or paths), or none"},
     [FLAG_JIT] = {0, "jit", "KEY=VALUE", "set an option; repeatable"},
     [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr, swap"},
     [FLAG_STATS] = {0, "stats", NULL, "print statistics to standard error at exit"},
     [FLAG_STATS_JSON] = {0, "stats-json", "FILE", "write them to FILE as JSON"},
+    [FLAG_CPU_PROF] = {0, "cpu-prof", "FILE", "sample where time goes, into a .cpuprofile"},
     [FLAG_EXPOSE_JIT] = {0, "expose-jit", NULL, "define the global jit"},
 };
 
@@ -115,14 +117,20 @@ static const char general_usage[] =
     "       reheat tiers                        list the tier modules and their options\n\n"
     "Runs JavaScript on QuickJS-ng, compiling hot code to machine code.\n";
 
-static void print_help(bool as_node)
+static void print_help(const rh_options *options)
 {
-    puts(as_node ? run_usage : general_usage);
+    /* Programs that look for qjs read its version from the first line. */
+    if (options->as_qjs)
+        printf("QuickJS-ng version %s\nusage: qjs [options] [file [args]]\n\n"
+               "This is Reheat " REHEAT_VERSION ", which compiles hot code to machine code.\n\n",
+               JS_GetVersion());
+    else
+        puts(options->as_node ? run_usage : general_usage);
     puts("Engine options:");
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
         if (id == FLAG_TIERS)
             puts("\nJIT options:");
-        if (flags[id].help && (!as_node || applies_to_run(id)))
+        if (!options->as_node || applies_to_run(id))
             print_flag_help(&flags[id]);
     }
     puts("\nREHEAT_TIERS acts as --tiers, and REHEAT_OPTIONS as space-separated --jit settings.\n"
@@ -181,10 +189,13 @@ static void apply_flag(rh_options *options, flag_id id, const char *value)
         reject_flag(id, "does not apply to 'reheat run'");
     switch (id) {
     case FLAG_HELP:
-        print_help(options->as_node);
+        print_help(options);
         exit(EXIT_SUCCESS);
     case FLAG_VERSION:
-        printf("reheat %s (QuickJS-ng %s)\n", REHEAT_VERSION, JS_GetVersion());
+        if (options->as_qjs)
+            puts(JS_GetVersion());
+        else
+            printf("reheat %s (QuickJS-ng %s)\n", REHEAT_VERSION, JS_GetVersion());
         exit(EXIT_SUCCESS);
     case FLAG_EVAL:
         options->expression = value;
@@ -223,9 +234,14 @@ static void apply_flag(rh_options *options, flag_id id, const char *value)
         options->quit = true;
         break;
     case FLAG_COMPILE:
+        options->file_to_compile = value;
+        break;
     case FLAG_OUT:
+        options->output_path = value;
+        break;
     case FLAG_EXE:
-        reject_flag(id, "is not supported: reheat does not make standalone executables");
+        options->base_executable = value;
+        break;
     case FLAG_TIERS:
         set_tiers(options->jit_config, value);
         break;
@@ -241,6 +257,9 @@ static void apply_flag(rh_options *options, flag_id id, const char *value)
     case FLAG_STATS_JSON:
         set_jit_option(options->jit_config, "stats-json=", value);
         break;
+    case FLAG_CPU_PROF:
+        set_jit_option(options->jit_config, "cpu-prof=", *value ? value : "reheat.cpuprofile");
+        break;
     case FLAG_EXPOSE_JIT:
         options->expose_jit = true;
         break;
@@ -252,8 +271,8 @@ static void apply_flag(rh_options *options, flag_id id, const char *value)
 /* `attached` is the value that shared an argument with the flag, or NULL. */
 static const char *take_value(parser *p, flag_id id, const char *attached)
 {
-    /* In qjs, -D never takes the next argument. */
-    if (attached || id == FLAG_DUMP_FLAGS)
+    /* In qjs, -D never takes the next argument, and neither does --cpu-prof in Node.js. */
+    if (attached || id == FLAG_DUMP_FLAGS || id == FLAG_CPU_PROF)
         return attached ? attached : "";
     if (p->next == p->options->argc)
         reject_flag(id, "needs a value");
@@ -306,12 +325,29 @@ static void parse_short_flags(parser *p, const char *letters)
     }
 }
 
-void rh_parse_options(rh_options *options, int argc, char **argv)
+static void check_compile_flags(const rh_options *options)
 {
+    if (options->file_to_compile && !options->output_path)
+        reject_flag(FLAG_COMPILE, "needs -o PROGRAM");
+    if (!options->file_to_compile && (options->output_path || options->base_executable))
+        reject_flag(options->output_path ? FLAG_OUT : FLAG_EXE, "needs -c FILE");
+}
+
+bool rh_is_named_qjs(const char *argv0)
+{
+    const char *slash = strrchr(argv0, '/');
+    return strcmp(slash ? slash + 1 : argv0, "qjs") == 0;
+}
+
+void rh_parse_options(rh_options *options, int argc, char **argv, bool is_standalone)
+{
+    bool as_qjs = rh_is_named_qjs(argv[0]);
     *options = (rh_options){
         .argc = argc,
         .argv = argv,
-        .as_node = argc > 1 && strcmp(argv[1], "run") == 0,
+        .as_node = !is_standalone && !as_qjs && argc > 1 && strcmp(argv[1], "run") == 0,
+        .as_qjs = as_qjs,
+        .is_standalone = is_standalone,
         .includes = calloc(argc, sizeof *options->includes),
         .memory_limit = -1,
         .stack_size = -1,
@@ -324,6 +360,11 @@ void rh_parse_options(rh_options *options, int argc, char **argv)
     if (!reheat_config_read_environment(options->jit_config, &error))
         rh_fail_setup("%s", error.message);
 
+    if (is_standalone) {
+        options->script_argc = argc;
+        options->script_argv = argv;
+        return;
+    }
     parser p = {options, options->as_node ? 2 : 1};
     while (p.next < argc && argv[p.next][0] == '-' && argv[p.next][1]) {
         const char *argument = argv[p.next++];
@@ -334,6 +375,7 @@ void rh_parse_options(rh_options *options, int argc, char **argv)
         else
             parse_short_flags(&p, argument + 1);
     }
+    check_compile_flags(options);
     options->script_argc = argc - p.next;
     options->script_argv = argv + p.next;
     if (options->as_node && options->script_argc == 0)

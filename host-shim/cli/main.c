@@ -9,10 +9,11 @@
 #include "host-shim/cli/allocator.h"
 #include "host-shim/cli/control.h"
 #include "host-shim/cli/flags.h"
+#include "host-shim/cli/packer.h"
 #include "host-shim/cli/repl.h"
+#include "host-shim/cli/standalone.h"
 #include "host-shim/cli/stats_report.h"
 #include "host-shim/cli/tier_list.h"
-#include "host-shim/ffi/module.h"
 #include "host-shim/node/run.h"
 #include "host-shim/program/globals.h"
 #include "host-shim/program/source.h"
@@ -42,7 +43,7 @@ static JSRuntime *new_worker_runtime(void)
 static JSContext *new_context(JSRuntime *rt)
 {
     /* A worker sets its loader after it has made its runtime, so ours is set here. */
-    JS_SetModuleLoaderFunc2(rt, NULL, rh_load_module_or_ffi, js_module_check_attributes, NULL);
+    JS_SetModuleLoaderFunc2(rt, NULL, rh_load_carried_module, js_module_check_attributes, NULL);
     JSContext *ctx = rh_new_program_context(rt, &options);
     if (ctx && options.expose_jit && jit_attached && !reheat_expose(ctx)) {
         JS_FreeContext(ctx);
@@ -95,7 +96,11 @@ static bool run_program(JSContext *ctx)
         rh_run_node_program(ctx, &options);
         return false;
     }
+    if (options.file_to_compile)
+        return rh_pack_standalone(ctx, &options);
     js_std_add_helpers(ctx, options.script_argc, options.script_argv);
+    if (options.is_standalone)
+        return rh_run_standalone(ctx) && rh_run_event_loop(ctx);
     if (options.std_globals && !rh_define_std_globals(ctx))
         return false;
     if (!run_sources(ctx))
@@ -146,18 +151,27 @@ static void print_instantiation_times(void)
            ms[0] + ms[1] + ms[2] + ms[3], ms[0], ms[1], ms[2], ms[3]);
 }
 
+/* `run` is not here: it shares the flags and the runtime of the program itself. */
+static const struct subcommand {
+    const char *name;
+    int (*main)(int argc, char **argv);
+} subcommands[] = {
+    {"bench", rh_bench_main},
+    {"conform", rh_conform_main},
+    {"control", rh_control_main},
+    {"tiers", rh_tiers_main},
+};
+
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "conform") == 0)
-        return rh_conform_main(argc - 1, argv + 1);
-    if (argc > 1 && strcmp(argv[1], "bench") == 0)
-        return rh_bench_main(argc - 1, argv + 1);
-    if (argc > 1 && strcmp(argv[1], "control") == 0)
-        return rh_control_main(argc - 1, argv + 1);
-    if (argc > 1 && strcmp(argv[1], "tiers") == 0)
-        return rh_tiers_main(argc - 1, argv + 1);
+    bool is_standalone = rh_start_standalone();
+    bool has_subcommands = argc > 1 && !is_standalone && !rh_is_named_qjs(argv[0]);
+    for (size_t i = 0; has_subcommands && i < sizeof subcommands / sizeof *subcommands; i++) {
+        if (strcmp(argv[1], subcommands[i].name) == 0)
+            return subcommands[i].main(argc - 1, argv + 1);
+    }
 
-    rh_parse_options(&options, argc, argv);
+    rh_parse_options(&options, argc, argv, is_standalone);
     js_std_set_worker_new_runtime_func(new_worker_runtime);
     js_std_set_worker_new_context_func(new_context);
     JSRuntime *rt = new_main_runtime();

@@ -5,6 +5,8 @@ declare module "qjs:std" {
         puts(text: string): void;
         flush(): void;
         error(): boolean;
+        fileno(): number;
+        readAsString(): string;
         close(): number;
     }
     export const out: File;

@@ -25,7 +25,12 @@ typedef struct rh_options {
     int script_argc; /* the file to run and what follows it */
     char **script_argv;
 
-    bool as_node; /* the `run` subcommand */
+    bool as_node;       /* the `run` subcommand */
+    bool as_qjs;        /* started by the name qjs */
+    bool is_standalone; /* runs what `reheat -c` put in it, and has no flags */
+    const char *file_to_compile;
+    const char *output_path;
+    const char *base_executable;
     const char *expression;
     const char **includes;
     int include_count;

@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { stock } from "../../suites/programs.mjs";
+import { reference } from "../../suites/programs.mjs";
 import { again, conform, makeCheckout, makeFolder, summarize } from "./made-up-suites.mjs";
 
 const good = { "z.js": "console.log('fine', 1)", "z.out": "fine 1\n" };
 
 for (const mode of [[], ["--bytecode"]]) {
-    test(`programs print what they print on qjs-stock with [${mode}]`, () => {
+    test(`programs print what they print on qjs-reference with [${mode}]`, () => {
         const programs = {
             "script.js": "with ({ a: 1 }) print(a, typeof gc, scriptArgs.length)",
             "timers.js": "import * as os from 'qjs:os'; os.setTimeout(() => print(2), 0); print(1)",
@@ -19,7 +19,7 @@ for (const mode of [[], ["--bytecode"]]) {
         const sources = makeFolder(files);
         const outputs = Object.keys(programs).map((name) => [
             name.replace(/\.m?js$/, ".out"),
-            stock([`${sources}/${name}`]).stdout,
+            reference([`${sources}/${name}`]).stdout,
         ]);
         const folder = makeFolder({ ...files, ...Object.fromEntries(outputs) });
         const { status, findings, lastRow } = conform([...again, ...mode, folder]);
@@ -27,6 +27,12 @@ for (const mode of [[], ["--bytecode"]]) {
         assert.deepEqual([status, lastRow.passed], [0, outputs.length]);
     });
 }
+
+test("a program can import reheat:ffi", () => {
+    const source = "import { dlopen } from 'reheat:ffi'; print(typeof dlopen)";
+    const folder = makeFolder({ "a.mjs": source, "a.out": "function\n" });
+    assert.equal(conform([...again, folder]).lastRow.passed, 1);
+});
 
 test("a program that could be either is a classic script", () => {
     const folder = makeFolder({ "a.js": "print(this === globalThis)", "a.out": "true\n" });
@@ -53,6 +59,7 @@ test("a program that fails after printing its x.out is no difference", () => {
         "exits.out": "",
         "throws.js": "throw new Error('late')",
         "throws.out": "",
+        ...good,
     });
     const { status, findings, lastRow } = conform([...again, folder]);
     assert.deepEqual([status, lastRow.engine_fails], [0, 2]);

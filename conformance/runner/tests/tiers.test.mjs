@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";
 
-import { buildDir } from "../../suites/programs.mjs";
+import { buildDir, save } from "../../suites/programs.mjs";
 import { conform, makeCheckout, makeFolder, summarize, withMetadata } from "./made-up-suites.mjs";
 
 const wrongModule = path.join(buildDir, "tests/wrong-tier.so");
@@ -40,6 +40,17 @@ test("a wrong result is told apart from the engine's own failure", () => {
     const { compiled, declined, tests_entered } = lastRow.tiers.wrong;
     assert.ok(compiled >= 3 && declined > 0);
     assert.equal(tests_entered, 3);
+});
+
+test("a fault that a verifier finds is a problem, though the result is right", () => {
+    const body = "function ten(a, b, c, d, e, f, g, h, i, j) { return a } print(last(ten))";
+    const paths = [makeCheckout({ "a.js": script(body) }), save("ten.js", declarations + body)];
+    for (const host of [[], ["--host", `"${path.join(buildDir, "reheat")}"`]]) {
+        const { status, findings } = conform([...wrong, ...host, ...paths]);
+        assert.equal(status, 1);
+        assert.deepEqual(summarize(findings), ["test/a.js wrong crashed", "ten.js wrong crashed"]);
+        assert.match(findings[0].detail, /^verifier: a made-up fault/);
+    }
 });
 
 test("a wrong result is caught in a program, and in loaded bytecode", () => {

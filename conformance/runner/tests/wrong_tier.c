@@ -6,6 +6,7 @@ enum {
     PARAMETERS_TO_ANSWER_WRONGLY = 7,
     PARAMETERS_TO_CRASH = 8,
     PARAMETERS_TO_HANG = 9,
+    PARAMETERS_TO_FAIL_VERIFIER = 10,
     WRONG_ANSWER = 42,
 };
 
@@ -38,6 +39,8 @@ static void emit_fault(rh_masm *m, const rh_layout *layout, uint32_t parameters)
 static const char *compile(const rh_host *host, const rh_request *request, rh_artifact *artifact)
 {
     uint32_t parameters = request->function->argument_count;
+    if (parameters == PARAMETERS_TO_FAIL_VERIFIER)
+        return "verifier: a made-up fault";
     if (request->entry != RH_NO_INSTRUCTION || parameters < PARAMETERS_TO_ANSWER_WRONGLY ||
         parameters > PARAMETERS_TO_HANG)
         return "it has no fault for this function";
