@@ -56,6 +56,7 @@ declare module "qjs:os" {
     export function clearTimeout(id: number): void;
 }
 
+declare module "qjs:bjson";
 declare module "reheat:ffi";
 
 // What node/npm/bundle.mjs makes of the npm packages.

@@ -97,12 +97,9 @@ RH_NATIVE(write_data)
 }
 
 /* Pipes and the files of /proc have no size, so the size is only a first guess. */
-RH_NATIVE(read_to_end)
+static JSValue read_all(JSContext *ctx, int descriptor, bool as_text)
 {
-    int32_t descriptor;
     struct stat status;
-    if (JS_ToInt32(ctx, &descriptor, argv[0]) < 0)
-        return JS_EXCEPTION;
     size_t capacity = 4096 + (fstat(descriptor, &status) == 0 ? status.st_size : 0);
     uint8_t *bytes = js_malloc(ctx, capacity);
     size_t size = 0;
@@ -121,10 +118,31 @@ RH_NATIVE(read_to_end)
         return JS_EXCEPTION;
     JSValue result = rh_result_of(ctx, count);
     if (count == 0)
-        result = JS_ToBool(ctx, argv[1]) ? rh_decode_utf8(ctx, bytes, size)
-                                         : JS_NewArrayBufferCopy(ctx, bytes, size);
+        result =
+            as_text ? rh_decode_utf8(ctx, bytes, size) : JS_NewArrayBufferCopy(ctx, bytes, size);
     js_free(ctx, bytes);
     return result;
+}
+
+RH_NATIVE(read_to_end)
+{
+    int32_t descriptor;
+    if (JS_ToInt32(ctx, &descriptor, argv[0]) < 0)
+        return JS_EXCEPTION;
+    return read_all(ctx, descriptor, JS_ToBool(ctx, argv[1]));
+}
+
+RH_NATIVE(read_text)
+{
+    char *path = rh_to_path(ctx, argv[0]);
+    if (!path)
+        return JS_EXCEPTION;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    JSValue text = descriptor < 0 ? rh_result_of(ctx, descriptor) : read_all(ctx, descriptor, true);
+    if (descriptor >= 0)
+        close(descriptor);
+    js_free(ctx, path);
+    return text;
 }
 
 /* In milliseconds, or as a BigInt of nanoseconds. */
@@ -261,6 +279,7 @@ bool rh_add_file_functions(JSContext *ctx, JSValueConst native)
     static const JSCFunctionListEntry functions[] = {
         JS_CFUNC_DEF("read", 3, read_bytes),
         JS_CFUNC_DEF("readToEnd", 2, read_to_end),
+        JS_CFUNC_DEF("readText", 1, read_text),
         JS_CFUNC_DEF("write", 3, write_data),
         JS_CFUNC_DEF("stat", 3, get_status),
         JS_CFUNC_DEF("readdir", 1, list_folder),

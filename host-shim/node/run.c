@@ -8,6 +8,8 @@
 #include "host-shim/program/globals.h"
 #include "quickjs-libc.h"
 
+/* Start-up makes no garbage, and would pass the engine's first threshold. */
+#define FIRST_COLLECTION_BYTES (1 << 20)
 #define LARGEST_STACK ((rlim_t)8 << 20)
 
 /* The engine's default of 1 MiB holds far fewer frames than Node's does, so use the stack that the
@@ -25,6 +27,7 @@ void rh_run_node_program(JSContext *ctx, const rh_options *options)
 {
     if (options->stack_size < 0)
         widen_stack(JS_GetRuntime(ctx));
+    JS_SetGCThreshold(JS_GetRuntime(ctx), FIRST_COLLECTION_BYTES);
     JSValue native = JS_NewObject(ctx);
     JSValue hooks = JS_NewObject(ctx);
     rh_install_hooks(ctx, hooks);

@@ -84,5 +84,11 @@ require("./show-each.js")({
             _resolveFilename(name === "alias" ? "os" : name, ...rest);
         return require("alias") === require("os");
     },
+    searched: () => [require.resolve.paths("./a")[0] === __dirname, require.resolve.paths("fs")],
+    serialize() {
+        const v8 = require("v8");
+        const value = { map: new Map([[1n, new Date(0)]]), set: new Set(["é"]), pattern: /a/g };
+        return v8.deserialize(v8.serialize(Object.assign(value, { self: value })));
+    },
     dataUrl: async () => (await import("data:text/javascript,export default 1")).default,
 });

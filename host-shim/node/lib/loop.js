@@ -3,7 +3,6 @@
 // A turn runs timers, then ready descriptors and finished file operations, then immediates. After
 // each callback come all ticks, then all microtasks. Waiting is left to the engine's event loop,
 // which starts a turn when a timer is due, a descriptor is ready or a signal arrives.
-const os = require("qjs:os");
 const native = require("./native.js");
 
 /**
@@ -138,6 +137,7 @@ function runTurns(slackMs = 0) {
 
     // The engine's loop ends only when it has nothing to wait for.
     state.watchers?.setWakeUp(hasWorkLater() ? runTurns : null);
+    const os = require("qjs:os");
     os.clearTimeout(wakeUp);
     const delay = state.timers?.msToNextTimer() ?? Infinity;
     if (hasWorkLater() && delay < Infinity) {

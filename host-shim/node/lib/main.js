@@ -2,31 +2,16 @@
 //
 // Start-up loads only this file and what it requires at the top. All else loads on first use.
 const { installStackHooks } = require("./errors/stack-hooks.js");
-const { defineLazily } = require("./lazy.js");
+const { defineEachLazily } = require("./lazy.js");
 const loop = require("./loop.js");
 const { loadMain } = require("./module/commonjs.js");
 const native = require("./native.js");
 
-/** The file that exports each global. */
-const GLOBALS = {
-    "./buffer/blob.js": ["Blob", "File"],
-    "./buffer/index.js": ["Buffer"],
-    "./buffer/text-codec.js": ["TextDecoder", "TextEncoder"],
-    "./events/abort.js": ["AbortController", "AbortSignal"],
-    "./events/target.js": ["CustomEvent", "Event", "EventTarget"],
-    "./globals.js": ["Intl", "MessageChannel", "console", "crypto", "process", "structuredClone"],
-    "./npm/web-streams.bundle.js": ["ReadableStream", "TransformStream", "WritableStream"],
-    "./perf-hooks.js": ["performance"],
-    "./timers/index.js": [
-        "clearImmediate",
-        "clearInterval",
-        "clearTimeout",
-        "setImmediate",
-        "setInterval",
-        "setTimeout",
-    ],
-    "./url/whatwg.js": ["URL", "URLSearchParams"],
-};
+const GLOBALS =
+    "AbortController AbortSignal Blob Buffer CustomEvent Event EventTarget File Intl \
+MessageChannel ReadableStream TextDecoder TextEncoder TransformStream URL URLSearchParams \
+WritableStream clearImmediate clearInterval clearTimeout console crypto performance process \
+setImmediate setInterval setTimeout structuredClone";
 
 for (const name of ["argv0", "execArgv", "gc", "navigator"]) {
     Reflect.deleteProperty(globalThis, name);
@@ -35,11 +20,7 @@ for (const name of ["print", "scriptArgs"]) {
     Object.defineProperty(globalThis, name, { enumerable: false });
 }
 Object.assign(globalThis, { global: globalThis });
-for (const [file, names] of Object.entries(GLOBALS)) {
-    for (const name of names) {
-        defineLazily(globalThis, { [name]: () => require(file)[name] });
-    }
-}
+defineEachLazily(globalThis, GLOBALS.split(" "), (name) => require("./globals.js")(name));
 installStackHooks(Error);
 require("./intl/hooks.js");
 

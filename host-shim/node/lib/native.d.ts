@@ -58,6 +58,7 @@ export type Path = string | Uint8Array;
 export function read(descriptor: number, bytes: Uint8Array, position: number): number;
 export function readToEnd(descriptor: number, asText: true): string | number;
 export function readToEnd(descriptor: number, asText: false): ArrayBuffer | number;
+export function readText(path: string): string | number;
 /** Writes all of the data. */
 export function write(descriptor: number, data: string | Uint8Array, position: number): number;
 /** The fields of fs.Stats, in their order. As BigInts, the times are in nanoseconds. */

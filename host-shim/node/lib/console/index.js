@@ -1,5 +1,4 @@
 // The console. Strings and numbers are printed without loading the inspector.
-const os = require("qjs:os");
 const { now, state } = require("../loop.js");
 const native = require("../native.js");
 
@@ -140,7 +139,7 @@ function standardOutput(descriptor, name) {
             }
         },
         hasColors() {
-            isTerminal ??= os.isatty(descriptor);
+            isTerminal ??= require("qjs:os").isatty(descriptor);
             return isTerminal && require("../process/index.js")[name].hasColors();
         },
     };

@@ -5,7 +5,7 @@ const { checkInteger } = require("../errors/checks.js");
 const { checkCall, outOfRange } = require("../errors/index.js");
 const { toView } = require("../fs/arguments.js");
 const { callLater } = require("../fs/later.js");
-const { defineLazily } = require("../lazy.js");
+const { defineEachLazily, defineLazily } = require("../lazy.js");
 const native = require("../native.js");
 
 const hashes = () => require("./hashes.js");
@@ -107,9 +107,7 @@ const crypto = {
 };
 const FROM_LIBRARY =
     "Hash Hmac createHash createHmac getHashes hash pbkdf2Sync scryptSync timingSafeEqual";
-for (const name of FROM_LIBRARY.split(" ")) {
-    defineLazily(crypto, { [name]: () => Reflect.get(hashes(), name) }, true);
-}
+defineEachLazily(crypto, FROM_LIBRARY.split(" "), (name) => Reflect.get(hashes(), name), true);
 defineLazily(
     crypto,
     { constants: () => ({ ...require("../npm/constants.bundle.js").crypto }) },

@@ -2,13 +2,14 @@
 // an underscore, so each step goes through them, as in Node.
 const native = require("../native.js");
 const packages = require("./packages.js");
-const path = require("../path/index.js");
-const { extensions, isBuiltin, locate } = require("./resolve.js");
+const path = require("../path/basics.js");
+
+const lookup = () => require("./lookup.js");
 
 /** @typedef {Module | null | undefined} Parent */
 
-/** The file that each folder's specifiers led to. @type {Map<string, string>} */
-const resolutions = new Map();
+/** `require.extensions`: how to load each kind of file. @type {Record<string, Function>} */
+const extensions = Object.create(null);
 /** @type {Module | undefined} */
 let mainModule;
 let mainPath = "";
@@ -40,72 +41,16 @@ function compileUnlessModule(source, filename, format) {
     }
 }
 
-/** @param {string} specifier @param {Parent} parent */
-function notFound(specifier, parent) {
-    const requireStack = [];
-    for (let each = parent; each; each = each.parent) {
-        requireStack.push(each.filename ?? each.id);
-    }
-    const trail = parent ? `\nRequire stack:\n- ${requireStack.join("\n- ")}` : "";
-    const error = new Error(`Cannot find module '${specifier}'${trail}`);
-    return Object.assign(error, { code: "MODULE_NOT_FOUND", requireStack });
-}
-
-/** @param {unknown} specifier @returns {asserts specifier is string} */
-function checkSpecifier(specifier) {
-    if (typeof specifier !== "string") {
-        throw require("../errors/index.js").invalidType("id", "of type string", specifier);
-    }
-    if (specifier === "") {
-        const problem = "must be a non-empty string";
-        throw require("../errors/index.js").invalidValue("id", specifier, problem);
-    }
-}
-
-const globalFolders = () =>
-    require("qjs:std").getenv("NODE_PATH")?.split(":").filter(Boolean) ?? [];
-
-/** @param {Parent} parent */
-const folderOf = (parent) => (parent?.filename ? path.dirname(parent.filename) : path.resolve());
-
-/** @param {string} specifier @param {string} folder @param {string[]} moduleFolders */
-function findFile(specifier, folder, moduleFolders) {
-    const found = locate(specifier, folder, [...moduleFolders, ...globalFolders()], "require");
-    if (!found || isBuiltin(found)) {
-        return found;
-    }
-    return packages.kindOf(found) === "file" ? packages.realPath(found) : undefined;
-}
-
-/** @param {string} specifier @param {Parent} parent @param {boolean} [_isMain] @param {{ paths?: string[] }} [options] */
-function resolveFilename(specifier, parent, _isMain, options) {
-    if (!options?.paths) {
-        const found = findFile(specifier, folderOf(parent), parent?.paths ?? []);
-        if (found) {
-            return found;
-        }
-    }
-    for (const each of options?.paths ?? []) {
-        const folder = path.resolve(each);
-        const found = findFile(specifier, folder, Module._nodeModulePaths(folder));
-        if (found) {
-            return found;
-        }
-    }
-    throw notFound(specifier, parent);
-}
-
 /** @param {Module} owner */
 function makeRequire(owner) {
     /** @param {string} specifier */
     const load = (specifier) => owner.require(specifier);
     /** @param {unknown} specifier @param {{ paths?: string[] }} [options] */
     const resolve = (specifier, options) => {
-        checkSpecifier(specifier);
-        return Module._resolveFilename(specifier, owner, false, options);
+        return Module._resolveFilename(lookup().checkSpecifier(specifier), owner, false, options);
     };
     /** @param {string} specifier */
-    resolve.paths = (specifier) => (isBuiltin(specifier) ? null : owner.paths);
+    resolve.paths = (specifier) => lookup().searchedFolders(specifier, owner);
     return Object.assign(load, { resolve, main: mainModule, extensions, cache: Module._cache });
 }
 
@@ -127,50 +72,10 @@ function loadIntoCache(loading, filename, load) {
     }
 }
 
-/** @param {string} filename @param {Parent} [parent] */
-function loadFile(filename, parent) {
-    const known = Module._cache[filename];
-    if (known) {
-        if (parent?.children && !parent.children.includes(known)) {
-            parent.children.push(known);
-        }
-        return known.exports;
-    }
-    const loading = new Module(filename, parent);
-    loadIntoCache(loading, filename, () => loading.load(filename));
-    return loading.exports;
-}
-
-/** @param {string} specifier @param {Parent} parent @param {boolean} [isMain] */
-function load(specifier, parent, isMain = false) {
-    if (specifier === "reheat:ffi" || specifier.startsWith("qjs:")) {
-        return require(specifier);
-    }
-    const key = `${parent?.path}\0${specifier}`;
-    let found = resolutions.get(key);
-    if (!found || !Module._cache[found]) {
-        found = Module._resolveFilename(specifier, parent, isMain);
-        resolutions.set(key, found);
-    }
-    return isBuiltin(found) && !Module._cache[found]
-        ? require("./builtins.js").loadBuiltin(found)
-        : loadFile(found, parent);
-}
-
 /** @param {Module} owner @param {Function} body @param {string} filename */
 function runBody(owner, body, filename) {
     const { exports } = owner;
     return body.call(exports, exports, makeRequire(owner), owner, filename, path.dirname(filename));
-}
-
-/** The longest of the file's extensions that has a loader. @param {string} filename */
-function extensionOf(filename) {
-    const name = path.basename(filename);
-    let dot = name.indexOf(".", 1);
-    while (dot >= 0 && !extensions[name.slice(dot)]) {
-        dot = name.indexOf(".", dot + 1);
-    }
-    return dot < 0 ? ".js" : name.slice(dot);
 }
 
 class Module {
@@ -196,14 +101,13 @@ class Module {
     /** @param {string} filename */
     load(filename) {
         place(this, filename);
-        extensions[extensionOf(filename)](this, filename);
+        extensions[lookup().extensionOf(filename)](this, filename);
         this.loaded = true;
     }
 
     /** @param {unknown} specifier */
     require(specifier) {
-        checkSpecifier(specifier);
-        return Module._load(specifier, this, false);
+        return Module._load(lookup().checkSpecifier(specifier), this, false);
     }
 
     /** @param {string} source @param {string} filename @param {string} [format] */
@@ -219,8 +123,11 @@ class Module {
     /** @type {Record<string, Module>} */
     static _cache = Object.create(null);
     static _extensions = extensions;
-    static _load = load;
-    static _resolveFilename = resolveFilename;
+    /** @type {(specifier: string, parent: Parent, isMain?: boolean) => any} */
+    static _load = (specifier, parent, isMain) => lookup().load(specifier, parent, isMain);
+    /** @type {(specifier: string, parent: Parent, isMain?: boolean, options?: object) => string} */
+    static _resolveFilename = (specifier, parent, _, options) =>
+        lookup().resolveFilename(specifier, parent, options);
     static _nodeModulePaths = (/** @type {string} */ folder) =>
         packages.moduleFoldersOf(path.resolve(folder));
 }
@@ -251,11 +158,10 @@ extensions[".node"] = (_, filename) => {
 /** @param {string} file @param {boolean} isHooked Whether a module has run that may have hooked `require`. */
 function loadMain(file, isHooked = false) {
     const absolute = path.resolve(file);
-    const found = locate(absolute, "/", [], "require");
-    if (!found) {
-        throw notFound(absolute, undefined);
-    }
-    const filename = packages.realPath(found);
+    const filename =
+        packages.kindOf(absolute) === "file"
+            ? packages.realPath(absolute)
+            : lookup().resolveFilename(absolute, undefined);
     mainPath = filename;
     const main = Object.assign(place(new Module(filename, null), filename), { id: "." });
     const format = packages.declaredFormat(filename);
@@ -278,9 +184,8 @@ function loadMain(file, isHooked = false) {
 module.exports = {
     Module,
     compileUnlessModule,
-    findFile,
-    globalFolders,
-    loadFile,
+    extensions,
+    loadIntoCache,
     loadMain,
     mainFilename: () => mainPath || path.resolve("[eval]"),
     mainModule: () => mainModule,

@@ -3,7 +3,7 @@
 // The engine names a module by its real path, or "node:NAME". CommonJS, JSON and built-in modules
 // get a facade: a generated ES module that loads the real one when its turn comes.
 const { isBuiltin, loadBuiltin } = require("./builtins.js");
-const { compileUnlessModule, loadFile, mainFilename } = require("./commonjs.js");
+const { compileUnlessModule, mainFilename } = require("./commonjs.js");
 const { fileURLToPath, pathToHref } = require("../url/file-url.js");
 const loop = require("../loop.js");
 const native = require("../native.js");
@@ -187,7 +187,8 @@ function whileRunning(name, action) {
 function fillMeta(meta, name) {
     const filename = fileOf(name);
     if (facades.has(name)) {
-        const loadReal = () => (isBuiltin(name) ? loadBuiltin(name) : loadFile(filename));
+        const loadReal = () =>
+            isBuiltin(name) ? loadBuiltin(name) : require("./lookup.js").loadFile(filename);
         Object.assign(meta, { load: () => whileRunning(name, loadReal) });
         return;
     }

@@ -2,8 +2,8 @@
 const { invalidValue } = require("../errors/index.js");
 const path = require("../path/index.js");
 const { builtinNames, isKnown } = require("./builtins.js");
-const { Module, findFile, globalFolders, makeRequire, place } = require("./commonjs.js");
-const { isPath } = require("./resolve.js");
+const { Module, makeRequire, place } = require("./commonjs.js");
+const { findFile, globalFolders, searchedFolders } = require("./lookup.js");
 
 const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
@@ -31,16 +31,6 @@ function findPath(specifier, folders) {
     return false;
 }
 
-/** @param {string} specifier @param {InstanceType<typeof Module>} [parent] */
-function resolveLookupPaths(specifier, parent) {
-    if (isKnown(specifier)) {
-        return null;
-    }
-    return isPath(specifier)
-        ? [path.dirname(parent?.filename ?? "")]
-        : [...(parent?.paths ?? []), ...globalFolders()];
-}
-
 module.exports = Object.assign(Module, {
     Module,
     builtinModules: builtinNames,
@@ -56,5 +46,7 @@ module.exports = Object.assign(Module, {
     // NODE_PATH is read at every search.
     _initPaths() {},
     _pathCache: Object.create(null),
-    _resolveLookupPaths: resolveLookupPaths,
+    /** @param {string[] | undefined} specifiers */
+    _preloadModules: (specifiers) => specifiers?.forEach(createRequire(path.resolve("[preload]"))),
+    _resolveLookupPaths: searchedFolders,
 });

@@ -76,6 +76,7 @@ module.exports = {
         rootCertificates: [],
     }),
     v8: () => ({
+        ...require("../util/serialize.js"),
         cachedDataVersionTag: () => 0,
         getHeapStatistics,
         // V8's flags tune V8.

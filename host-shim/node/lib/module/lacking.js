@@ -66,8 +66,8 @@ const LACKING = {
     trace_events: "createTracing getEnabledCategories",
     URL: "createObjectURL revokeObjectURL",
     util: "MIMEParams MIMEType transferableAbortController transferableAbortSignal",
-    v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer deserialize
-        getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics queryObjects serialize
+    v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer
+        getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics queryObjects
         setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`,
     vm: "measureMemory",
     wasi: "WASI",

@@ -15,8 +15,7 @@ const WITHOUT_EFFECT =
 function evaluate(source, prints) {
     const { builtinNames, loadBuiltin } = require("./builtins.js");
     const names = builtinNames.filter((name) => /^[a-z]\w*$/.test(name) && !(name in globalThis));
-    const makers = Object.fromEntries(names.map((name) => [name, () => loadBuiltin(name)]));
-    require("../lazy.js").defineLazily(globalThis, makers);
+    require("../lazy.js").defineEachLazily(globalThis, names, loadBuiltin);
     const owner = place(new Module("[eval]"), path.resolve("[eval]"));
     Object.assign(globalThis, {
         module: owner,
@@ -50,7 +49,6 @@ function takeOptions(args) {
 
 /** @param {string[]} args */
 function runWithOptions(args) {
-    const requireHere = makeRequire(place(new Module(), path.resolve("[preload]")));
     const preloads = [];
     let source;
     let prints = false;
@@ -59,7 +57,7 @@ function runWithOptions(args) {
             console.log(process.version);
             return;
         } else if (name === "-r" || name === "--require") {
-            preloads.push(() => requireHere(value));
+            preloads.push(() => require("./index.js")._preloadModules([value]));
         } else if (name === "--import") {
             preloads.push(() => native.importNow(value));
         } else if (WITH_VALUE.includes(name)) {

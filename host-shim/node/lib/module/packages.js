@@ -1,9 +1,11 @@
 // Reads the files that modules come from, and finds the package that each belongs to.
-const os = require("qjs:os");
 const native = require("../native.js");
-const { dirname, join } = require("../path/index.js");
+const { dirname } = require("../path/basics.js");
 
 /** @typedef {{ folder: string, path: string, manifest: any }} Package */
+
+const S_IFMT = 0o170000;
+const S_IFDIR = 0o40000;
 
 /** @type {Map<string, Package | null>} */
 const packages = new Map();
@@ -14,19 +16,20 @@ function kindOf(path) {
     if (typeof status === "number") {
         return null;
     }
-    return (status[1] & os.S_IFMT) === os.S_IFDIR ? "folder" : "file";
+    return (status[1] & S_IFMT) === S_IFDIR ? "folder" : "file";
 }
 
 /** A pipe such as /dev/stdin has no real path. @param {string} path */
-const realPath = (path) => os.realpath(path)[0] || path;
+function realPath(path) {
+    const real = native.realpath(path);
+    return typeof real === "string" ? real : path;
+}
 
 /** Returns the text without a byte order mark. @param {string} path */
 function readSource(path) {
-    const descriptor = os.open(path, 0, 0);
-    const text = descriptor < 0 ? descriptor : native.readToEnd(descriptor, true);
-    os.close(descriptor);
+    const text = native.readText(path);
     if (typeof text === "number") {
-        throw require("../errors/index.js").systemError(text, descriptor < 0 ? "open" : "read", path);
+        throw require("../errors/index.js").systemError(text, "open", path);
     }
     return text.startsWith("\ufeff") ? text.slice(1) : text;
 }
@@ -45,7 +48,7 @@ function readJson(path) {
 /** The package whose package.json is in this very folder. @param {string} folder */
 function packageAt(folder) {
     if (!packages.has(folder)) {
-        const path = join(folder, "package.json");
+        const path = `${folder === "/" ? "" : folder}/package.json`;
         packages.set(
             folder,
             kindOf(path) === "file" ? { folder, path, manifest: readJson(path) ?? {} } : null,

@@ -1,17 +1,15 @@
 // Turns a specifier into a path, for `require` and for `import`.
+const { extensions } = require("./commonjs.js");
 const { kindOf, packageAt, scopeOf } = require("./packages.js");
 const path = require("../path/index.js");
 
 /** @typedef {import("./package-maps.js").Condition} Condition */
 
-/** `require.extensions`: how to load each kind of file. @type {Record<string, Function>} */
-const extensions = Object.create(null);
-
 /** @param {string} specifier */
 const isPath = (specifier) =>
     specifier.startsWith("/") || [".", ".."].includes(specifier.split("/", 1)[0]);
 
-/** A path is ruled out first, so that start-up does not load the list. @param {string} name */
+/** A path is ruled out first, so that the list loads only for a bare name. @param {string} name */
 const isBuiltin = (name) => !isPath(name) && require("./builtins.js").isBuiltin(name);
 
 /** @param {string} base */
@@ -98,4 +96,4 @@ function locate(specifier, folder, searchPath, condition) {
     return findInPackages(specifier, folder, searchPath, condition);
 }
 
-module.exports = { extensions, isBuiltin, isPath, locate };
+module.exports = { isBuiltin, isPath, locate };

@@ -1,35 +1,5 @@
 // The path module, for POSIX paths.
-const os = require("qjs:os");
-
-/** @param {unknown} value @param {string} name */
-function checkString(value, name = "path") {
-    if (typeof value !== "string") {
-        throw require("../errors/index.js").invalidType(name, "of type string", value);
-    }
-}
-
-/** The segments that remain once "." and ".." have been applied. @param {string} path */
-function segmentsOf(path) {
-    const segments = [];
-    for (const segment of path.split("/")) {
-        if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") {
-            segments.pop();
-        } else if (segment === ".." ? !path.startsWith("/") : segment !== "" && segment !== ".") {
-            segments.push(segment);
-        }
-    }
-    return segments;
-}
-
-/** Where the last segment starts and ends. @param {string} path */
-function lastSegment(path) {
-    checkString(path);
-    let end = path.length;
-    while (end > 0 && path[end - 1] === "/") {
-        end--;
-    }
-    return { start: end === 0 ? 0 : path.lastIndexOf("/", end - 1) + 1, end };
-}
+const { checkString, dirname, lastSegment, resolve, segmentsOf } = require("./basics.js");
 
 /** @param {string} path */
 function isAbsolute(path) {
@@ -50,16 +20,6 @@ function join(...paths) {
     return normalize(paths.filter(Boolean).join("/"));
 }
 
-/** @param {string[]} paths */
-function resolve(...paths) {
-    let whole = "";
-    for (let i = paths.length - 1; i >= 0 && !whole.startsWith("/"); i--) {
-        checkString(paths[i], `paths[${i}]`);
-        whole = paths[i] ? `${paths[i]}/${whole}` : whole;
-    }
-    return `/${segmentsOf(whole.startsWith("/") ? whole : `${os.getcwd()[0]}/${whole}`).join("/")}`;
-}
-
 /** @param {string} from @param {string} to */
 function relative(from, to) {
     checkString(from, "from");
@@ -70,15 +30,6 @@ function relative(from, to) {
         shared++;
     }
     return [...source.slice(shared).fill(".."), ...target.slice(shared)].join("/");
-}
-
-/** @param {string} path */
-function dirname(path) {
-    const { start } = lastSegment(path);
-    if (start <= 1) {
-        return path.startsWith("/") ? "/" : ".";
-    }
-    return start === 2 && path.startsWith("/") ? "//" : path.slice(0, start - 1);
 }
 
 /** @param {string} path @param {string} suffix */

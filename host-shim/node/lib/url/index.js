@@ -1,7 +1,7 @@
 // The url module.
 const { checkObject, checkString } = require("../errors/checks.js");
 const { invalidType, invalidValue, missingArguments } = require("../errors/index.js");
-const { defineLazily } = require("../lazy.js");
+const { defineEachLazily } = require("../lazy.js");
 const path = require("../path/index.js");
 const { fileURLToPath, pathToHref } = require("./file-url.js");
 const hostNames = require("./host-names.js");
@@ -103,8 +103,4 @@ module.exports = {
     urlToHttpOptions,
 };
 const LEGACY_NAMES = ["Url", "parse", "resolve", "resolveObject"];
-defineLazily(
-    module.exports,
-    Object.fromEntries(LEGACY_NAMES.map((name) => [name, () => Reflect.get(legacy(), name)])),
-    true,
-);
+defineEachLazily(module.exports, LEGACY_NAMES, (name) => Reflect.get(legacy(), name), true);
