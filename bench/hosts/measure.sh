@@ -188,6 +188,7 @@ measure_server() {
 
 # Takes the tiers in use, and fails unless both workers have those, and code to match.
 check_workers() {
+    # shellcheck disable=SC2016 # The template is JavaScript's.
     "$ours/reheat" control "$scratch/control" stats | node -e '
         const [tiers, ...workers] = process.argv.slice(1);
         const runtimes = JSON.parse(fs.readFileSync(0, "utf8"));

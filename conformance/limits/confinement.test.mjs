@@ -7,6 +7,7 @@ import { isSanitized } from "./support/configurations.mjs";
 
 const host = built("tests/limits-confined-host");
 const options = { skip: isSanitized };
+/** @param {string} stdout */
 const quiet = (stdout) => ({ status: 0, stdout, stderr: "" });
 
 test("with preload=on, code is compiled and no file is opened", options, () => {
@@ -15,7 +16,9 @@ test("with preload=on, code is compiled and no file is opened", options, () => {
 });
 
 test("without it, a host that may not open files hears nothing from the JIT", options, () => {
-    for (const env of [{}, { REHEAT_OPTIONS: "seed=1" }]) {
+    /** @type {Record<string, string>[]} */
+    const environments = [{}, { REHEAT_OPTIONS: "seed=1" }];
+    for (const env of environments) {
         const outcome = run(host, ["refuse", hotScript], env);
         assert.deepEqual(outcome, quiet(`${hotResult}${hotResult}interpreted\n`));
     }
@@ -27,6 +30,10 @@ test("code goes on running once no more memory may become executable", options, 
     assert.deepEqual(outcome, quiet(`${hotResult.repeat(4)}compiled\n`));
 });
 
+/**
+ * @param {number} kibibytes
+ * @param {string} script
+ */
 function runWithin(kibibytes, script) {
     const command = `ulimit -v ${kibibytes}; exec "$@"`;
     return run("sh", ["-c", command, "sh", built("reheat"), "--expose-jit", "-e", script]);

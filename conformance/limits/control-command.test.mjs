@@ -11,9 +11,17 @@ import test from "node:test";
 import { built, hotScript, outputOf, run } from "../dropin/hosts.mjs";
 import { reheat, scratchDir } from "../suites/programs.mjs";
 
+/** @param {string[]} args */
 const control = (...args) => reheat(["control", ...args]);
+/** @type {(folder: string) => any[]} */
 const statsIn = (folder) => JSON.parse(outputOf(built("reheat"), ["control", folder, "stats"]));
 
+/**
+ * @param {import("node:test").TestContext} t
+ * @param {string} program
+ * @param {string[]} args
+ * @param {string} folder
+ */
 function start(t, program, args, folder) {
     const env = { REHEAT_OPTIONS: `control=${folder}`, ASAN_OPTIONS: "detect_leaks=0" };
     const child = spawn(program, args, { cwd: scratchDir, env, stdio: ["pipe", "pipe", "inherit"] });
@@ -22,9 +30,14 @@ function start(t, program, args, folder) {
     return { child, nextLine: async () => (await lines.next()).value };
 }
 
+/**
+ * @param {import("node:test").TestContext} t
+ * @param {string} folder
+ */
 async function startHost(t, folder) {
     const { child, nextLine } = start(t, built("tests/limits-controlled-host"), [], folder);
     const [master, worker] = (await nextLine()).split(" ").map(Number);
+    /** @param {string} script */
     const evaluate = (script) => (child.stdin.write(`${script}\n`), nextLine());
     const stats = () => statsIn(folder).find(({ pid }) => pid === worker);
     return { child, master, worker, evaluate, stats };
@@ -68,11 +81,13 @@ test("a runtime that is in a loop swaps at once", async (t) => {
 
 test("a bad list, and a request that is malformed or cut short, change nothing", async (t) => {
     const { worker, evaluate, stats } = await startHost(t, "bad");
-    for (const [list, message] of [
+    /** @type {[string, RegExp][]} */
+    const badLists = [
         ["nonesuch", /pid \d+: cannot load tier .*nonesuch/],
         ["baseline,", /empty name/],
         ["./absent.so", /absent\.so.*No such file/],
-    ]) {
+    ];
+    for (const [list, message] of badLists) {
         const { status, stderr } = control("bad", "use", list);
         assert.notEqual(status, 0);
         assert.match(stderr, message);
@@ -113,7 +128,7 @@ test("a folder that others can write to is refused, and the host goes on", () =>
     assert.deepEqual(fs.readdirSync(folder), []);
 });
 
-test("another user is turned away", { skip: process.getuid() !== 0 }, async (t) => {
+test("another user is turned away", { skip: process.getuid?.() !== 0 }, async (t) => {
     const { worker, stats } = await startHost(t, "owned");
     const socket = path.join(scratchDir, "owned", `${worker}.sock`);
     for (const file of [scratchDir, path.dirname(socket)]) fs.chmodSync(file, 0o755);

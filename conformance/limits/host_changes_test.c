@@ -46,7 +46,8 @@ static embedding *open_host(void)
     };
     embedding *engine = open_embedding(tiers, NULL);
     JSValue global = JS_GetGlobalObject(engine->ctx);
-    JS_SetPropertyFunctionList(engine->ctx, global, functions, sizeof(functions) / sizeof(*functions));
+    JS_SetPropertyFunctionList(engine->ctx, global, functions,
+                               sizeof(functions) / sizeof(*functions));
     JS_FreeValue(engine->ctx, global);
     expect_text(engine->ctx,
                 "function heat(f) { for (let i = 0; i < 5000; i++) Reflect.apply(f, null, []);"
@@ -76,7 +77,8 @@ static void test_changes(void)
     expect_in_new_host("const f = () => 'a'.trim(); heat(f);"
                        "setClassPrototype(Object(''), { trim: () => 2 }); f()",
                        "2");
-    expect_in_new_host("const f = () => (() => 1).b; heat(f); setClassPrototype(f, { b: 2 }); f()", "2");
+    expect_in_new_host("const f = () => (() => 1).b; heat(f); setClassPrototype(f, { b: 2 }); f()",
+                       "2");
     expect_in_new_host("const f = () => { for (const x of [1]) return x; }; heat(f);"
                        "setClassPrototype([].values(), { next: () => ({ value: 2 }) }); f()",
                        "2");

@@ -75,14 +75,15 @@ static void test_a_finalizer_detaches(void)
 /* The collection comes while code allocates, between its check of the view and its store. */
 static void test_a_finalizer_in_a_cycle_detaches(void)
 {
-    expect_text(realm,
-                "function churn(view, n) { for (let i = 0; i < n; i++) {"
-                "  view[0] = i; const cycle = globalThis.last = {}; cycle.self = cycle; view[1] = i; } }"
-                "for (let i = 0; i < 5000; i++) churn(new Uint8Array(8), 2);"
-                "const large = new Uint8Array(1 << 24);"
-                "(() => { const owner = newOwner(large.buffer); owner.self = owner; })();"
-                "churn(large, 1e6); [countLiving(), large.length].join()",
-                "0,0");
+    expect_text(
+        realm,
+        "function churn(view, n) { for (let i = 0; i < n; i++) {"
+        "  view[0] = i; const cycle = globalThis.last = {}; cycle.self = cycle; view[1] = i; } }"
+        "for (let i = 0; i < 5000; i++) churn(new Uint8Array(8), 2);"
+        "const large = new Uint8Array(1 << 24);"
+        "(() => { const owner = newOwner(large.buffer); owner.self = owner; })();"
+        "churn(large, 1e6); [countLiving(), large.length].join()",
+        "0,0");
 }
 
 int main(int argc, char **argv)

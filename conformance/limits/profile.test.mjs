@@ -7,9 +7,21 @@ import { built, hotScript, outputOf, run } from "../dropin/hosts.mjs";
 import { readJson, reheat, scratchDir } from "../suites/programs.mjs";
 import { scriptPath } from "./support/configurations.mjs";
 
-/** Checks the form, and returns the share of the time that each stack took, as "outer > inner". */
+/**
+ * @typedef {{ functionName: string, url: string, lineNumber: number }} CallFrame
+ * @typedef {{ id: number, children: number[], hitCount: number, callFrame: CallFrame }} Node
+ * @type {(file: string) => {
+ *     nodes: Node[], samples: number[], timeDeltas: number[], startTime: number, endTime: number }}
+ */
+const readProfile = readJson;
+
+/**
+ * Checks the form, and returns the share of the time that each stack took, as "outer > inner".
+ * @param {string} file
+ * @returns {(ending: string) => number}
+ */
 function sharesIn(file) {
-    const { nodes, samples, timeDeltas, startTime, endTime } = readJson(file);
+    const { nodes, samples, timeDeltas, startTime, endTime } = readProfile(file);
     assert.equal(nodes[0].callFrame.functionName, "(root)");
     assert.equal(samples.length, timeDeltas.length);
     const stacks = new Map([[nodes[0].id, ""]]);
@@ -21,7 +33,7 @@ function sharesIn(file) {
     }
     assert.equal(stacks.size, nodes.length);
     return (ending) => {
-        const deltas = timeDeltas.filter((_, i) => stacks.get(samples[i]).endsWith(` > ${ending}`));
+        const deltas = timeDeltas.filter((_, i) => stacks.get(samples[i])?.endsWith(` > ${ending}`));
         return deltas.reduce((sum, delta) => sum + delta, 0) / (endTime - startTime);
     };
 }
@@ -40,10 +52,9 @@ for (const [tiers, expected] of [
         const share = sharesIn("run.cpuprofile");
         assert.ok(share("outer > middle > mix") + share("outer > middle > mix > imul") > 0.2, stderr);
         assert.ok(share("repeatFor > search > toUpperCase") > 0.2, stderr);
-        const { callFrame } = readJson("run.cpuprofile").nodes.find(
-            (node) => node.callFrame.functionName === "mix",
-        );
-        assert.deepEqual([callFrame.url, callFrame.lineNumber], [scriptPath("profiled.js"), 1]);
+        const frames = readProfile("run.cpuprofile").nodes.map((node) => node.callFrame);
+        const mix = frames.find((frame) => frame.functionName === "mix");
+        assert.deepEqual([mix?.url, mix?.lineNumber], [scriptPath("profiled.js"), 1]);
         const [, table] = stderr.split("functions by processor time:\n");
         assert.match(table.split("\n").slice(1, 4).join("\n"), /\d {2}toUpperCase$/m);
     });
@@ -54,7 +65,7 @@ test("a host that exits in mid-script writes its profile, and a name stays text"
     const env = { REHEAT_OPTIONS: "cpu-prof=host.cpuprofile" };
     assert.equal(run(built("tests/dropin-qjs"), ["--std", "-e", script], env).status, 3);
     assert.ok(sharesIn("host.cpuprofile")("fib") > 0);
-    const names = readJson("host.cpuprofile").nodes.map((node) => node.callFrame.functionName);
+    const names = readProfile("host.cpuprofile").nodes.map((node) => node.callFrame.functionName);
     assert.ok(names.includes('"\n\u001b'));
 });
 

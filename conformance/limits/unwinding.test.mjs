@@ -25,6 +25,7 @@ const scripts = {
             return /^(a+)+$/.test(last ? "a".repeat(50) + "b" : "aaa");
         } ${heat}`,
 };
+/** @type {Record<string, string>[]} */
 const configurations = [
     {},
     { REHEAT_TIERS: "baseline" },
@@ -33,10 +34,15 @@ const configurations = [
     { REHEAT_OPTIONS: "perf-map=on" },
 ];
 
-/** Runs a program, and removes the perf map that it may have left. */
+/**
+ * Runs a program, and removes the perf map that it may have left.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {Record<string, string>} env
+ */
 function runTidily(program, args, env) {
     const outcome = run("sh", ["-c", 'echo $$; exec "$@"', "sh", program, ...args], env);
-    const [, pid, stdout] = outcome.stdout.match(/^(\d+)\n([^]*)/);
+    const [, pid, stdout] = outcome.stdout.match(/^(\d+)\n([^]*)/) ?? [];
     fs.rmSync(`/tmp/perf-${pid}.map`, { force: true });
     return { ...outcome, stdout };
 }
@@ -50,6 +56,7 @@ for (const [name, script] of Object.entries(scripts)) {
     });
 }
 
+/** @type {(program: string, ...args: string[]) => boolean} */
 const works = (program, ...args) => !isSanitized && spawnSync(program, args).status === 0;
 
 test("gdb crosses compiled frames", { skip: !works("gdb", "-batch", "-ex", "run", "true") }, () => {

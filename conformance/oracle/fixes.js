@@ -42,6 +42,7 @@ show("append past a read-only length", () => {
     return array.length;
 });
 show("refused append", () => {
+    // eslint-disable-next-line no-sparse-arrays
     const array = Object.preventExtensions([, 1]);
     Reflect.defineProperty(array, 5, { value: 1 });
     return array.length;
@@ -61,7 +62,7 @@ show("negative BigInt", () => -5n < new Float64Array([-2])[0]);
 // This one slows every later append, so it comes last.
 show("append to a setter", () => {
     let seen = 0;
-    Object.defineProperty(Object.prototype, 0, { set: () => seen++, configurable: true });
+    Object.defineProperty(Object.prototype, 0, { set() { seen++; }, configurable: true });
     [].push(1);
     [][0] = 1;
     delete Object.prototype[0];

@@ -96,7 +96,7 @@ const upcalls = `${binding}/base/upcalls.h`;
 test("a layer of the engine binding uses only those below it, and a few named calls", () => {
     assert.deepEqual(usesUpwards(layers, upcalls), []);
     assert.notDeepEqual(usesUpwards(layers), [], "the check sees the named calls");
-    assert.ok(codeOf(upcalls).match(/^static /gm).length <= 10, "the list stays short");
+    assert.ok([...codeOf(upcalls).matchAll(/^static /gm)].length <= 10, "the list stays short");
 });
 
 test("one list includes each file of the engine binding once", () => {

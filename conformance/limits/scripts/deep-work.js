@@ -6,15 +6,15 @@ for (let depth = 0; depth < 12; depth++) {
 var nested = new Function("read", "point", `let sum = 0; ${body} return sum`);
 const readX = (point) => point.x;
 
-function work() {
+globalThis.work = function () {
     let sum = 0;
     for (let i = 0; i < 3000; i++) {
         sum += nested(readX, { x: 1 }) + /((((a|b)+c)?d)*e)/.test("abcde");
     }
     return sum;
-}
+};
 
-function atTheEndOfTheStack(action) {
+globalThis.atTheEndOfTheStack = function atTheEndOfTheStack(action) {
     try {
         return atTheEndOfTheStack(action);
     } catch {
@@ -22,4 +22,4 @@ function atTheEndOfTheStack(action) {
         if (result instanceof RangeError) throw result;
         return result;
     }
-}
+};

@@ -104,7 +104,7 @@ typedef struct rh_bytecode_fields {
     uint16_t call_cost;
     uint8_t closure_count : 2; /* stops at two */
     bool is_model : 1;
-    uint8_t rounds : 4; /* how often the countdown has started again */
+    uint8_t rounds : 4;    /* how often the countdown has started again */
     uint8_t instance_room; /* for how many properties `new` allocates */
 } rh_bytecode_fields;
 
