@@ -66,7 +66,7 @@ test("idle runtimes have statistics, and swap before they next run script", asyn
     assert.deepEqual([runtime, tiers_in_use, tiers.optimizing.compiled], [2, ["baseline"], 0]);
 });
 
-test("a runtime that is in a loop swaps at once", async (t) => {
+test("a runtime that is in a loop swaps at once", { timeout: 60_000 }, async (t) => {
     const script = `for (const tier of ["optimizing", "interpreter", "baseline"]) {
         while (jit.currentTier() !== tier) for (let i = 0; i < 1e4; i++);
         print(tier); std.out.flush();

@@ -80,6 +80,10 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
     jit->random = config->seed;
     init_list_head(&jit->units);
     rh_describe_layout(&jit->layout);
+    /* An order may come at any time, so loops test a pointer that is never null, and always poll.
+     */
+    if (config->control_path)
+        jit->layout.runtime_interrupt_handler = offsetof(JSRuntime, jit.state);
     jit->host = rh_make_host_table(&jit->layout);
 
     /* Only the default tiers with their default options can wait until a function is warm. */
