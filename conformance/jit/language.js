@@ -102,6 +102,10 @@ const features = {
 
 for (const [name, fn] of Object.entries(features)) {
     print(`${name}: ${heat(fn, (i) => [i])}`);
+    // One whose guess has just failed is between two compilations.
+    for (let i = 0; hasJit && i < HOT_CALLS && jit.tierOf(fn) !== topTier; i++) {
+        outcomeOf(fn, [i]);
+    }
     assertTier(fn);
 }
 assertNothingDeclined();

@@ -4,7 +4,7 @@
 // flags: --tiers=baseline,optimizing
 // flags: --tiers=baseline,optimizing --stress=eager
 
-const CHANGE_AT = HOT_ITERATIONS / 2;
+const CHANGE_AT = HOT_ITERATIONS;
 
 // Evaluates `expression` in one long loop, and runs `change` from a call in the middle of it.
 function showChange(label, subject, expression, change) {
@@ -21,7 +21,7 @@ function showChange(label, subject, expression, change) {
     const loop = new Function(
         "subject",
         "observe",
-        `for (let i = 0; i < HOT_ITERATIONS; i++) {
+        `for (let i = 0; i < CHANGE_AT + HOT_ITERATIONS / 2; i++) {
             let value;
             try {
                 value = ${expression};

@@ -12,8 +12,8 @@ const isStressed = execArgv.some((argument) => argument.startsWith("--stress"));
 // Not a wrapper, which would report its own frame.
 const currentTier = hasJit ? jit.currentTier : () => "interpreter";
 
-// Enough to pass both default thresholds.
-const HOT_CALLS = 2500;
+// Enough to pass both default thresholds, also once the first has grown to its most.
+const HOT_CALLS = 3000;
 const HOT_ITERATIONS = 20000;
 
 function describe(value) {

@@ -63,7 +63,7 @@ function originOf(call, callee, argument) {
 // Asks once of code that has only seen the harmless argument, and again when it has seen both.
 function describeCalls(label, expression, callee) {
     const call = new Function("callee", "argument", `return ${expression}`);
-    for (let i = 0; i < 2500; i++) {
+    for (let i = 0; i < 3000; i++) {
         originOf(call, callee, Object);
     }
     if (jit.tierOf(call) !== globalThis.topTier) {

@@ -16,7 +16,7 @@ globalThis.compileAndDrop = (count) => {
 // These get hot by themselves, at a site that caches them, and are part of a cycle.
 globalThis.heatAndDrop = (count) => {
     for (const end = made + count; made < end; made++) {
-        const fn = new Function("point", `for (let i = 0; i < 10000; i++) point.key${made} = i`);
+        const fn = new Function("point", `for (let i = 0; i < 20000; i++) point.key${made} = i`);
         fn.self = fn;
         fn({});
     }
