@@ -109,7 +109,7 @@ for (const mode of [[], ["--bytecode"], ["--warm", "3"], ["--warm", "3", "--byte
 
 test("bad tests fail, and that is the engine's doing", () => {
     const { status, findings, lastRow } = conform([...again, checkoutOf(failing)]);
-    assert.equal(status, 0);
+    assert.equal(status, 1, "a run in which nothing passed is an error");
     assert.equal(lastRow.passed, 0);
     assert.equal(lastRow.engine_fails, findings.length);
     for (const [name, , , reason] of failing) {
