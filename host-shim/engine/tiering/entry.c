@@ -77,6 +77,18 @@ static no_inline JSValue rh_call_entry(JSObject *callee, JSValue this_value, JSO
     return rh_invoke(b->realm->rt, b->jit.entry, &call);
 }
 
+/* The driver's frames are larger than the interpreter's, so a recursion that waited there for its
+ * threshold would overflow early. */
+static void rh_hurry_deep_recursion(rh_unit *unit)
+{
+    JSRuntime *rt = unit->jit->rt;
+    bool has_feedback = unit->granted - unit->function.budget >= 4 * RH_CALL_COST;
+    if (!unit->baseline && !unit->is_hot && has_feedback && !unit->call_gate.compilations &&
+        js_check_stack_overflow(rt, rt->stack_size / 8 * 7) &&
+        rh_has_default_threshold(unit->jit, RH_ROLE_OPTIMIZING))
+        rh_start_heating(unit, 0);
+}
+
 /* Kept apart so that its frame is gone by the time the function runs. */
 static no_inline rh_entry_function *rh_choose_entry(JSObject *callee)
 {
@@ -84,6 +96,7 @@ static no_inline rh_entry_function *rh_choose_entry(JSObject *callee)
     /* Linking a module calls its body, which is a coroutine, as if it were not. */
     if (b->func_kind != JS_FUNC_NORMAL || !rh_has_room_for(b->jit.unit) || !rh_unit_to_run(callee))
         return rh_enter_interpreter;
+    rh_hurry_deep_recursion(b->jit.unit);
     rh_code *code = rh_code_for_call(b->jit.unit, callee);
     if (!code)
         return rh_is_hopeless(b->jit.unit) ? rh_enter_interpreter : rh_call_in_driver;
