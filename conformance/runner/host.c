@@ -57,7 +57,9 @@ void rh_prepare_hosts(rh_conform_plan *plan)
     if (settings->reference)
         plan->reference_command = parse_command("--reference", settings->reference);
 
-    const char *parent = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = "/tmp";
     char *folder = rh_must_format("%s/reheat-conform-XXXXXX", parent);
     plan->scratch_folder = mkdtemp(folder) ? realpath(folder, NULL) : NULL;
     if (!plan->scratch_folder)
@@ -90,7 +92,7 @@ static void set_environment(const rh_matrix_row *row, int statistics)
 static _Noreturn void become_host(char *const *command, char *file)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    size_t count = 0;
+    size_t count = 1;
     while (command[count])
         count++;
     char **words = rh_must_allocate(count + 2, sizeof *words);

@@ -254,9 +254,10 @@ rh_sampler *rh_start_sampler(const char *path, rh_frame_walker *walk, void *runt
 {
     rh_lock_process();
     rh_sampler *sampler = find_unused_sampler();
-    bool is_ready = (sampler || rh_fail(error, "out of memory")) && install_handlers(error) &&
-                    set_up(sampler, path, error);
-    if (is_ready && sampler) {
+    if (!sampler)
+        rh_fail(error, "out of memory");
+    bool is_ready = sampler && install_handlers(error) && set_up(sampler, path, error);
+    if (is_ready) {
         sampler->walk = walk;
         sampler->runtime = runtime;
         sampler->state = SAMPLER_WAITING;

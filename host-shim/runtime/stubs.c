@@ -302,7 +302,7 @@ bool rh_get_stubs(rh_stubs *stubs, const rh_stub_targets *targets)
         const void **helpers = calloc(targets->helper_count, sizeof(*helpers));
         if (helpers)
             try_making_stubs(targets, &arena, helpers);
-        if (!process_stubs.stubs.base)
+        if (process_stubs.stubs.helpers != helpers)
             free(helpers);
         rh_free_scratch(&scratch);
     }

@@ -224,7 +224,7 @@ static rh_bound search_invariant(const rh_facts *facts, rh_ref ref, rh_block_id 
 {
     if (rh_is_invariant(facts->graph, ref, header))
         return (rh_bound){ref, 0};
-    rh_bound bounds[MOST_BOUNDS + 1];
+    rh_bound bounds[MOST_BOUNDS + 1] = {0};
     uint32_t count = steps ? list_bounds(facts, ref, true, bounds) : 0;
     for (uint32_t i = 0; i < count; i++) {
         rh_bound found = search_invariant(facts, bounds[i].limit, header, steps - 1);
