@@ -7,11 +7,6 @@ function traceThrough(name, depth = 0) {
 for (const name of ["plain", "", 'q"\\\n', "é", "Ā", "a\0b", 5, "n".repeat(3000)]) {
     show("name", traceThrough(name));
 }
-for (const limit of [0, 1, 3, 2.5, 100, -1, "2", undefined]) {
-    Error.stackTraceLimit = limit;
-    show("limit", traceThrough("deep", 70));
-}
-Error.stackTraceLimit = 10;
 try {
     [1].forEach(() => null.missing);
 } catch (error) {
@@ -43,4 +38,10 @@ for (const body of bodies) {
         print(outcomeOf(() => new Function(parameters, filler + body)()));
     }
     print(outcomeOf(() => (0, eval)(filler + body.replaceAll("return", ""))));
+}
+
+// The string comes last, since the stock engine leaks a limit that is replaced.
+for (const limit of [0, 1, 3, 2.5, 100, -1, undefined, "2"]) {
+    Error.stackTraceLimit = limit;
+    show("limit", traceThrough("deep", 70));
 }

@@ -24,4 +24,7 @@ foreach(program IN LISTS programs)
     reheat_add_node_test(jit/${name} check-jit-program.mjs "${program}")
 endforeach()
 
+# It checks how much fits in a fixed number of bytes of stack, and sanitizers enlarge every C frame.
+set_tests_properties(jit/deep-nesting PROPERTIES DISABLED ${REHEAT_SANITIZE})
+
 reheat_add_node_test(boundaries boundaries.test.mjs)
