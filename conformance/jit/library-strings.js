@@ -98,3 +98,7 @@ for (const text of ["", "@AZ[`az{", "abc", "ÿßµ", "ΑΣ", " \t\n\v\f\r\xa0x\u
 for (const list of [[""], [1, -20, "a"], ["Ā", 3], ["a", null, [1, 2], 0.5], new Array(2)]) {
     show("join", list.join(), list.join(""), list.join("ā"), list.join(", "), list.join(null));
 }
+
+// To the engine, an empty wide string stands for no description.
+const nothing = [""].join("ā");
+show("empty text", Symbol(nothing).description, Symbol.for(nothing).description);

@@ -59,6 +59,15 @@ show("spread by another iterator", () => {
 
 show("negative BigInt", () => -5n < new Float64Array([-2])[0]);
 
+show("concat past the longest string", () => {
+    const piece = "x".repeat(2 ** 20);
+    try {
+        return piece.concat(...Array(2100).fill(piece)).length;
+    } catch (error) {
+        return error.message;
+    }
+});
+
 // This one slows every later append, so it comes last.
 show("append to a setter", () => {
     let seen = 0;

@@ -81,8 +81,6 @@ static JSValue js_string_concat(JSContext *ctx, JSValueConst receiver, int argc,
     bool is_measured = rh_measure_piece(&size, head);
     for (int i = first; is_measured && i < argc; i++)
         is_measured = rh_measure_piece(&size, argv[i]);
-    if (is_measured && size.length > JS_STRING_LEN_MAX)
-        return stock_js_string_concat(ctx, receiver, argc, argv);
     JSString *start = rh_flat_or_null(head);
     uint32_t appends = start ? rh_count_appends(start) : 0;
     bool is_growing = start && size.length >= RH_SHORTEST_BUFFERED &&
@@ -114,8 +112,9 @@ static JSValue js_array_join(JSContext *ctx, JSValueConst receiver, int argc, JS
     const JSValue *values = array->u.array.u.values;
     uint32_t count = array->u.array.count;
     uint32_t separator_length = separator ? separator->len : 1;
+    /* An empty text must not be wide: to the engine, that is a symbol's missing description. */
     rh_text_size size = {(uint64_t)separator_length * (count - 1),
-                         separator && separator->is_wide_char};
+                         count > 1 && separator && separator->is_wide_char};
     uint32_t measured = 0;
     while (measured < count && rh_measure_piece(&size, values[measured]))
         measured++;
