@@ -16,6 +16,18 @@ typedef struct rh_transition {
     uint32_t candidate; /* the hash of the last step that missed here */
 } rh_transition;
 
+/* The engine grows its table of shapes only when it makes an empty one. While a single `{}` lives,
+ * the chains would get longer with each new layout. Without the memory, they still do. */
+static void js_shape_hash_link(JSRuntime *rt, JSShape *shape)
+{
+    if (unlikely(rt->shape_hash_count > rt->shape_hash_size))
+        resize_shape_hash(rt, rt->shape_hash_bits + 1);
+    JSShape **bucket = &rt->shape_hash[get_shape_hash(shape->hash, rt->shape_hash_bits)];
+    shape->shape_hash_next = *bucket;
+    *bucket = shape;
+    rt->shape_hash_count++;
+}
+
 static void rh_forget_transition(JSRuntime *rt, rh_transition *transition)
 {
     rh_transition old = *transition;
