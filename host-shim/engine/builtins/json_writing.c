@@ -244,8 +244,10 @@ static no_inline bool rh_try_write_json(JSContext *ctx, const JSONStringifyConte
                                         JSObject *object, JSValueConst indent)
 {
     const JSObject *outer = rh_whole_array(state->stack);
+    /* The engine pushes each open object on that array, where an inherited setter would see it. */
     if (!JS_IsUndefined(state->replacer_func) || !JS_IsUndefined(state->property_list) || !outer ||
-        outer->u.array.count > RH_MOST_JSON_RETRIES || !rh_flat_or_null(indent))
+        !rh_takes_new_elements(ctx, outer) || outer->u.array.count > RH_MOST_JSON_RETRIES ||
+        !rh_flat_or_null(indent))
         return false;
     rh_json_writer writer;
     writer.ctx = ctx;
