@@ -243,11 +243,17 @@ static JSValue js_array_fill(JSContext *ctx, JSValueConst receiver, int argc, JS
     for (; index < end && index < array->u.array.count; index++)
         set_value(ctx, &array->u.array.u.values[index], js_dup(filler));
     if (index < end && index == array->u.array.count && end <= array->u.array.u1.size &&
+        rh_takes_new_elements(ctx, array) &&
         JS_VALUE_GET_INT(array->prop[0].u.value) == (int32_t)length) {
         JSValue *values = array->u.array.u.values;
         for (; index < end; index++)
             values[index] = js_dup(filler);
         array->u.array.count = end;
+    }
+    /* Anything is left only if a finalizer has changed the array. */
+    for (; index < end; index++) {
+        if (JS_SetPropertyUint32(ctx, receiver, index, js_dup(filler)) < 0)
+            return JS_EXCEPTION;
     }
     return js_dup(receiver);
 }

@@ -120,9 +120,12 @@ static JSValue js_array_sort(JSContext *ctx, JSValueConst receiver, int argc, JS
 {
     JSObject *array = rh_whole_array(receiver);
     rh_sort_order order = {.is_textual = true};
-    return array && array->u.array.count > 1 &&
-                   (JS_IsUndefined(argv[0]) || rh_read_comparator(argv[0], &order)) &&
-                   rh_try_sort(ctx->rt, array, &order)
-               ? js_dup(receiver)
-               : stock_js_array_sort(ctx, receiver, argc, argv);
+    if (!array || array->u.array.count <= 1 ||
+        !(JS_IsUndefined(argv[0]) || rh_read_comparator(argv[0], &order)) ||
+        !rh_try_sort(ctx->rt, array, &order))
+        return stock_js_array_sort(ctx, receiver, argc, argv);
+    /* Each call of the comparator would have polled. Without this, a loop of long sorts would run
+     * thousands of them between two polls. */
+    ctx->interrupt_counter -= min_int((int)array->u.array.count, JS_INTERRUPT_COUNTER_INIT);
+    return js_poll_interrupts(ctx) ? JS_EXCEPTION : js_dup(receiver);
 }

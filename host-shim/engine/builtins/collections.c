@@ -175,6 +175,9 @@ static JSValue js_map_constructor(JSContext *ctx, JSValueConst new_target, int a
         rh_release(ctx->rt, entry[1]);
         rh_release(ctx->rt, map);
         map = same_map;
+        /* The call that is skipped would have polled. */
+        if (!JS_IsException(map) && js_poll_interrupts(ctx))
+            set_value(ctx, &map, JS_EXCEPTION);
     }
     return map;
 }

@@ -125,27 +125,25 @@ static int JS_CopyDataProperties(JSContext *ctx, JSValue to, JSValue from, JSVal
         return stock_JS_CopyDataProperties(ctx, to, from, exclusions, assigns);
     int old_count = target->shape->prop_count;
     JSShape *shape = rh_find_shape(rt, target->shape->proto, plan.final_entries, plan.final_count);
-    if (!shape || !rh_try_change_shape(rt, target, shape)) {
-        for (int i = old_count; i < plan.final_count; i++) {
-            JSProperty *added =
-                add_property(ctx, target, plan.final_entries[i].atom, JS_PROP_C_W_E);
-            if (!added)
-                return -1;
-            added->u.value = JS_UNDEFINED;
-        }
-    }
+    bool has_final_shape = shape && rh_try_change_shape(rt, target, shape);
     /* Releasing a value can run a host's finalizer, so that comes last. */
     JSValue replaced[RH_MOST_COPIED_PROPERTIES];
     int replaced_count = 0;
-    for (int i = 0; i < plan.count; i++) {
-        JSValue *slot = &target->prop[plan.slots[i].to].u.value;
-        if (plan.slots[i].to < old_count)
-            rh_copy_value(&replaced[replaced_count++], slot);
-        rh_retain_values(slot, &source->prop[plan.slots[i].from].u.value, 1);
+    int copied = 0;
+    /* In the source's order, so that running out of memory leaves a part of the copy. */
+    for (; copied < plan.count; copied++) {
+        int slot = plan.slots[copied].to;
+        if (slot < old_count)
+            rh_copy_value(&replaced[replaced_count++], &target->prop[slot].u.value);
+        else if (!has_final_shape &&
+                 !add_property(ctx, target, plan.final_entries[slot].atom, JS_PROP_C_W_E))
+            break;
+        rh_retain_values(&target->prop[slot].u.value,
+                         &source->prop[plan.slots[copied].from].u.value, 1);
     }
     for (int i = 0; i < replaced_count; i++)
         rh_release(rt, replaced[i]);
-    return 0;
+    return copied == plan.count ? 0 : -1;
 }
 
 /* How many values Object.values gives, or 0 if the engine must list them. */
