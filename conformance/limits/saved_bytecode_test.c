@@ -20,12 +20,12 @@ static saved save(JSContext *ctx, JSValueConst script, int flags)
     return result;
 }
 
-static saved compile_workload(int flags)
+static saved compile(const char *name, int eval_type, int flags)
 {
     embedding *engine = open_embedding("none", NULL);
-    char *source = read_script("workload.js");
-    JSValue script = JS_Eval(engine->ctx, source, strlen(source), "workload.js",
-                             JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY);
+    char *source = read_script(name);
+    JSValue script =
+        JS_Eval(engine->ctx, source, strlen(source), name, eval_type | JS_EVAL_FLAG_COMPILE_ONLY);
     assert(!JS_IsException(script));
     saved result = save(engine->ctx, script, flags);
     JS_FreeValue(engine->ctx, script);
@@ -36,7 +36,7 @@ static saved compile_workload(int flags)
 
 static void test_round_trip(const char *tiers, int flags, const char *expected)
 {
-    saved original = compile_workload(flags);
+    saved original = compile("workload.js", JS_EVAL_TYPE_GLOBAL, flags);
     embedding *engine = open_embedding(tiers, NULL);
     JSContext *ctx = engine->ctx;
     JSValue script = JS_ReadObject(ctx, original.bytes, original.size, JS_READ_OBJ_BYTECODE);
@@ -59,12 +59,38 @@ static void test_round_trip(const char *tiers, int flags, const char *expected)
     close_embedding(engine);
 }
 
+/* Bytecode does not record which variables are final, so loading has to find them again. */
+static void test_captured_let_folds(const char *tiers, int eval_type, int flags)
+{
+    saved original = compile("captured-let.js", eval_type, flags);
+    embedding *engine = open_embedding(tiers, NULL);
+    JSContext *ctx = engine->ctx;
+    JSValue script = JS_ReadObject(ctx, original.bytes, original.size, JS_READ_OBJ_BYTECODE);
+    assert(!JS_IsException(script) && JS_ResolveModule(ctx, script) == 0);
+    JSValue result = JS_EvalFunction(ctx, script);
+    assert(!JS_IsException(result));
+    JS_FreeValue(ctx, result);
+
+    if (evaluate_number(ctx, "+(topTier === 'optimizing')")) {
+        expect_text(ctx, "loadsFoldedIn(readFinal)", "1");
+        expect_text(ctx, "loadsFoldedIn(readAssigned)", "0");
+    }
+    expect_text(ctx, "assign(3), [readFinal(), readAssigned()]", "1,3");
+
+    free(original.bytes);
+    close_embedding(engine);
+}
+
 int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
     char *expected = interpreted_text("workload.js", "workload()");
+    const int stripped = JS_WRITE_OBJ_STRIP_SOURCE | JS_WRITE_OBJ_STRIP_DEBUG;
     test_round_trip(tiers, 0, expected);
-    test_round_trip(tiers, JS_WRITE_OBJ_STRIP_SOURCE | JS_WRITE_OBJ_STRIP_DEBUG, expected);
+    test_round_trip(tiers, stripped, expected);
+    test_captured_let_folds(tiers, JS_EVAL_TYPE_GLOBAL, 0);
+    test_captured_let_folds(tiers, JS_EVAL_TYPE_GLOBAL, stripped);
+    test_captured_let_folds(tiers, JS_EVAL_TYPE_MODULE, stripped);
     free(expected);
     return 0;
 }
