@@ -21,8 +21,9 @@ typedef enum rh_helper {
     RH_HELPER_THROW,         /* a call failed, and its operands are gone */
     RH_HELPER_THROW_GENERIC, /* a generic form failed, and knows which operands remain */
 
-    /* Take a payload and a tag on the stack, remove them, and free the value, whose count has
-     * reached zero. Both keep the general registers and the second all of them. Run no script. */
+    /* Free a value whose count has reached zero, and run no script. The value is pushed as it lies
+     * in a slot: the payload at the stack register and the tag 8 bytes above. The helper removes
+     * both. FREE keeps the general registers, and FREE_KEEPING_FLOATS keeps all registers. */
     RH_HELPER_FREE,
     RH_HELPER_FREE_KEEPING_FLOATS,
 
