@@ -40,7 +40,7 @@ static inline rh_place rh_slot_place(uint32_t slot)
 /* Copies without counting. A register that the source is based on may be a destination. */
 void rh_move_value(rh_masm *m, rh_place to, rh_place from);
 
-/* These two clobber `temporary` unless the payload is in a register. */
+/* Retaining and releasing clobber `temporary` unless the payload is in a register. */
 void rh_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary);
 void rh_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
                 bool keep_floats);

@@ -157,7 +157,7 @@ typedef enum rh_float_function {
     RH_FLOAT_NEGATE,
     RH_FLOAT_ABS,
     RH_FLOAT_SQRT,
-    RH_FLOAT_FLOOR, /* these two only if rh_can_round_floats */
+    RH_FLOAT_FLOOR, /* floor and ceil only if rh_can_round_floats */
     RH_FLOAT_CEIL,
     RH_FLOAT_ROUND_TO_SINGLE,
 } rh_float_function;

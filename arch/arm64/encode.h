@@ -117,7 +117,7 @@ void rh_arm64_access_pair(rh_masm *m, rh_arm64_access_kind kind, rh_register fir
 
 /* Returns a general register, other than the stack register, that holds the operand. */
 rh_register rh_arm64_source(rh_masm *m, rh_width width, rh_operand operand, rh_register scratch);
-/* The same, for a field that takes register 31 for zero. */
+/* As rh_arm64_source, for a field that takes register 31 for zero. */
 rh_register rh_arm64_source_or_zero(rh_masm *m, rh_width width, rh_operand operand,
                                     rh_register scratch);
 /* Widens 8 or 16 bits of a register to 32. */

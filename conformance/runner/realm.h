@@ -8,7 +8,7 @@
 typedef struct rh_test262_host {
     rh_agent_group *agents;
     rh_agent *agent;     /* the one that this runtime is, or NULL for the test itself */
-    bool async_complete; /* these two follow what `print` is given */
+    bool async_complete; /* the outcome is read from what `print` is given */
     char *async_failure; /* from malloc, or NULL */
 } rh_test262_host;
 

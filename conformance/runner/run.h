@@ -43,7 +43,7 @@ enum {
 typedef struct rh_tier_work {
     char name[64];
     reheat_tier_stats stats; /* its own `name` is not used */
-    uint64_t tests_entered;  /* these two are only counted for a whole suite */
+    uint64_t tests_entered;  /* tests are only counted for a whole suite */
     uint64_t tests_speculative;
 } rh_tier_work;
 

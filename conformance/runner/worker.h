@@ -21,7 +21,7 @@ typedef struct rh_test_worker {
     int channels[RH_CHANNEL_COUNT];
 
     rh_run_result *result; /* of the run under way, or NULL */
-    FILE *output;          /* these two write into it */
+    FILE *output;          /* output and errors write into the result */
     FILE *errors;
     bool ends_by_exit;
     bool has_replied;

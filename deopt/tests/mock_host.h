@@ -148,7 +148,7 @@ static inline bool unpack(void)
     return rh_unpack_exit(end_record(), &machine, &mock_host, &state);
 }
 
-/* These two also put the bits there. */
+/* in_register and on_stack also put the bits in the place that they name. */
 static inline rh_location in_register(int64_t index, uint64_t bits)
 {
     mock.registers[index] = bits;

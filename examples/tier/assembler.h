@@ -18,7 +18,7 @@ typedef enum reg {
     STACK,
     FRAME,
     RUNTIME,
-    LEFT, /* these two are for our own use, and are none of the above */
+    LEFT, /* LEFT and RIGHT are for our own use, and are none of the above */
     RIGHT,
 } reg;
 

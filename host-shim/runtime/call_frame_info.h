@@ -15,7 +15,7 @@ typedef struct rh_call_frame_info {
     size_t fde; /* its offset */
 } rh_call_frame_info;
 
-/* The rules go between these two. */
+/* Start, add the rules, and then finish. */
 void rh_start_call_frame_info(rh_call_frame_info *info, const void *code, size_t size);
 void rh_finish_call_frame_info(rh_call_frame_info *info);
 

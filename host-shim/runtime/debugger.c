@@ -33,7 +33,7 @@ typedef struct object_file {
     uint64_t rules[];
 } object_file;
 
-/* The debugger fixes the layout of these two, and the names of the two globals. */
+/* The debugger fixes the layout of an entry and of the descriptor, and the globals' names. */
 struct rh_debug_entry {
     rh_debug_entry *next;
     rh_debug_entry *previous;

@@ -21,7 +21,7 @@ typedef struct rh_place_in_script {
 typedef struct rh_finding {
     uint64_t key; /* the same for the same place, tier and reason */
     uint64_t count;
-    /* These two must outlive the list. A hot function has no reason. */
+    /* The tier and the reason must outlive the list. A hot function has no reason. */
     const char *tier;
     const char *reason;
     rh_place_in_script place;

@@ -15,7 +15,7 @@ typedef enum rh_foreign_type {
     RH_FOREIGN_U16,
     RH_FOREIGN_I32,
     RH_FOREIGN_U32,
-    RH_FOREIGN_I64, /* these two come back as BigInts */
+    RH_FOREIGN_I64, /* 64-bit integers come back as BigInts */
     RH_FOREIGN_U64,
     RH_FOREIGN_F32,
     RH_FOREIGN_F64,

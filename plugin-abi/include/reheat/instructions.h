@@ -51,7 +51,7 @@ typedef enum rh_opcode {
     RH_OP_GET_LENGTH,
     RH_OP_PUT_FIELD,
     RH_OP_DEFINE_FIELD, /* object, value -> object */
-    RH_OP_GET_ELEMENT,  /* these two have no cache */
+    RH_OP_GET_ELEMENT,  /* elements have no cache */
     RH_OP_PUT_ELEMENT,
 
     /* `a` arguments; `data` is an rh_call_cache. */
@@ -84,7 +84,7 @@ typedef enum rh_opcode {
     RH_OP_LESS_EQUAL,
     RH_OP_GREATER,
     RH_OP_GREATER_EQUAL,
-    RH_OP_EQUAL, /* `b` is 1 for the negated forms of these two */
+    RH_OP_EQUAL, /* `b` is 1 for the negated forms, != and !== */
     RH_OP_STRICT_EQUAL,
     RH_OP_NOT,
     RH_OP_HAS_TYPE, /* whether the operand is of one of the rh_type bits in `a` */

@@ -20,7 +20,8 @@ typedef struct rh_layout {
     int32_t runtime_stack_limit;
     int32_t runtime_interrupt_handler;   /* while it is null, nothing needs polling */
     int32_t runtime_interrupt_countdown; /* 32 bits: code that runs it below zero leaves */
-    int32_t runtime_stress_countdown;    /* likewise, at checks, under RH_REQUEST_STRESS_EXITS */
+    int32_t runtime_stress_countdown;    /* 32 bits: under RH_REQUEST_STRESS_EXITS, a check that
+                                          * runs it below zero leaves */
 
     /* The record, from the frame register. */
     int32_t record_size;

@@ -31,8 +31,8 @@ typedef enum rh_pattern_opcode {
 
     /* These four only look. Their `set` holds all surrogates and astral characters, or none. */
     RH_PATTERN_NOT_BEFORE, /* fails if there is a next character, and it is in the set */
-    RH_PATTERN_NOT_AFTER,  /* likewise for the previous one */
-    RH_PATTERN_BOUNDARY,   /* fails unless just one of the two is in the set */
+    RH_PATTERN_NOT_AFTER,  /* fails if there is a previous character, and it is in the set */
+    RH_PATTERN_BOUNDARY,   /* fails unless just one of those two characters is in the set */
     RH_PATTERN_NO_BOUNDARY,
 
     RH_PATTERN_JUMP,

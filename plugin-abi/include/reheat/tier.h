@@ -222,10 +222,10 @@ typedef struct rh_tier {
     uint32_t role;
     uint32_t threshold;          /* calls after which it should take a function, by default */
     const char *const *passes;   /* that users may turn off; NULL, or ends with NULL */
-    const char *const *counters; /* likewise */
+    const char *const *counters; /* of rh_artifact.counters; NULL, or ends with NULL */
     /* Returns NULL once it has filled the artifact, or else why it declines. */
     const char *(*compile)(const rh_host *host, const rh_request *request, rh_artifact *artifact);
-    /* The same for a regular expression. Only read in a tier of that role. */
+    /* As `compile`, for a regular expression. Only read in a tier of that role. */
     const char *(*compile_pattern)(const rh_host *host, const rh_pattern_request *request,
                                    rh_artifact *artifact);
 } rh_tier;
