@@ -61,7 +61,7 @@ static const struct flag {
     [FLAG_EXE] = {0, "exe", "FILE", "a copy of reheat for -c to start from"},
     [FLAG_TIERS] = {0, "tiers", "LIST", "use these tiers (names or paths), or none"},
     [FLAG_JIT] = {0, "jit", "KEY=VALUE", "set an option; repeatable"},
-    [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr, swap"},
+    [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr, swap, collect"},
     [FLAG_STATS] = {0, "stats", NULL, "print statistics to standard error at exit"},
     [FLAG_STATS_JSON] = {0, "stats-json", "FILE", "write them to FILE as JSON"},
     [FLAG_CPU_PROF] = {0, "cpu-prof", "FILE", "sample where time goes, into a .cpuprofile"},

@@ -27,6 +27,7 @@
 
 /* Allocating, freeing and collecting cycles. */
 #include "host-shim/engine/heap/blocks.c"
+#include "host-shim/engine/heap/object_blocks.c"
 #include "host-shim/engine/heap/cycles.c"
 #include "host-shim/engine/heap/finalizers.c"
 #include "host-shim/engine/heap/freeing.c"
@@ -36,6 +37,7 @@
 /* Shapes, properties, and the facts that are watched about them. */
 #include "host-shim/engine/objects/watch.c"
 #include "host-shim/engine/objects/transitions.c"
+#include "host-shim/engine/objects/templates.c"
 #include "host-shim/engine/objects/access.c"
 #include "host-shim/engine/objects/repacking.c"
 #include "host-shim/engine/objects/string_notes.c"
@@ -82,6 +84,7 @@
 
 /* Bytecode, translated into the ABI's instructions. */
 #include "host-shim/engine/units/translate.c"
+#include "host-shim/engine/units/resume_points.c"
 #include "host-shim/engine/units/control_flow.c"
 #include "host-shim/engine/units/unit.c"
 #include "host-shim/engine/units/final_variables.c"
@@ -106,6 +109,14 @@
 #include "host-shim/engine/tiering/driver.c"
 #include "host-shim/engine/tiering/weak_references.c"
 #include "host-shim/engine/tiering/entry.c"
+
+/* Generators, promises and async functions. */
+#include "host-shim/engine/coroutines/resumption.c"
+#include "host-shim/engine/coroutines/generators.c"
+#include "host-shim/engine/coroutines/reactions.c"
+#include "host-shim/engine/coroutines/promises.c"
+#include "host-shim/engine/coroutines/async_functions.c"
+#include "host-shim/engine/coroutines/async_generators.c"
 
 /* Leaving optimized code. */
 #include "host-shim/engine/exits/exit_policy.c"

@@ -201,7 +201,7 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
     if (!*value)
         return rh_fail(error, "option '%s' needs a value", key);
     if (!strcmp(key, "stress"))
-        return set_modes(key, value, "eager,deopt,osr,swap", &config->stress,
+        return set_modes(key, value, "eager,deopt,osr,swap,collect", &config->stress,
                          &config->inherited.stress, error);
     if (!strcmp(key, "trace"))
         return set_modes(key, value, "tiering,deopt", &config->trace, &config->inherited.trace,

@@ -9,6 +9,7 @@ enum {
     RH_STRESS_DEOPT = 1 << 1,
     RH_STRESS_OSR = 1 << 2,
     RH_STRESS_SWAP = 1 << 3,
+    RH_STRESS_COLLECT = 1 << 4,
 
     RH_TRACE_TIERING = 1 << 0,
     RH_TRACE_DEOPT = 1 << 1,

@@ -124,11 +124,11 @@ void rh_write_stats_members(const rh_stats *stats, const rh_tier_set *tiers, FIL
     write_tallies(stats->decline_reasons, stream);
     fprintf(stream,
             ",\n  \"deopt\": {\n    \"exits\": %" PRIu64 ",\n    \"unwinds\": %" PRIu64
-            ",\n    \"invalidations\": %" PRIu64
+            ",\n    \"transfers\": %" PRIu64 ",\n    \"invalidations\": %" PRIu64
             ",\n    \"frames_rebuilt\": {\"baseline\": %" PRIu64 ", \"interpreter\": %" PRIu64
             "},\n    \"materialized\": ",
-            stats->exits, stats->unwinds, stats->invalidations, stats->frames_for_baseline,
-            stats->frames_for_interpreter);
+            stats->exits, stats->unwinds, stats->transfers, stats->invalidations,
+            stats->frames_for_baseline, stats->frames_for_interpreter);
     write_counts(virtual_names, stats->materialized, RH_MATERIALIZED_KIND_COUNT, stream);
     fputs(",\n    \"reasons\": ", stream);
     write_tallies(stats->exit_reasons, stream);
@@ -176,6 +176,8 @@ void rh_write_stats_table(const rh_stats *stats, const rh_tier_set *tiers, FILE 
             stats->exits, stats->frames_for_baseline, stats->frames_for_interpreter);
     for (const rh_tally *tally = stats->exit_reasons; tally; tally = tally->next)
         write_row("", tally->name, tally->count, stream);
+    write_row("also left: ", "by an exception", stats->unwinds, stream);
+    write_row("also left: ", "to poll, or to go on in other code", stats->transfers, stream);
     for (unsigned i = 0; i < RH_MATERIALIZED_KIND_COUNT; i++)
         write_row("materialized: ", virtual_names[i], stats->materialized[i], stream);
     if (stats->swaps)

@@ -21,7 +21,8 @@ enum {
 typedef struct rh_stats {
     uint64_t code_bytes;
     uint64_t exits;
-    uint64_t unwinds; /* exceptions that passed through optimized frames */
+    uint64_t unwinds;   /* exceptions that passed through optimized frames */
+    uint64_t transfers; /* planned exits, such as to poll */
     uint64_t invalidations;
     uint64_t frames_for_baseline;
     uint64_t frames_for_interpreter;

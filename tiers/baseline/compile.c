@@ -133,6 +133,15 @@ static void emit_leave(rh_baseline *c, const rh_instruction *instruction)
     rh_jump_to_helper(c->m, RH_HELPER_LEAVE);
 }
 
+static void emit_suspend(rh_baseline *c)
+{
+    rh_store_operands(c, 0);
+    rh_move(c->m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_FRAME));
+    rh_load_address(c->m, RH_REG_ARGUMENT_1, rh_data(c, c->instruction));
+    rh_call_helper(c->m, RH_HELPER_SUSPEND);
+    rh_finish_frame(c->m, c->layout, c->function);
+}
+
 static void emit_check_construct(rh_baseline *c)
 {
     rh_slow_path *slow = rh_new_slow_path(c, NULL);
@@ -175,8 +184,7 @@ static bool emit_control(compiler *self)
         rh_emit_generic(c);
         return false;
     default:
-        rh_store_operands(c, 0);
-        emit_leave(c, instruction);
+        emit_suspend(c);
         return false;
     }
 }

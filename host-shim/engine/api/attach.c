@@ -108,6 +108,8 @@ bool reheat_attach(JSRuntime *rt, const reheat_config *config, reheat_error *err
     if (config->control_path)
         rh_submit_to_control(jit);
     rh_schedule_stress_exit(jit);
+    if (rh_is_stressed(jit, RH_STRESS_COLLECT))
+        jit->rt->malloc_gc_threshold = 0;
     rh_visit_cold_functions(jit, rh_restart_countdown);
     return true;
 }

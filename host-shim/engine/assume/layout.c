@@ -125,6 +125,9 @@ static void rh_describe_layout(rh_layout *layout)
         .iterator_index = offsetof(JSArrayIteratorData, idx),
         .iterator_kind = offsetof(JSArrayIteratorData, kind),
         .iterator_value_kind = JS_ITERATOR_KIND_VALUE,
+
+        .name_of_done = JS_ATOM_done,
+        .name_of_value = JS_ATOM_value,
     };
     for (size_t kind = 0; kind < countof(rh_element_classes); kind++)
         layout->element_classes[kind] = rh_element_classes[kind];

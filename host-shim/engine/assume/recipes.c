@@ -12,21 +12,32 @@ static bool rh_plan_block(rh_recipe *recipe, size_t size)
     return true;
 }
 
-/* Copies the words of an image. One that points to `blocks[n]` becomes the address of block n. */
-static void rh_plan_words(rh_recipe *recipe, uint8_t block, const void *image, size_t first,
-                          size_t end, const char blocks[RH_MOST_BLOCKS])
+static void rh_plan_word(rh_recipe *recipe, size_t offset, int64_t value)
 {
-    for (size_t offset = first; offset < end; offset += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, (const char *)image + offset, sizeof(word));
-        uintptr_t other = word - (uintptr_t)blocks;
-        rh_initial_field field = {block, sizeof(word), 0, (int32_t)offset, (int64_t)word};
-        if (other < RH_MOST_BLOCKS) {
-            field.base = (uint8_t)(other + 1);
-            field.value = 0;
-        }
-        recipe->fields[recipe->field_count++] = field;
+    recipe->fields[recipe->field_count++] =
+        (rh_initial_field){.width = sizeof(value), .offset = (int32_t)offset, .value = value};
+}
+
+/* The word gets the address of another part of the same block. */
+static void rh_plan_pointer(rh_recipe *recipe, size_t offset, size_t target)
+{
+    rh_plan_word(recipe, offset, (int64_t)target);
+    recipe->fields[recipe->field_count - 1].base = 1;
+}
+
+static void rh_plan_bytes(rh_recipe *recipe, size_t offset, const void *image, size_t size)
+{
+    for (size_t done = 0; done < size; done += sizeof(int64_t)) {
+        int64_t word;
+        memcpy(&word, (const char *)image + done, sizeof(word));
+        rh_plan_word(recipe, offset + done, word);
     }
+}
+
+static void rh_plan_part(rh_recipe *recipe, size_t offset, size_t size, unsigned size_class)
+{
+    rh_plan_word(recipe, offset - sizeof(JSMallocBlockHeader),
+                 (int64_t)rh_header_of_part(size, size_class));
 }
 
 static void rh_plan_header(rh_recipe *recipe, JSGCObjectTypeEnum type)
@@ -43,66 +54,79 @@ static void rh_plan_header(rh_recipe *recipe, JSGCObjectTypeEnum type)
         (rh_initial_field){.width = 4, .offset = RH_IN_BLOCK_HEADER(ref_count), .value = 1};
 }
 
-/* An object with its properties, and perhaps a third block. */
-typedef struct rh_object_image {
-    JSObject object;
-    JSProperty properties[3];
-    char blocks[RH_MOST_BLOCKS];
-} rh_object_image;
-
-static bool rh_plan_object(rh_recipe *recipe, rh_object_image *image, uint32_t room,
-                           size_t third_size)
+/* Copies the image, but for the pointer to the properties and that at `tail_pointer` to the tail.
+ */
+static bool rh_plan_object(rh_recipe *recipe, JSObject *image, const rh_object_form *form,
+                           size_t tail_pointer)
 {
-    JSObject *object = &image->object;
-    object->extensible = true;
-    object->prop = (JSProperty *)&image->blocks[1];
-    if (!rh_plan_block(recipe, sizeof(JSObject)) ||
-        !rh_plan_block(recipe, sizeof(JSProperty) * max_uint32(room, object->shape->prop_size)) ||
-        (third_size && !rh_plan_block(recipe, third_size)))
+    bool has_tail = form->size > form->tail;
+    if (!rh_plan_block(recipe, form->size))
         return false;
-    bool is_plain = object->class_id == JS_CLASS_OBJECT;
+    image->extensible = true;
     rh_plan_header(recipe, JS_GC_OBJ_TYPE_JS_OBJECT);
-    rh_plan_words(recipe, 0, object, sizeof(object->header),
-                  is_plain ? offsetof(JSObject, u) + sizeof(void *) : sizeof(*object),
-                  image->blocks);
-    if (!is_plain)
-        rh_plan_words(recipe, 1, image->properties, 0, sizeof(JSProperty), image->blocks);
-    recipe->holds[recipe->hold_count++] = object->shape;
+    size_t end = form->properties - sizeof(JSMallocBlockHeader);
+    for (size_t offset = sizeof(image->header); offset < end; offset += sizeof(int64_t)) {
+        if (offset == offsetof(JSObject, prop))
+            rh_plan_pointer(recipe, offset, form->properties);
+        else if (offset == tail_pointer && has_tail)
+            rh_plan_pointer(recipe, offset, form->tail);
+        else
+            rh_plan_bytes(recipe, offset, (const char *)image + offset, sizeof(int64_t));
+    }
+    rh_plan_part(recipe, form->properties, form->properties_size, form->capacity);
+    if (has_tail)
+        rh_plan_part(recipe, form->tail, form->size - form->tail, 0);
+    recipe->holds[recipe->hold_count++] = image->shape;
     return true;
 }
 
-static bool rh_plan_array(rh_recipe *recipe, rh_object_image *image, uint32_t count)
+/* For the length of an array or a function, which is its first property. */
+static void rh_plan_length(rh_recipe *recipe, const rh_object_form *form, uint32_t length)
 {
-    JSObject *array = &image->object;
+    rh_plan_word(recipe, form->properties + RH_PAYLOAD_OFFSET, length);
+    rh_plan_word(recipe, form->properties + RH_TAG_OFFSET, JS_TAG_INT);
+}
+
+static bool rh_plan_plain_object(rh_recipe *recipe, JSObject *object, uint32_t room)
+{
+    object->class_id = JS_CLASS_OBJECT;
+    rh_object_form form =
+        rh_form_of(JS_CLASS_OBJECT, max_uint32(room, object->shape->prop_size), 0);
+    return rh_plan_object(recipe, object, &form, 0);
+}
+
+static bool rh_plan_array(rh_recipe *recipe, JSObject *array, uint32_t count)
+{
     array->class_id = JS_CLASS_ARRAY;
     array->is_exotic = true;
     array->fast_array = true;
-    array->u.array.u.values = count ? (JSValue *)&image->blocks[2] : NULL;
     array->u.array.u1.size = count;
     array->u.array.count = count;
-    image->properties[0].u.value.u.int32 = (int32_t)count;
-    image->properties[0].u.value.tag = JS_TAG_INT;
-    return rh_plan_object(recipe, image, 0, count * sizeof(JSValue));
+    rh_object_form form =
+        rh_form_of(JS_CLASS_ARRAY, array->shape->prop_size, count * sizeof(JSValue));
+    if (!rh_plan_object(recipe, array, &form, offsetof(JSObject, u.array.u.values)))
+        return false;
+    rh_plan_length(recipe, &form, count);
+    return true;
 }
 
-static bool rh_plan_closure(rh_recipe *recipe, rh_object_image *image, const rh_closure_plan *plan)
+static bool rh_plan_closure(rh_recipe *recipe, JSObject *closure, const rh_closure_plan *plan)
 {
     JSFunctionBytecode *b = (JSFunctionBytecode *)plan->code;
-    JSObject *closure = &image->object;
     closure->class_id = JS_CLASS_BYTECODE_FUNCTION;
     closure->shape = (JSShape *)plan->shape;
     closure->is_constructor = b->has_prototype;
     closure->u.func.function_bytecode = b;
-    closure->u.func.var_refs = plan->capture_count ? (JSVarRef **)&image->blocks[2] : NULL;
-    image->properties[0].u.value.u.int32 = b->defined_arg_count;
-    image->properties[0].u.value.tag = JS_TAG_INT;
-    if (!rh_plan_object(recipe, image, 0, plan->capture_count * sizeof(JSVarRef *)))
+    rh_object_form form = rh_form_of(JS_CLASS_BYTECODE_FUNCTION, closure->shape->prop_size,
+                                     plan->capture_count * sizeof(JSVarRef *));
+    if (!rh_plan_object(recipe, closure, &form, offsetof(JSObject, u.func.var_refs)))
         return false;
+    rh_plan_length(recipe, &form, b->defined_arg_count);
     recipe->holds[recipe->hold_count++] = b;
     if (b->has_prototype) {
-        image->properties[2].u.init.realm_and_id = (uintptr_t)b->realm | JS_AUTOINIT_ID_PROTOTYPE;
-        rh_plan_words(recipe, 1, image->properties, 2 * sizeof(JSProperty), 3 * sizeof(JSProperty),
-                      image->blocks);
+        const JSProperty lazy = {.u.init.realm_and_id =
+                                     (uintptr_t)b->realm | JS_AUTOINIT_ID_PROTOTYPE};
+        rh_plan_bytes(recipe, form.properties + 2 * sizeof(JSProperty), &lazy, sizeof(lazy));
         recipe->holds[recipe->hold_count++] = b->realm;
     }
     return true;
@@ -113,27 +137,25 @@ static bool rh_plan_cell(rh_recipe *recipe)
     if (!rh_plan_block(recipe, sizeof(JSVarRef)))
         return false;
     JSVarRef cell;
-    static const char no_blocks[RH_MOST_BLOCKS] = {0};
     memset(&cell, 0, sizeof(cell));
     cell.is_detached = true;
     rh_plan_header(recipe, JS_GC_OBJ_TYPE_VAR_REF);
-    rh_plan_words(recipe, 0, &cell, sizeof(cell.header), offsetof(JSVarRef, pvalue), no_blocks);
-    recipe->fields[recipe->field_count++] = (rh_initial_field){
-        0, sizeof(cell.pvalue), 1, offsetof(JSVarRef, pvalue), offsetof(JSVarRef, value)};
+    rh_plan_bytes(recipe, sizeof(cell.header), (const char *)&cell + sizeof(cell.header),
+                  offsetof(JSVarRef, pvalue) - sizeof(cell.header));
+    rh_plan_pointer(recipe, offsetof(JSVarRef, pvalue), offsetof(JSVarRef, value));
     return true;
 }
 
 static bool rh_plan_recipe(rh_recipe *recipe, rh_virtual_kind kind, const void *descriptor,
                            uint32_t room)
 {
-    rh_object_image image;
+    JSObject image;
     memset(&image, 0, sizeof(image));
-    image.object.shape = (JSShape *)descriptor;
-    image.object.class_id = JS_CLASS_OBJECT;
+    image.shape = (JSShape *)descriptor;
     switch (kind) {
     case RH_VIRTUAL_OBJECT:
     case RH_VIRTUAL_CONTEXT_EXTENSION:
-        return rh_plan_object(recipe, &image, room, 0);
+        return rh_plan_plain_object(recipe, &image, room);
     case RH_VIRTUAL_ARRAY:
         return rh_plan_array(recipe, &image, room);
     case RH_VIRTUAL_CLOSURE:
@@ -149,10 +171,14 @@ static bool rh_plan_recipe(rh_recipe *recipe, rh_virtual_kind kind, const void *
 static bool rh_assume_recipe(rh_compilation *compilation, rh_virtual_kind kind,
                              const void *descriptor, uint32_t room, rh_recipe *recipe)
 {
-    (void)compilation;
+    enum {
+        FIELDS_BESIDE_OBJECT = 6,
+    };
     rh_recipe planned = {.size = recipe->size};
-    /* A host whose objects are much larger than the usual would need more fields. */
-    if (sizeof(JSObject) / sizeof(uintptr_t) + 4 > RH_MOST_INITIAL_FIELDS ||
+    /* A host whose objects are much larger than the usual would need more fields. Under a
+     * memory limit, objects are not made in one block. */
+    if (sizeof(JSObject) / sizeof(uintptr_t) + FIELDS_BESIDE_OBJECT > RH_MOST_INITIAL_FIELDS ||
+        compilation->unit->jit->rt->malloc_state.malloc_limit ||
         !rh_plan_recipe(&planned, kind, descriptor, room))
         return false;
     memcpy(recipe, &planned, min_uint32(recipe->size, sizeof(planned)));

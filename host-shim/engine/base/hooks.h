@@ -10,6 +10,15 @@
 #include "list.h"
 #include "quickjs.h"
 
+/* The engine's form stores half of the payload, and a load of all of it must then wait for that
+ * store to reach the cache. */
+#undef JS_MKVAL
+#define JS_MKVAL(tag, value)                                             \
+    (JSValue)                                                            \
+    {                                                                    \
+        (JSValueUnion){.ptr = (void *)(uintptr_t)(uint32_t)(value)}, tag \
+    }
+
 struct JSFunctionBytecode;
 struct JSShape;
 struct JSStackFrame;
@@ -19,6 +28,7 @@ enum {
     RH_SIZE_CLASS_COUNT = 31,
     RH_MODEL_COUNT = 6,
     RH_DESCRIPTION_COUNT = 6,
+    RH_TEMPLATE_COUNT = 88,
     RH_ATOM_GUESS_COUNT = 256,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
@@ -28,6 +38,9 @@ enum {
 typedef struct rh_free_list {
     void *first;
     size_t length;
+    uint32_t longest; /* zero until the size class is first used */
+    uint16_t charge;  /* what one block adds to the size of the heap */
+    bool has_overflowed;
 } rh_free_list;
 
 typedef struct rh_generations {
@@ -35,7 +48,10 @@ typedef struct rh_generations {
     struct list_head marker; /* its `next` is NULL while it is not in the list of objects */
     size_t full_at;          /* the size of heap at which all objects are searched */
     size_t recent_size;      /* the most that such a search has left, fading with each one */
+    size_t young_size;       /* by how much the heap grows between two collections */
     unsigned fruitless_count;
+    unsigned stress_count;
+    struct list_head simple_garbage; /* see heap/cycles.c; all zero until the first collection */
 } rh_generations;
 
 /* What waits for a host's finalizer. Each list is all zero until it is first used. */
@@ -92,6 +108,8 @@ typedef struct rh_runtime_fields {
 typedef struct rh_realm_fields {
     JSValue models[RH_MODEL_COUNT];
     JSValue descriptions[RH_DESCRIPTION_COUNT]; /* such as "[object Array]" */
+    JSValue resumer;                            /* see coroutines/async_generators.c */
+    struct JSShape *templates[RH_TEMPLATE_COUNT];
 } rh_realm_fields;
 
 /* All zero in a new function. */

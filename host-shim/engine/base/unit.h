@@ -39,6 +39,19 @@ typedef struct rh_gate {
     rh_code *code;
 } rh_gate;
 
+/* A place where a coroutine goes on after it has stopped. */
+typedef struct rh_resume_point {
+    const uint8_t *pc; /* NULL in an unused entry of the table */
+    rh_code *code;     /* NULL until there is valid code that has run */
+    const uint8_t *address;
+    uint32_t private_bytes;
+    uint32_t index; /* of its instruction */
+    uint32_t wait;  /* resumptions of a hot function before optimized code is asked for */
+    uint16_t depth;
+    uint8_t times_asked;
+    bool is_optimized;
+} rh_resume_point;
+
 /* All that the JIT knows of one warm function. Instructions and caches follow it in memory. */
 struct rh_unit {
     rh_function function;
@@ -49,6 +62,8 @@ struct rh_unit {
     uint32_t cache_count;
     rh_code *codes; /* valid or not */
     rh_code *baseline;
+    rh_resume_point *resume_points; /* by a hash of their pc; NULL unless it is a coroutine */
+    uint32_t resume_mask;
     rh_gate call_gate; /* heads the list of gates */
     int64_t until_hot; /* budget still to spend, beyond the present grant */
     int64_t heating;   /* the budget that it started with */

@@ -16,10 +16,12 @@ _Static_assert(sizeof(JSProperty) == sizeof(rh_value), "a property is as large a
 #endif
 
 enum {
-    RH_TAG_CELL = JS_TAG_MODULE - 1, /* counted, and unused by the engine */
+    RH_TAG_CELL = JS_TAG_MODULE - 1,
+    RH_TAG_ASYNC_FUNCTION = JS_TAG_MODULE - 2, /* one that is suspended */
 };
 
-_Static_assert(RH_TAG_CELL > (int)JS_TAG_STRING_ROPE, "the tag of a cell is free");
+_Static_assert(RH_TAG_ASYNC_FUNCTION > (int)JS_TAG_STRING_ROPE,
+               "these tags are counted, and unused by the engine");
 
 /* A counted reference from a cache or from code. Shapes have a tag of their own. */
 #define RH_TAG_SHAPE JS_TAG_MODULE

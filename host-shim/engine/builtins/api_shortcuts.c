@@ -6,14 +6,18 @@ static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueCons
     JSObject *callee = rh_object_or_null(function);
     if (!callee)
         return false;
-    if (callee->class_id == JS_CLASS_C_FUNCTION) {
+    const JSFunctionBytecode *b = rh_code_of_closure(callee);
+    if (!b) {
+        JSClassCall *call = ctx->rt->class_array[callee->class_id].call;
+        if (!call)
+            return false;
+        RH_RUN_POSTPONED_FINALIZERS(ctx->rt);
         *result = js_poll_interrupts(ctx)
                       ? JS_EXCEPTION
-                      : js_call_c_function(ctx, function, receiver, argc, argv, 0);
+                      : call(ctx, function, receiver, argc, argv, JS_CALL_FLAG_COPY_ARGV);
         return true;
     }
-    const JSFunctionBytecode *b = rh_code_of_closure(callee);
-    if (!b || b->jit.countdown > 0 || !b->jit.entry || b->jit.entry == (void *)rh_enter_cold ||
+    if (b->jit.countdown > 0 || !b->jit.entry || b->jit.entry == (void *)rh_enter_cold ||
         b->realm != ctx)
         return false;
     rh_invocation call = {callee, rh_from_engine(receiver), NULL, (uint32_t)argc, argv};

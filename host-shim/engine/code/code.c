@@ -18,6 +18,18 @@ static const rh_entry *rh_find_entry(const rh_code *code, uint32_t instruction)
     return NULL;
 }
 
+/* Does nothing unless the code has an entry there. */
+static void rh_resume_in(rh_code *code, rh_resume_point *point)
+{
+    const rh_entry *entry = rh_find_entry(code, point->index);
+    if (!entry)
+        return;
+    point->code = code;
+    point->address = code->address + entry->offset;
+    point->private_bytes = code->private_bytes;
+    point->is_optimized = code != code->unit->baseline;
+}
+
 static void rh_unlink_code(rh_code *code)
 {
     rh_unit *unit = code->unit;
@@ -31,6 +43,7 @@ static void rh_unlink_code(rh_code *code)
         if (gate->code == code)
             gate->code = NULL;
     }
+    rh_stop_resuming_in(code);
     rh_update_entry(unit);
 }
 

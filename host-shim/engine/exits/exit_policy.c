@@ -79,8 +79,10 @@ static rh_start rh_handle_exit(rh_code *code, const rh_exit *exit, const rh_rebu
                                uint32_t frame_count)
 {
     rh_jit *jit = code->unit->jit;
-    if (exit->kind == RH_EXIT_TRANSFER)
+    if (exit->kind == RH_EXIT_TRANSFER) {
+        jit->stats.transfers++;
         return rh_handle_transfer(code, frames[0].header.instruction);
+    }
     bool throws = exit->kind == RH_EXIT_THROW || exit->kind == RH_EXIT_NO_MEMORY;
     if (throws)
         jit->stats.unwinds++;

@@ -23,9 +23,26 @@ static const rh_destination *rh_go_on(JSValue *slots, uint32_t index, rh_start s
     return destination ? destination : rh_drive(slots, index, RH_START_SEEKING);
 }
 
+/* Optimized code may call an iterator's `next` itself, and then more of the step is left to do. */
+static void rh_finish_call_of_next(JSValue *slots, rh_continuation *next)
+{
+    uint32_t index = next->instruction - (next->kind == RH_CONTINUE_AFTER_CALL);
+    rh_instruction *instruction = &rh_unit_of(slots)->function.instructions[index];
+    JSValue *sp = (JSValue *)next->operands_end;
+    if (instruction->opcode != RH_OP_ITERATE_NEXT || next->kind == RH_CONTINUE_AT_EXIT)
+        return;
+    if (next->kind == RH_CONTINUE_THROWING) {
+        if (sp == rh_operands_of(slots) + instruction->depth)
+            rh_drop_iterator(slots, sp - instruction->pops);
+    } else if (rh_finish_step(slots, sp, instruction) == RH_STEP_FAILED) {
+        *next = (rh_continuation){RH_CONTINUE_THROWING, index, (rh_value *)sp - 1};
+    }
+}
+
 static const rh_destination *rh_continue_frame(JSValue *slots, rh_exit_in_progress *exit)
 {
     rh_continuation next = rh_resume_frame(&exit->resumption, (rh_value *)slots);
+    rh_finish_call_of_next(slots, &next);
     if (next.kind != RH_CONTINUE_THROWING)
         return rh_go_on(slots, next.instruction,
                         next.kind == RH_CONTINUE_AT_EXIT ? exit->start : RH_START_SEEKING);

@@ -99,14 +99,18 @@ static JSContext *rh_calling_realm(JSContext *own, JSStackFrame *caller)
 }
 
 /* Fills in what the engine reads of a frame with cells. */
-static void rh_point_at_slots(JSValue *slots)
+static force_inline void rh_point_at_slots_of(JSValue *slots, const JSFunctionBytecode *b)
 {
     JSStackFrame *frame = rh_frame_of(slots);
-    const JSFunctionBytecode *b = rh_bytecode_of(frame);
     frame->arg_buf = slots;
     frame->var_buf = slots + b->arg_count;
     frame->var_refs = (JSVarRef **)(frame->var_buf + b->var_count + b->stack_size);
     frame->var_ref_count = b->var_ref_count;
+}
+
+static void rh_point_at_slots(JSValue *slots)
+{
+    rh_point_at_slots_of(slots, rh_bytecode_of(rh_frame_of(slots)));
 }
 
 static void rh_open_cells(JSValue *slots)
@@ -162,27 +166,38 @@ static void rh_link_frame(JSValue *slots, const rh_invocation *call)
     rt->current_stack_frame = rh_frame_of(slots);
 }
 
-/* Moves the arguments, the locals, `depth` operands and the open cells, counting nothing. */
-static void rh_move_frame(JSStackFrame *to, JSStackFrame *from, size_t depth)
+static no_inline void rh_move_cells(JSStackFrame *to, JSStackFrame *from,
+                                    const JSFunctionBytecode *b)
 {
-    const JSFunctionBytecode *b = rh_bytecode_of(from);
-    size_t local_count = b->var_count + depth;
-    assert(depth <= b->stack_size && "the operands fit the frame");
-    for (size_t i = 0; i < b->arg_count; i++)
-        to->arg_buf[i] = from->arg_buf[i];
-    for (size_t i = 0; i < local_count; i++)
-        to->var_buf[i] = from->var_buf[i];
     for (size_t i = 0; i < b->var_ref_count; i++) {
         JSVarRef *cell = from->var_refs[i];
         to->var_refs[i] = cell;
         from->var_refs[i] = NULL;
         if (!cell)
             continue;
-        bool is_local = cell->pvalue >= from->var_buf && cell->pvalue < from->var_buf + local_count;
+        bool is_local =
+            cell->pvalue >= from->var_buf && cell->pvalue < from->var_buf + b->var_count;
         cell->pvalue = is_local ? to->var_buf + (cell->pvalue - from->var_buf)
                                 : to->arg_buf + (cell->pvalue - from->arg_buf);
         cell->stack_frame = to;
     }
+}
+
+static force_inline void rh_copy_values(JSValue *to, const JSValue *from, size_t count)
+{
+    for (const JSValue *end = from + count; from < end; from++, to++)
+        rh_copy_value(to, from);
+}
+
+/* Moves the arguments, the locals, `depth` operands and the open cells, counting nothing. */
+static force_inline void rh_move_frame(JSStackFrame *to, JSStackFrame *from,
+                                       const JSFunctionBytecode *b, size_t depth)
+{
+    assert(depth <= b->stack_size && "the operands fit the frame");
+    rh_copy_values(to->arg_buf, from->arg_buf, b->arg_count);
+    rh_copy_values(to->var_buf, from->var_buf, b->var_count + depth);
+    if (b->var_ref_count)
+        rh_move_cells(to, from, b);
 }
 
 static JSValue *rh_operands_of(JSValue *slots)
@@ -190,16 +205,38 @@ static JSValue *rh_operands_of(JSValue *slots)
     return slots + rh_unit_of(slots)->function.variable_count;
 }
 
-/* Stops a coroutine's frame, as the interpreter would leave it. */
-static void rh_send_frame_home(JSValue *slots, JSValue *sp, uint8_t *pc)
+/* Stops a coroutine's frame, as the interpreter would leave it. It stays in the chain. */
+static force_inline void rh_store_at_home(JSValue *slots, size_t depth, uint8_t *pc)
 {
     JSStackFrame *frame = rh_frame_of(slots);
     JSStackFrame *home = rh_record_of(slots)->home;
-    size_t depth = (size_t)(sp - rh_operands_of(slots));
-    rh_move_frame(home, frame, depth);
+    const JSFunctionBytecode *b = rh_bytecode_of(frame);
     home->cur_pc = pc;
-    home->cur_sp = home->var_buf + rh_bytecode_of(frame)->var_count + depth;
-    rh_realm_of(slots)->rt->current_stack_frame = frame->prev_frame;
+    home->cur_sp = home->var_buf + b->var_count + depth;
+    rh_move_frame(home, frame, b, depth);
+}
+
+static void rh_send_frame_home(JSValue *slots, JSValue *sp, uint8_t *pc)
+{
+    rh_store_at_home(slots, (size_t)(sp - rh_operands_of(slots)), pc);
+    rh_realm_of(slots)->rt->current_stack_frame = rh_frame_of(slots)->prev_frame;
+}
+
+enum {
+    RH_SUSPENDS_SILENTLY = -1, /* at the start of a generator, and at the end of any coroutine */
+};
+
+/* What the interpreter returns at an RH_OP_SUSPEND. */
+static inline JSValue rh_suspension_kind(const rh_instruction *instruction)
+{
+    return instruction->a == RH_SUSPENDS_SILENTLY ? JS_UNDEFINED : js_int32(instruction->a);
+}
+
+static JSValue rh_suspend(JSValue *slots, const rh_instruction *instruction)
+{
+    assert(rh_pc_after(instruction) == (uint8_t *)instruction->host_data + 1);
+    rh_store_at_home(slots, instruction->depth, (uint8_t *)instruction->host_data + 1);
+    return rh_suspension_kind(instruction);
 }
 
 static void rh_tear_down_frame(JSValue *slots, const JSValue *sp)

@@ -17,18 +17,6 @@ static JSObject *rh_blank_array(JSRuntime *rt, JSShape *shape, uint32_t count)
     return array;
 }
 
-static JSObject *rh_blank_closure(JSRuntime *rt, const rh_closure_plan *plan)
-{
-    JSObject *closure = rh_new_blank_closure(plan);
-    if (!closure || !plan->capture_count)
-        return closure;
-    closure->u.func.var_refs = js_mallocz_rt(rt, plan->capture_count * sizeof(JSVarRef *));
-    if (closure->u.func.var_refs)
-        return closure;
-    rh_release(rt, rh_object_value(closure));
-    return NULL;
-}
-
 static JSVarRef *rh_blank_cell(JSContext *ctx)
 {
     JSVarRef *cell = js_create_var_ref(ctx, true);
@@ -120,7 +108,7 @@ static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descrip
     case RH_VIRTUAL_ARRAY:
         return rh_blank_array(rt, (JSShape *)descriptor, count);
     case RH_VIRTUAL_CLOSURE:
-        return rh_blank_closure(rt, descriptor);
+        return rh_new_blank_closure(descriptor);
     default:
         return RH_QUIETLY(rt, rh_create_loudly(slots, kind, descriptor, count));
     }

@@ -13,12 +13,28 @@ static no_inline JSValue rh_call_native_slowly(JSObject *callee, JSValue this_va
     return js_call_c_function(caller, rh_object_value(callee), this_value, (int)argc, argv, 0);
 }
 
+/* Puts the frame of a C function on top. */
+static force_inline void rh_start_native_frame(JSRuntime *rt, JSStackFrame *frame, JSObject *callee,
+                                               uint32_t argc, JSValueConst *argv)
+{
+    frame->prev_frame = rt->current_stack_frame;
+    frame->cur_func = rh_object_value(callee);
+    frame->arg_buf = (JSValue *)argv;
+    frame->arg_count = (uint16_t)argc;
+    frame->is_strict_mode = false;
+    frame->is_constructor = false;
+    rt->current_stack_frame = frame;
+}
+
 /* The entry of every C function. Never constructs. */
 static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *new_target,
                               uint32_t argc, JSValueConst *argv)
 {
     enum {
         MOST_PADDED = 2,
+        DIRECT_CONVENTIONS = 1 << JS_CFUNC_generic | 1 << JS_CFUNC_generic_magic |
+                             1 << JS_CFUNC_iterator_next | 1 << JS_CFUNC_getter |
+                             1 << JS_CFUNC_getter_magic,
     };
     (void)new_target;
     JSContext *ctx = callee->u.cfunc.realm;
@@ -26,7 +42,7 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
     uint8_t convention = callee->u.cfunc.cproto;
     JSValueConst padded[MOST_PADDED];
     uint32_t length = callee->u.cfunc.length;
-    if ((argc < length && length > MOST_PADDED) || convention > JS_CFUNC_generic_magic ||
+    if ((argc < length && length > MOST_PADDED) || !(DIRECT_CONVENTIONS >> convention & 1) ||
         js_check_stack_overflow(rt, 0))
         return rh_call_native_slowly(callee, this_value, argc, argv);
 
@@ -38,23 +54,26 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
         argv = padded;
     }
     JSStackFrame frame;
-    frame.prev_frame = rt->current_stack_frame;
-    frame.cur_func = rh_object_value(callee);
-    frame.arg_buf = (JSValue *)argv;
-    frame.arg_count = (uint16_t)argc;
-    frame.is_strict_mode = false;
-    frame.is_constructor = false;
-    rt->current_stack_frame = &frame;
+    rh_start_native_frame(rt, &frame, callee, argc, argv);
     JSCFunctionType function = callee->u.cfunc.c_function;
-    JSValue result =
-        convention == JS_CFUNC_generic
-            ? function.generic(ctx, this_value, (int)argc, argv)
-            : function.generic_magic(ctx, this_value, (int)argc, argv, callee->u.cfunc.magic);
+    int magic = callee->u.cfunc.magic;
+    JSValue result;
+    if (convention == JS_CFUNC_generic) {
+        result = function.generic(ctx, this_value, (int)argc, argv);
+    } else if (convention == JS_CFUNC_generic_magic) {
+        result = function.generic_magic(ctx, this_value, (int)argc, argv, magic);
+    } else if (convention == JS_CFUNC_iterator_next) {
+        int done;
+        result = function.iterator_next(ctx, this_value, (int)argc, argv, &done, magic);
+        if (!JS_IsException(result) && done != RH_IS_RESULT_OBJECT)
+            result = js_create_iterator_result(ctx, result, done);
+    } else {
+        result = convention == JS_CFUNC_getter ? function.getter(ctx, this_value)
+                                               : function.getter_magic(ctx, this_value, magic);
+    }
     rt->current_stack_frame = frame.prev_frame;
     return result;
 }
-
-_Static_assert(JS_CFUNC_generic == 0 && JS_CFUNC_generic_magic == 1, "the two plain conventions");
 
 static void *const rh_native_entry = rh_call_native;
 
@@ -77,13 +96,30 @@ static JSValue rh_call_bound(JSObject *callee, JSValue this_value, JSObject *new
 
 static void *const rh_bound_entry = rh_call_bound;
 
+/* The entry of generator functions and async functions. */
+static JSValue rh_start_coroutine(JSObject *callee, JSValue this_value, JSObject *new_target,
+                                  uint32_t argc, JSValueConst *argv)
+{
+    (void)new_target;
+    JSRuntime *rt = callee->u.func.function_bytecode->realm->rt;
+    JSContext *caller = rh_running_realm(rt);
+    if (js_poll_interrupts(caller))
+        return JS_EXCEPTION;
+    return rt->class_array[callee->class_id].call(caller, rh_object_value(callee), this_value,
+                                                  (int)argc, argv, 0);
+}
+
+static void *const rh_coroutine_entry = rh_start_coroutine;
+
 /* NULL for a function that only the engine can call. */
 static inline void *const *rh_entry_cell(JSRuntime *rt, JSObject *callee)
 {
     if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
         return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
+    if (callee->class_id == JS_CLASS_C_FUNCTION)
+        return &rh_native_entry;
     if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
-        return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry
+        return js_class_has_bytecode(callee->class_id) ? &rh_coroutine_entry
                                                        : rh_foreign_entry_cell(rt, callee);
     rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
     if (!fields->entry)

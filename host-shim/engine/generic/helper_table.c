@@ -86,6 +86,8 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_GROW_PROPERTIES] = rh_helper_grow_properties,
     [RH_HELPER_GROW_ELEMENTS] = rh_helper_grow_elements,
     [RH_HELPER_UPDATE_OPERAND] = rh_generic_update_operand,
+    [RH_HELPER_FINISH_STEP] = rh_finish_step,
+    [RH_HELPER_SUSPEND] = rh_suspend,
 };
 
 _Static_assert(RH_OP_INCREMENT - RH_OP_ADD == 15 && RH_OP_STRICT_EQUAL - RH_OP_LESS == 5,
@@ -125,6 +127,8 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
 static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
     [OP_for_in_start] = rh_generic_for_in_start,
     [OP_for_in_next] = rh_generic_for_in_next,
+    [OP_iterator_next] = rh_generic_iterator_next,
+    [OP_iterator_get_value_done] = rh_generic_value_and_done,
 };
 
 enum {

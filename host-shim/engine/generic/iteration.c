@@ -1,4 +1,4 @@
-/* Generic forms of for-in over plain objects and of for-of over arrays. */
+/* Generic forms of for-in over plain objects, and of the iteration protocol. */
 
 static bool rh_inherits_nothing_enumerable(const JSObject *object)
 {
@@ -95,21 +95,133 @@ static JSArrayIteratorData *rh_array_iteration(const JSValue *record)
                : NULL;
 }
 
+/* The engine drops an iterator that is done or has failed, so that it is not closed. */
+static inline void rh_drop_iterator(JSValue *slots, JSValue *record)
+{
+    rh_replace(rh_realm_of(slots)->rt, &record[0], &JS_UNDEFINED);
+}
+
+static force_inline rh_step rh_end_step(JSValue *slots, JSValue *sp,
+                                        const rh_instruction *instruction, JSValue value, bool done)
+{
+    if (unlikely(done || JS_IsException(value)))
+        rh_drop_iterator(slots, sp - instruction->pops);
+    if (unlikely(JS_IsException(value)))
+        return rh_fail_at(slots, sp);
+    sp[0] = value;
+    sp[1] = js_bool(done);
+    return RH_STEP_NEXT;
+}
+
+/* Takes over the result of `next`, and gives its value, or undefined if it is done. */
+static force_inline JSValue rh_open_result(JSContext *ctx, JSValue result, bool *done)
+{
+    const JSProperty *plain = rh_plain_result(ctx, result);
+    JSValue value = JS_UNDEFINED;
+    if (plain) {
+        *done = rh_truth(plain[1].u.value);
+        if (!*done)
+            rh_copy_value(&value, &plain[0].u.value);
+        js_dup(value);
+    } else if (JS_IsObject(result)) {
+        JSValue flag = JS_GetProperty(ctx, result, JS_ATOM_done);
+        *done = !JS_IsException(flag) && JS_ToBoolFree(ctx, flag);
+        if (!*done)
+            value = JS_IsException(flag) ? flag : JS_GetProperty(ctx, result, JS_ATOM_value);
+    } else {
+        *done = false;
+        value = JS_IsException(result) ? result
+                                       : JS_ThrowTypeError(ctx, "iterator must return an object");
+    }
+    rh_release(ctx->rt, result);
+    return value;
+}
+
+static rh_step rh_finish_step(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    bool done;
+    JSValue result;
+    rh_copy_value(&result, &sp[-1]);
+    JSValue value = rh_open_result(rh_realm_of(slots), result, &done);
+    return rh_end_step(slots, sp - 1, instruction, value, done);
+}
+
+static force_inline bool rh_is_builtin_next(const JSObject *next)
+{
+    return next && next->class_id == JS_CLASS_C_FUNCTION &&
+           next->u.cfunc.cproto == JS_CFUNC_iterator_next;
+}
+
+static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    static const JSValue nothing = {{.int32 = 0}, JS_TAG_UNDEFINED};
+    JSContext *ctx = rh_realm_of(slots);
+    JSValue *record = sp - instruction->pops;
+    JSValue iterator;
+    rh_copy_value(&iterator, &record[0]);
+    JSObject *next = rh_object_or_null(record[1]);
+    instruction->seen |= RH_SEEN_SLOW;
+    rh_note_callee(ctx->rt, rh_instruction_data(instruction),
+                   next && rh_code_of_closure(next) ? next : NULL);
+    if (!rh_is_builtin_next(next)) {
+        sp[0] = JS_Call(ctx, record[1], iterator, 0, NULL);
+        return rh_finish_step(slots, sp + 1, instruction);
+    }
+    int done;
+    JSValue value = next->u.cfunc.c_function.iterator_next(ctx, iterator, 0, (JSValue *)&nothing,
+                                                           &done, next->u.cfunc.magic);
+    if (likely(!done) || JS_IsException(value))
+        return rh_end_step(slots, sp, instruction, value, false);
+    if (done == RH_IS_RESULT_OBJECT) {
+        sp[0] = value;
+        return rh_finish_step(slots, sp + 1, instruction);
+    }
+    rh_release(ctx->rt, value);
+    return rh_end_step(slots, sp, instruction, JS_UNDEFINED, true);
+}
+
 static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     const JSValue *record = sp - instruction->pops;
     JSArrayIteratorData *state = rh_array_iteration(record);
+    if (!state && !JS_IsUndefined(record[0]))
+        return rh_step_iterator(slots, sp, instruction);
     JSObject *array = state ? JS_VALUE_GET_OBJ(state->obj) : NULL;
     if (!array || state->idx >= array->u.array.count) {
         JSValue length = array ? array->prop[0].u.value : JS_UNDEFINED;
         bool is_at_end = JS_VALUE_GET_TAG(length) == JS_TAG_INT &&
                          state->idx >= (uint32_t)JS_VALUE_GET_INT(length);
-        instruction->seen |=
-            is_at_end || JS_IsUndefined(record[0]) ? RH_SEEN_OUT_OF_BOUNDS : RH_SEEN_SLOW;
+        instruction->seen |= is_at_end || !array ? RH_SEEN_OUT_OF_BOUNDS : RH_SEEN_SLOW;
         return rh_opcode_for_of_next(slots, sp, instruction);
     }
     rh_copy_value(&sp[0], &array->u.array.u.values[state->idx++]);
     js_dup(sp[0]);
     sp[1] = JS_FALSE;
+    return RH_STEP_NEXT;
+}
+
+/* The call of `next` in a `yield*`: iterator, next, marker, value. */
+static rh_step rh_generic_iterator_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSObject *next = rh_object_or_null(sp[-3]);
+    if (!rh_is_builtin_next(next))
+        return rh_opcode_iterator_next(slots, sp, instruction);
+    JSValue result = rh_call_native(next, sp[-4], NULL, 1, vc(sp - 1));
+    if (JS_IsException(result))
+        return rh_fail_at(slots, sp);
+    rh_replace(next->u.cfunc.realm->rt, &sp[-1], &result);
+    return RH_STEP_NEXT;
+}
+
+/* In a `for await`. */
+static rh_step rh_generic_value_and_done(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    const JSProperty *plain = rh_plain_result(ctx, sp[-1]);
+    if (!plain || rh_truth(plain[1].u.value))
+        return rh_opcode_iterator_get_value_done(slots, sp, instruction);
+    JSValue value = js_dup(plain[0].u.value);
+    rh_replace(ctx->rt, &sp[-1], &value);
+    sp[0] = JS_FALSE;
     return RH_STEP_NEXT;
 }

@@ -1,29 +1,48 @@
 /* Makes the objects that compiled code makes most, with their final shape and size at once. */
 
-enum {
-    RH_LARGEST_ROOM = RH_LARGEST_SMALL_BLOCK / sizeof(JSProperty),
-};
-
-/* The shape's properties are left for the caller to fill, before anything else is allocated.
- * Returns NULL, and throws nothing, if there is no memory. */
-static force_inline JSObject *rh_allocate_object(JSRuntime *rt, JSShape *shape, JSClassID class_id,
-                                                 uint32_t room)
+/* The shape's properties and the tail are left for the caller to fill, before anything else is
+ * allocated. Returns NULL, and throws nothing, if there is no memory. */
+static force_inline JSObject *rh_allocate_with_tail(JSRuntime *rt, JSShape *shape,
+                                                    JSClassID class_id, uint32_t room,
+                                                    size_t tail_size, void **tail)
 {
     /* The collection may take the shape from the cache that lent it. */
     js_dup_shape(shape);
     js_trigger_gc(rt, sizeof(JSObject));
-    JSObject *object = rh_take_block(rt, sizeof(JSObject));
-    JSProperty *properties =
-        object ? rh_take_block(rt, sizeof(JSProperty) * max_uint32(room, shape->prop_size)) : NULL;
-    if (unlikely(!properties)) {
-        js_free_rt(rt, object);
+    JSObject *object =
+        rh_take_object_block(rt, class_id, max_uint32(room, shape->prop_size), tail_size, tail);
+    if (unlikely(!object)) {
         js_free_shape(rt, shape);
         return NULL;
     }
-    *object =
-        (JSObject){.extensible = true, .class_id = class_id, .shape = shape, .prop = properties};
+    memset((char *)object + sizeof(object->header), 0,
+           offsetof(JSObject, shape) - sizeof(object->header));
+    object->extensible = true;
+    object->class_id = (uint16_t)class_id;
+    object->shape = shape;
+    object->first_weak_ref = NULL;
+    if (class_id != JS_CLASS_OBJECT)
+        memset(&object->u, 0, sizeof(object->u));
     JS_REF_COUNT(object) = 1;
     add_gc_object(rt, &object->header, JS_GC_OBJ_TYPE_JS_OBJECT);
+    return object;
+}
+
+static force_inline JSObject *rh_allocate_object(JSRuntime *rt, JSShape *shape, JSClassID class_id,
+                                                 uint32_t room)
+{
+    void *tail;
+    return rh_allocate_with_tail(rt, shape, class_id, room, 0, &tail);
+}
+
+/* For a class whose opaque pointer leads to a structure of this size, which the caller fills. */
+static force_inline JSObject *rh_allocate_with_state(JSRuntime *rt, JSShape *shape,
+                                                     JSClassID class_id, size_t size)
+{
+    void *state;
+    JSObject *object = rh_allocate_with_tail(rt, shape, class_id, 0, size, &state);
+    if (likely(object))
+        object->u.opaque = state;
     return object;
 }
 
@@ -36,12 +55,11 @@ static JSObject *rh_new_object(JSRuntime *rt, JSShape *shape, uint32_t room)
 static force_inline JSObject *rh_new_unfilled_array(JSRuntime *rt, JSShape *shape, uint32_t length,
                                                     uint32_t capacity)
 {
-    JSValue *elements = length ? js_malloc_rt(rt, capacity * sizeof(JSValue)) : NULL;
-    JSObject *array = elements || !length ? rh_allocate_object(rt, shape, JS_CLASS_ARRAY, 0) : NULL;
-    if (unlikely(!array)) {
-        js_free_rt(rt, elements);
+    void *elements;
+    JSObject *array =
+        rh_allocate_with_tail(rt, shape, JS_CLASS_ARRAY, 0, capacity * sizeof(JSValue), &elements);
+    if (unlikely(!array))
         return NULL;
-    }
     array->is_exotic = true;
     array->fast_array = true;
     array->u.array.u.values = elements;
@@ -69,11 +87,10 @@ static JSShape *rh_empty_shape(JSContext *ctx, JSObject *prototype)
     return shape ? js_dup_shape(shape) : RH_QUIETLY(ctx->rt, js_new_shape(ctx, prototype));
 }
 
-/* The size class that the properties need for a shape. Large blocks have a negative one. */
+/* What the properties' capacity must reach for a shape. A large block's counts as negative. */
 static uint16_t rh_capacity_for(const JSShape *shape)
 {
-    size_t bytes = sizeof(JSMallocBlockHeader) + sizeof(JSProperty) * shape->prop_size;
-    return (uint16_t)arena_get_size_index(bytes);
+    return (uint16_t)rh_capacity_of_room((size_t)shape->prop_size);
 }
 
 static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSShape *shape)
@@ -128,14 +145,20 @@ static inline bool rh_is_plan_current(const rh_closure_plan *plan)
                               rh_object_or_null(realm->class_proto[JS_CLASS_BYTECODE_FUNCTION]);
 }
 
-/* It has no name and no cells yet. */
+/* It has no name yet, and its cells are NULL. */
 static force_inline JSObject *rh_new_blank_closure(const rh_closure_plan *plan)
 {
     JSFunctionBytecode *b = (JSFunctionBytecode *)plan->code;
+    void *tail;
     JSObject *closure =
-        rh_allocate_object(b->realm->rt, (JSShape *)plan->shape, JS_CLASS_BYTECODE_FUNCTION, 0);
+        rh_allocate_with_tail(b->realm->rt, (JSShape *)plan->shape, JS_CLASS_BYTECODE_FUNCTION, 0,
+                              plan->capture_count * sizeof(JSVarRef *), &tail);
     if (!closure)
         return NULL;
+    JSVarRef *volatile *cells = tail; /* or the loop becomes a call of memset */
+    for (uint32_t i = 0; i < plan->capture_count; i++)
+        cells[i] = NULL;
+    closure->u.func.var_refs = tail;
     closure->prop[0].u.value = js_int32(b->defined_arg_count);
     closure->prop[1].u.value = JS_UNDEFINED;
     if (b->has_prototype) {
@@ -162,5 +185,19 @@ static JSValue rh_new_closure(const rh_closure_plan *plan, JSVarRef **cells, JSS
         return JS_UNDEFINED;
     JSFunctionBytecode *b = closure->u.func.function_bytecode;
     closure->prop[1].u.value = JS_AtomToString(b->realm, rh_first_name_of(b));
-    return js_closure2(b->realm, rh_object_value(closure), b, cells, frame);
+    RH_CLOSURE_MADE(b);
+    for (uint32_t i = 0; i < plan->capture_count; i++) {
+        const JSClosureVar *variable = &b->closure_var[i];
+        JSVarRef *cell = plan->captures[i] < 0
+                             ? cells[variable->var_idx]
+                             : get_var_ref(b->realm, frame, variable->var_idx,
+                                           variable->closure_type == JS_CLOSURE_ARG);
+        if (unlikely(!cell)) {
+            rh_release(b->realm->rt, rh_object_value(closure));
+            return JS_EXCEPTION;
+        }
+        JS_REF_COUNT(cell) += plan->captures[i] < 0;
+        closure->u.func.var_refs[i] = cell;
+    }
+    return rh_object_value(closure);
 }

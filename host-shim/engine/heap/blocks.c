@@ -1,10 +1,17 @@
 /* The engine's allocation functions, with a free list for each size class in front of its arenas.
  *
  * A listed block keeps its header and counts as free for the runtime, but as used for its arena.
- * Builds without arenas never list one. */
+ * Builds without arenas never list one.
+ *
+ * An object's block also holds its properties, and often its elements or its state. Each such part
+ * has a stand-in for a header, so the engine may resize it, which moves it out, or free it, which
+ * does nothing. */
 
 enum {
-    RH_LONGEST_FREE_LIST = 512,
+    /* A list that has both overflowed and run dry is doubled, up to the second of these. */
+    RH_FIRST_LIST_LENGTH = 256,
+    RH_MOST_BYTES_IN_LIST = 2 << 20,
+    RH_LEAST_REFILL = 24,
     RH_CLASS_OF_GAP = 0xfe, /* no block has this size class */
     RH_LARGEST_SMALL_BLOCK = JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader),
 };
@@ -28,32 +35,43 @@ static force_inline void rh_list_block(rh_free_list *list, void *block)
     list->length++;
 }
 
-/* Lists what is left of one arena, in that arena's order, and allocates from it. */
-static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsigned size_class)
+/* Appends all of an arena's free blocks, in that arena's order. Returns the new end of the list. */
+static void **rh_list_arena(rh_free_list *list, void **link, JSArena *arena)
 {
-    rh_free_list *list = &rt->jit.free_lists[size_class];
-    void *block = stock_js_malloc_rt(rt, size);
-    if (!block || list->first)
-        return block;
-    size_t stride = arena_block_sizes[size_class];
-    uint8_t *blocks = (uint8_t *)js_rc(block) - stride * js_rc(block)->u.block_idx;
-    JSArena *arena = (JSArena *)(blocks - offsetof(JSArena, blocks));
-    if (arena->n_used_blocks == arena->n_blocks)
-        return block;
-    void **link = &list->first;
+    size_t stride = arena_block_sizes[arena->block_size_idx];
     for (uint16_t index = arena->first_free_block; index != JS_ARENA_FREE_NIL;) {
-        JSMallocBlockHeader *header = (JSMallocBlockHeader *)(blocks + stride * index);
+        JSMallocBlockHeader *header = (JSMallocBlockHeader *)(arena->blocks + stride * index);
         uint16_t next = header->u.free_next;
         header->u.block_idx = index;
         *link = header->user_data;
         link = (void **)header->user_data;
         index = next;
     }
-    *link = NULL;
-    list->length = arena->n_blocks - arena->n_used_blocks;
+    list->length += arena->n_blocks - arena->n_used_blocks;
     arena->n_used_blocks = arena->n_blocks;
     arena->first_free_block = JS_ARENA_FREE_NIL;
     list_del(&arena->free_link);
+    return link;
+}
+
+static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsigned size_class)
+{
+    rh_free_list *list = &rt->jit.free_lists[size_class];
+    void *block = stock_js_malloc_rt(rt, size);
+    if (!block || list->first)
+        return block;
+    list->charge = (uint16_t)(rh_usable_size(size_class) + MALLOC_OVERHEAD);
+    /* Listed blocks do not count against a memory limit. */
+    if (!list->longest || rt->malloc_state.malloc_limit)
+        list->longest = RH_FIRST_LIST_LENGTH;
+    else if (list->has_overflowed)
+        list->longest = min_uint32(2 * list->longest, RH_MOST_BYTES_IN_LIST / list->charge);
+    list->has_overflowed = false;
+    const struct list_head *arenas = &rt->arena_state.free_arena_list[size_class];
+    void **link = &list->first;
+    while (list->length < RH_LEAST_REFILL && arenas->next != arenas)
+        link = rh_list_arena(list, link, list_entry(arenas->next, JSArena, free_link));
+    *link = NULL;
     return block;
 }
 
@@ -91,23 +109,56 @@ static force_inline uint32_t rh_gap_before(void *block)
     return header->block_size_idx == RH_CLASS_OF_GAP ? (uint32_t)header->ref_count : 0;
 }
 
+/* The stand-in for a header. Its size class is only read of properties, as their capacity. */
+static force_inline uint64_t rh_header_of_part(size_t size, unsigned size_class)
+{
+    return JS_ARENA_FREE_NIL | (uint64_t)size_class << 16 | (uint64_t)size << 32;
+}
+
+_Static_assert(offsetof(JSMallocBlockHeader, block_size_idx) == 2 &&
+                   offsetof(JSMallocBlockHeader, ref_count) == 4 &&
+                   sizeof(JSMallocBlockHeader) == sizeof(uint64_t) &&
+                   __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "a header is one word, with the size of a part in place of a count");
+
+static force_inline void rh_start_part(void *part, size_t size, unsigned size_class)
+{
+    uint64_t header = rh_header_of_part(size, size_class);
+    memcpy((char *)part - sizeof(header), &header, sizeof(header));
+}
+
+static force_inline bool rh_is_part(const void *block)
+{
+    const JSMallocBlockHeader *header = (const JSMallocBlockHeader *)block - 1;
+    return header->u.block_idx == JS_ARENA_FREE_NIL && header->block_size_idx < RH_SIZE_CLASS_COUNT;
+}
+
 static no_inline void rh_free_unlisted_block(JSRuntime *rt, void *block)
 {
-    stock_js_free_rt(rt, (JSValue *)block - rh_gap_before(block));
+    block = (JSValue *)block - rh_gap_before(block);
+    if (js_rc(block)->u.block_idx != JS_ARENA_FREE_NIL)
+        rt->jit.free_lists[js_rc(block)->block_size_idx].has_overflowed = true;
+    if (!rh_is_part(block))
+        stock_js_free_rt(rt, block);
 }
 
 static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
 {
     const JSMallocBlockHeader *header = js_rc(block);
     unsigned size_class = header->block_size_idx;
-    if (unlikely(header->u.block_idx == JS_ARENA_FREE_NIL ||
-                 rt->jit.free_lists[size_class].length >= RH_LONGEST_FREE_LIST)) {
+    if (header->u.block_idx == JS_ARENA_FREE_NIL) {
+        if (unlikely(size_class >= RH_SIZE_CLASS_COUNT))
+            rh_free_unlisted_block(rt, block);
+        return;
+    }
+    rh_free_list *list = &rt->jit.free_lists[size_class];
+    if (unlikely(list->length >= list->longest)) {
         rh_free_unlisted_block(rt, block);
         return;
     }
     rt->malloc_state.malloc_count--;
-    rh_list_block(&rt->jit.free_lists[size_class], block);
-    rt->malloc_state.malloc_size -= rh_usable_size(size_class) + MALLOC_OVERHEAD;
+    rh_list_block(list, block);
+    rt->malloc_state.malloc_size -= list->charge;
 }
 
 /* One listed block can keep a whole arena from being released. */
@@ -115,7 +166,8 @@ static void rh_empty_free_lists(JSRuntime *rt)
 {
     for (int i = 0; i < RH_SIZE_CLASS_COUNT; i++) {
         void *block = rt->jit.free_lists[i].first;
-        rt->jit.free_lists[i] = (rh_free_list){0};
+        rt->jit.free_lists[i].first = NULL;
+        rt->jit.free_lists[i].length = 0;
         while (block) {
             void *next = *(void **)block;
             js_arena_free(rt, block);
@@ -145,10 +197,28 @@ void *js_calloc_rt(JSRuntime *rt, size_t count, size_t size)
     return block ? memset(block, 0, size) : NULL;
 }
 
+size_t js_malloc_usable_size_rt(JSRuntime *rt, const void *block)
+{
+    if (block && rh_is_part(block))
+        return (size_t)((const JSMallocBlockHeader *)block - 1)->ref_count;
+    return stock_js_malloc_usable_size_rt(rt, block);
+}
+
+static void *rh_resize_part(JSRuntime *rt, void *part, size_t size)
+{
+    size_t old_size = (size_t)js_rc(part)->ref_count;
+    if (size <= old_size)
+        return size ? part : NULL;
+    void *moved = js_malloc_rt(rt, size);
+    return moved ? memcpy(moved, part, old_size) : NULL;
+}
+
 void *js_realloc_rt(JSRuntime *rt, void *block, size_t size)
 {
     if (!block)
         return js_malloc_rt(rt, size);
+    if (rh_is_part(block))
+        return rh_resize_part(rt, block, size);
     /* Against a limit, the engine counts only the difference in size. */
     if (!size || js_rc(block)->u.block_idx == JS_ARENA_FREE_NIL || rt->malloc_state.malloc_limit)
         return stock_js_realloc_rt(rt, block, size);

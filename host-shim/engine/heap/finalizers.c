@@ -55,6 +55,7 @@ static void rh_postpone_cycles(JSRuntime *rt)
     if (link == garbage)
         return;
     rt->jit.postponed.is_due = true;
+    rh_restore_simple_garbage(rt);
     struct list_head *next;
     list_for_each_safe (link, next, garbage) {
         JSGCObjectHeader *header = list_entry(link, JSGCObjectHeader, link);

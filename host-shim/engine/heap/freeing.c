@@ -1,71 +1,129 @@
 /* Frees a value whose count has reached zero, with short paths for the commonest kinds. Objects
- * that die meanwhile are queued, so that a long chain needs no deep recursion. */
+ * that die meanwhile wait their turn, so that a long chain needs no deep recursion: on a stack of
+ * our own if they die quietly, and otherwise in the engine's list. */
 
-static force_inline void rh_queue_dead_object(JSRuntime *rt, JSGCObjectHeader *header)
+/* Whether no finalizer, weak reference or watcher can tell when it dies. */
+static force_inline bool rh_dies_quietly(const JSObject *object)
 {
-    list_del(&header->link);
-    list_add(&header->link, &rt->gc_zero_ref_count_list);
+    return (object->class_id <= JS_CLASS_ARRAY || object->class_id == JS_CLASS_BYTECODE_FUNCTION) &&
+           !object->is_watched && !object->first_weak_ref;
 }
 
-static force_inline void rh_release_member(JSRuntime *rt, const JSValue *member)
+static force_inline void rh_note_dead(JSRuntime *rt, JSObject *object, JSObject **stack)
+{
+    rh_unlink(&object->header);
+    if (likely(rh_dies_quietly(object))) {
+        object->header.link.next = (struct list_head *)*stack;
+        *stack = object;
+    } else {
+        list_add(&object->header.link, &rt->gc_zero_ref_count_list);
+    }
+}
+
+static force_inline void rh_release_member(JSRuntime *rt, const JSValue *member, JSObject **stack)
 {
     int64_t tag = member->tag;
     void *pointer = member->u.ptr;
     if ((int32_t)tag >= 0 || --JS_REF_COUNT(pointer) > 0)
         return;
     if ((int32_t)tag == JS_TAG_OBJECT)
-        rh_queue_dead_object(rt, pointer);
+        rh_note_dead(rt, pointer, stack);
     else
         js_free_value_rt(rt, JS_MKPTR(tag, pointer));
 }
 
-static force_inline bool rh_dies_quietly(const JSObject *object)
+static force_inline void rh_release_cell(JSRuntime *rt, JSVarRef *cell, JSObject **stack)
 {
-    return object->class_id <= JS_CLASS_ARRAY && !object->is_watched && !object->first_weak_ref;
+    if (JS_REF_COUNT(cell) > 1) {
+        JS_REF_COUNT(cell)--;
+    } else if (cell->is_detached) {
+        rh_unlink(&cell->header);
+        rh_release_member(rt, &cell->value, stack);
+        rh_give_back_block(rt, cell);
+    } else {
+        free_var_ref(rt, cell);
+    }
 }
 
-_Static_assert(JS_CLASS_OBJECT == 1 && JS_CLASS_ARRAY == 2, "the first two classes");
+static force_inline void rh_empty_closure(JSRuntime *rt, JSObject *closure, JSObject **stack)
+{
+    JSFunctionBytecode *b = closure->u.func.function_bytecode;
+    JSVarRef **cells = closure->u.func.var_refs;
+    JSObject *home = closure->u.func.home_object;
+    if (home && --JS_REF_COUNT(home) <= 0)
+        rh_note_dead(rt, home, stack);
+    if (!b)
+        return;
+    if (cells) {
+        for (int i = 0, count = b->closure_var_count; i < count; i++) {
+            if (likely(cells[i]))
+                rh_release_cell(rt, cells[i], stack);
+        }
+        rh_give_back_block(rt, cells);
+    }
+    rh_release(rt, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, b));
+}
 
-static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object)
+static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object, JSObject **stack)
 {
     JSShape *shape = object->shape;
     JSProperty *properties = object->prop;
     const JSShapeProperty *entries = get_shape_prop(shape);
-    list_del(&object->header.link);
     for (int i = 0, count = shape->prop_count; i < count; i++) {
         if (unlikely(entries[i].flags & JS_PROP_TMASK))
             free_property(rt, &properties[i], entries[i].flags);
         else
-            rh_release_member(rt, &properties[i].u.value);
+            rh_release_member(rt, &properties[i].u.value, stack);
     }
     rh_give_back_block(rt, properties);
     js_free_shape(rt, shape);
-    if (object->class_id == JS_CLASS_ARRAY && object->u.array.u.values) {
+    if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
+        rh_empty_closure(rt, object, stack);
+    } else if (object->class_id == JS_CLASS_ARRAY && object->u.array.u.values) {
         JSValue *elements = object->u.array.u.values;
         for (uint32_t i = 0, count = object->u.array.count; i < count; i++)
-            rh_release_member(rt, &elements[i]);
+            rh_release_member(rt, &elements[i], stack);
         rh_give_back_block(rt, elements);
     }
     rh_give_back_block(rt, object);
 }
 
+/* Frees it, or has it wait for a point where script could run. */
+static no_inline void rh_free_loudly(JSRuntime *rt, JSGCObjectHeader *header)
+{
+    if (unlikely(rh_has_host_finalizer(rt, header)) && rh_is_in_compiled_code(rt)) {
+        rh_postpone(&rt->jit.postponed.objects, header);
+        rt->jit.postponed.is_due = true;
+    } else {
+        /* A collection that its finalizer starts must not find it. */
+        rh_unlink(header);
+        list_add(&header->link, &rt->gc_zero_ref_count_list);
+        free_gc_object(rt, header);
+    }
+}
+
 static no_inline void rh_free_with_members(JSRuntime *rt, JSGCObjectHeader *header)
 {
-    struct list_head *dead = &rt->gc_zero_ref_count_list;
+    struct list_head *listed = &rt->gc_zero_ref_count_list;
     rt->gc_phase = JS_GC_PHASE_DECREF;
     for (;;) {
-        if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_JS_OBJECT && rh_dies_quietly((JSObject *)header)) {
-            rh_free_quiet_object(rt, (JSObject *)header);
-        } else if (unlikely(rh_has_host_finalizer(rt, header)) && rh_is_in_compiled_code(rt)) {
-            rh_postpone(&rt->jit.postponed.objects, header);
-            rt->jit.postponed.is_due = true;
+        JSObject *object = (JSObject *)header;
+        if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_JS_OBJECT && rh_dies_quietly(object)) {
+            JSObject *stack = NULL;
+            rh_unlink(header);
+            for (;;) {
+                rh_free_quiet_object(rt, object, &stack);
+                if (!stack)
+                    break;
+                object = stack;
+                stack = (JSObject *)object->header.link.next;
+            }
         } else {
-            rh_queue_dead_object(rt, header);
-            free_gc_object(rt, header);
+            rh_free_loudly(rt, header);
         }
-        if (list_empty(dead))
+        if (likely(list_empty(listed)))
             break;
-        header = list_entry(dead->next, JSGCObjectHeader, link);
+        header = list_entry(listed->next, JSGCObjectHeader, link);
     }
     rt->gc_phase = JS_GC_PHASE_NONE;
 }
@@ -90,6 +148,10 @@ static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
     if (tag == RH_TAG_CELL) {
         JS_REF_COUNT(JS_VALUE_GET_PTR(value)) = 1;
         free_var_ref(rt, JS_VALUE_GET_PTR(value));
+        return;
+    }
+    if (tag == RH_TAG_ASYNC_FUNCTION) {
+        js_async_function_free0(rt, JS_VALUE_GET_PTR(value));
         return;
     }
     stock_js_free_value_rt(rt, value);

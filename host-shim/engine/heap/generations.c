@@ -1,11 +1,16 @@
 /* Decides when the cycle collector runs, and over which objects.
  *
- * All are searched when the heap has doubled. In between, those made since the last collection are
+ * All are searched when what has survived has doubled, or in a large heap grown by half. In
+ * between, those made since the last collection are
  * searched alone, for as long as that finds enough. A marker in the list of objects stands before
  * them. It looks like a closure's cell, which the engine's other walks pass over. */
 
 enum {
     RH_LEAST_GROWTH = 1 << 20,
+    RH_MOST_DOUBLED = 32 << 20,
+    /* The young objects should still be in the processor's cache when they are searched. */
+    RH_SMALLEST_NURSERY = 1 << 19,
+    RH_LARGEST_NURSERY = 2 << 20,
     RH_MOST_FRUITLESS_COLLECTIONS = 2,
 };
 
@@ -32,7 +37,10 @@ static void rh_collect_all(JSRuntime *rt)
     JS_RunGC(rt);
     size_t size = rt->malloc_state.malloc_size;
     state->fruitless_count = 0;
-    state->full_at = size + (size > RH_LEAST_GROWTH ? size : RH_LEAST_GROWTH);
+    int64_t growth = max_int64(min_int64((int64_t)size, RH_MOST_DOUBLED), (int64_t)size / 2);
+    state->full_at = size + (size_t)max_int64(growth, RH_LEAST_GROWTH);
+    state->young_size =
+        (size_t)min_int64(max_int64((int64_t)size / 8, RH_SMALLEST_NURSERY), RH_LARGEST_NURSERY);
     /* A heap that has lately been larger is likely to grow again, and that raises no peak. */
     state->recent_size =
         size > state->recent_size ? size : state->recent_size - state->recent_size / 8;
@@ -48,8 +56,42 @@ static void rh_collect_young(JSRuntime *rt)
     rh_find_garbage_after(rt, &state->marker);
     rh_remove_marker(rt);
     gc_free_cycles(rt);
-    bool is_fruitless = rt->malloc_state.malloc_size + RH_LEAST_GROWTH / 4 > before;
+    bool is_fruitless = rt->malloc_state.malloc_size + state->young_size / 4 > before;
     state->fruitless_count = is_fruitless ? state->fruitless_count + 1 : 0;
+}
+
+static void rh_start_nursery(JSRuntime *rt)
+{
+    struct list_head *marker = &rt->jit.generations.marker;
+    if (rt->in_free)
+        return;
+    JS_GC_TYPE(marker) = JS_GC_OBJ_TYPE_VAR_REF;
+    list_add_tail(marker, &rt->gc_obj_list);
+}
+
+/* Garbage counts against a memory limit, so collections come closer together as that comes nearer.
+ * The least step keeps their cost in proportion to what is allocated. */
+static size_t rh_step_towards_limit(size_t size, size_t limit)
+{
+    size_t half_left = limit > size ? (limit - size) / 2 : 0;
+    return half_left > size / 2 ? size / 2 : half_left < size / 64 ? size / 64 : half_left;
+}
+
+/* Under --stress=collect. Searching everything each time would take too long to be of use. */
+static void rh_collect_at_every_chance(JSRuntime *rt)
+{
+    enum {
+        YOUNG_PER_FULL = 251,
+    };
+    rh_generations *state = &rt->jit.generations;
+    size_t period = YOUNG_PER_FULL + rt->malloc_state.malloc_count / 16;
+    if (state->marker.next && ++state->stress_count < period) {
+        rh_collect_young(rt);
+    } else {
+        state->stress_count = 0;
+        rh_collect_all(rt);
+    }
+    rh_start_nursery(rt);
 }
 
 /* Returns the size of the heap at which to call it again. */
@@ -57,18 +99,23 @@ static size_t rh_collect_cycles(JSRuntime *rt)
 {
     rh_generations *state = &rt->jit.generations;
     const JSMallocState *heap = &rt->malloc_state;
-    if (state->marker.next && heap->malloc_size < state->full_at && !heap->malloc_limit)
+    /* A finalizer is making objects, while others are half freed. */
+    if (rt->gc_phase != JS_GC_PHASE_NONE)
+        return rt->malloc_gc_threshold;
+    if (rt->jit.state && (rt->jit.state->config->stress & RH_STRESS_COLLECT)) {
+        rh_collect_at_every_chance(rt);
+        return 0;
+    }
+    if (state->marker.next && heap->malloc_size < state->full_at + state->young_size &&
+        !heap->malloc_limit)
         rh_collect_young(rt);
     else
         rh_collect_all(rt);
     size_t size = heap->malloc_size;
-    /* Garbage counts against a limit, which must not be reached sooner than in the stock engine. */
     if (heap->malloc_limit)
-        return size + size / 2;
-    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS || rt->in_free ||
-        size + 2 * (size_t)RH_LEAST_GROWTH > state->full_at)
+        return size + rh_step_towards_limit(size, heap->malloc_limit);
+    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS)
         return state->full_at;
-    JS_GC_TYPE(&state->marker) = JS_GC_OBJ_TYPE_VAR_REF;
-    list_add_tail(&state->marker, &rt->gc_obj_list);
-    return size + RH_LEAST_GROWTH;
+    rh_start_nursery(rt);
+    return size + state->young_size;
 }

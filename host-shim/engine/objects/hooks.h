@@ -25,6 +25,12 @@ static void rh_object_will_die(JSRuntime *rt, JSObject *object);
 #define RH_NEEDS_PRIVATE_SHAPE(rt, class_id) \
     unlikely((class_id) >= JS_CLASS_MODULE_NS && (rt)->class_array[class_id].exotic)
 
+/* Borrowed, or NULL if the engine is to make it. */
+static inline struct JSShape *rh_find_empty_shape(JSContext *ctx, JSObject *prototype,
+                                                  JSClassID class_id);
+static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark);
+static void rh_realm_will_die(JSContext *ctx);
+
 static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape *shape, JSAtom name,
                                                  int flags);
 static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,

@@ -1,6 +1,7 @@
-/* The driver runs a compiled frame whenever no code does: after an exit, or when no baseline tier
- * is loaded. It steps through the instructions' generic forms, which gather feedback, until it
- * comes to a place that has code or the activation ends. It also unwinds exceptions.
+/* The driver runs a compiled frame while it has no machine code to run in: after an exit, or when
+ * no baseline tier is loaded. It steps through the instructions' generic forms, which gather
+ * feedback, until it comes to a place that has code or the activation ends. It also unwinds
+ * exceptions.
  *
  * Each turn ends with a destination that a stub then jumps or returns to, so going between tiers
  * never deepens the stack. What rh_drive seldom needs is kept out of line, since its frame counts
@@ -26,6 +27,7 @@ static const rh_destination *rh_jump_into(rh_code *code, JSValue *slots, uint32_
         return NULL;
     rh_note_entered(code);
     rh_frame_of(slots)->must_leave = false;
+    rh_frame_of(slots)->cur_pc = NULL; /* as at a call's entry */
     jit->destination =
         (rh_destination){code->address + entry->offset, stack, &code->unit->function, {{0}, 0}};
     return &jit->destination;
@@ -76,21 +78,6 @@ static no_inline const rh_destination *rh_end_activation(JSValue *slots, JSValue
     else
         rh_tear_down_frame(slots, sp);
     return rh_return_from(slots, result);
-}
-
-static JSValue rh_suspension_kind(const rh_instruction *instruction)
-{
-    switch (rh_engine_opcode(instruction)) {
-    case OP_await:
-        return js_int32(FUNC_RET_AWAIT);
-    case OP_yield:
-        return js_int32(FUNC_RET_YIELD);
-    case OP_yield_star:
-    case OP_async_yield_star:
-        return js_int32(FUNC_RET_YIELD_STAR);
-    default:
-        return JS_UNDEFINED;
-    }
 }
 
 /* Hands the rest of the activation to the interpreter, as a coroutine that it resumes. Should there

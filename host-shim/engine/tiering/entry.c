@@ -34,7 +34,7 @@ static bool rh_has_room_for(const rh_unit *unit)
     return !js_check_stack_overflow(unit->jit->rt, unit->function.frame_bytes + sizeof(rh_record));
 }
 
-static JSValue rh_run_frame(const rh_unit *unit, rh_frame_starter *start, void *argument)
+static inline JSValue rh_run_frame(const rh_unit *unit, rh_frame_starter *start, void *argument)
 {
     rh_jit *jit = unit->jit;
     rh_value result = jit->stubs.run_frame(jit->rt, unit->function.frame_bytes, start, argument);
@@ -131,7 +131,7 @@ static const rh_destination *rh_start_adopted(void *frame, void *argument)
     rh_link_frame(slots, &call);
     JSStackFrame *adopted = rh_frame_of(slots);
     adopted->cur_gc_obj = old->cur_gc_obj;
-    rh_move_frame(adopted, old, depth);
+    rh_move_frame(adopted, old, rh_bytecode_of(old), depth);
     rh_record_of(slots)->home = old;
     /* The interpreter goes on owning the arguments of an ordinary call. */
     for (uint32_t i = 0; i < function->argument_count; i++) {

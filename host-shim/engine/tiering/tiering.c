@@ -345,6 +345,19 @@ static rh_code *rh_code_for_call(rh_unit *unit, JSObject *closure)
     return code && code->call_entry != RH_NO_ENTRY ? code : NULL;
 }
 
+/* Provisional code needs the driver, which counts its budget. */
+static void rh_offer_to_resume(rh_code *code)
+{
+    const rh_unit *unit = code->unit;
+    if (!unit->resume_points || code == unit->baseline || !code->is_valid ||
+        (code->request_flags & RH_REQUEST_PROVISIONAL))
+        return;
+    rh_resume_point *point =
+        rh_find_resume_point(unit, unit->function.instructions[code->requested_entry].host_data);
+    if (point->pc && point->index == code->requested_entry)
+        rh_resume_in(code, point);
+}
+
 static void rh_note_entered(rh_code *code)
 {
     if (code->has_run)
@@ -354,6 +367,7 @@ static void rh_note_entered(rh_code *code)
     code->tier->stats.speculative_entered +=
         code->exit_count && !(code->request_flags & RH_REQUEST_PROVISIONAL);
     rh_update_entry(code->unit);
+    rh_offer_to_resume(code);
 }
 
 /* How many times the default threshold a function must reach. A program that has cost many large

@@ -123,7 +123,7 @@ static void rh_drop_dead_references(JSRuntime *rt)
         return;
     jit->are_references_weak = false;
     rh_visit_units(jit, RH_RESTORE);
-    if (!list_empty(&rt->tmp_obj_list))
+    if (!list_empty(&rt->tmp_obj_list) || !list_empty(&rt->jit.generations.simple_garbage))
         rh_visit_units(jit, RH_FIND_GARBAGE);
     rh_mark_running_code(jit, false);
 }

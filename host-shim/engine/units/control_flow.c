@@ -137,7 +137,7 @@ static bool rh_reach_next(rh_control_flow *flow, uint32_t index)
         scope.marker = index;
     if (!rh_reach(flow, index + 1, depth, scope))
         return false;
-    if (rh_is_jump(instruction) || instruction->opcode == RH_OP_SUSPEND)
+    if (rh_is_jump(instruction) || rh_precedes_resume_point(instruction))
         flow->instructions[index + 1].flags |= RH_INSTRUCTION_STARTS_BLOCK;
     return true;
 }

@@ -139,17 +139,3 @@ static JSObject *rh_modelled_builtin(JSValueConst function)
     const JSFunctionBytecode *b = closure ? rh_code_of_closure(closure) : NULL;
     return b && b->jit.is_model ? closure->u.func.home_object : NULL;
 }
-
-static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark)
-{
-    for (int i = 0; i < RH_MODEL_COUNT; i++)
-        JS_MarkValue(ctx->rt, ctx->jit.models[i], mark);
-}
-
-static void rh_realm_will_die(JSContext *ctx)
-{
-    for (int i = 0; i < RH_MODEL_COUNT; i++)
-        rh_release(ctx->rt, ctx->jit.models[i]);
-    for (int i = 0; i < RH_DESCRIPTION_COUNT; i++)
-        rh_release(ctx->rt, ctx->jit.descriptions[i]);
-}

@@ -53,7 +53,7 @@ static bool rh_has_name_cache(const rh_instruction *instruction)
 static bool rh_has_callee_cache(const rh_instruction *instruction)
 {
     return (instruction->opcode >= RH_OP_CALL && instruction->opcode <= RH_OP_CONSTRUCT) ||
-           instruction->opcode == RH_OP_INSTANCEOF;
+           instruction->opcode == RH_OP_INSTANCEOF || instruction->opcode == RH_OP_ITERATE_NEXT;
 }
 
 /* Their data start alike. */

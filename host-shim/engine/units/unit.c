@@ -370,6 +370,8 @@ static const char *rh_make_unit(rh_jit *jit, JSFunctionBytecode *b)
     if (b->jit.unit) {
         rh_size_literals(&b->jit.unit->function, memset(literals, 0, literals_size));
         list_add(&b->jit.unit->link, &jit->units);
+        if (b->func_kind != JS_FUNC_NORMAL)
+            rh_list_resume_points(b->jit.unit);
         failure = NULL;
     }
     rh_free_scratch(&scratch);
@@ -410,6 +412,7 @@ static void rh_bytecode_will_die(JSFunctionBytecode *b)
         rh_deallocate(unit->jit, gate);
     }
     list_del(&unit->link);
+    rh_deallocate(unit->jit, unit->resume_points);
     rh_deallocate(unit->jit, unit);
     b->jit.unit = NULL;
 }

@@ -74,6 +74,15 @@ typedef enum rh_helper {
      * nothing else holds is appended to in place. */
     RH_HELPER_UPDATE_OPERAND,
 
+    /* Since ABI 1.1. */
+
+    /* A generic form of ITERATE_NEXT for code that has called `next` itself: what that returned is
+     * an extra last operand. During such a call, all the instruction's operands stay in place. */
+    RH_HELPER_FINISH_STEP,
+    /* (frame, instruction) -> a value. Runs an RH_OP_SUSPEND on a complete frame, whose values and
+     * cells it takes. The code then returns the value, with nothing left to release or close. */
+    RH_HELPER_SUSPEND,
+
     /* From here on, generic forms:
      *
      *     rh_step helper(void *frame, rh_value *operands_end, rh_instruction *instruction);

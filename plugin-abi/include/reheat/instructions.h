@@ -22,7 +22,7 @@ typedef enum rh_opcode {
     RH_OP_RETSUB,         /* pops such an int and goes on after the GOSUB with that `b` and `a` */
     RH_OP_RETURN,         /* the operand, or undefined if it pops nothing */
     RH_OP_THROW,          /* its helper always fails */
-    RH_OP_SUSPEND,        /* only the host can run it: leave. Goes on at the next one if `b` */
+    RH_OP_SUSPEND,        /* by RH_HELPER_SUSPEND, or by leaving. Goes on at the next one if `b` */
 
     RH_OP_PUSH_CONSTANT, /* the value at `data`, which the function keeps alive */
     RH_OP_PUSH_THIS,     /* generic in a sloppy function unless it is an object */
@@ -103,7 +103,8 @@ typedef enum rh_opcode {
     RH_OP_NEW_ARGUMENTS,  /* if `b`, its first elements are the cells of the parameters */
     RH_OP_NEW_REST,       /* an array of the arguments from the `a`th on */
 
-    /* An iteration keeps three operands: the iterator, its `next`, and a marker. */
+    /* An iteration keeps three operands: the iterator, its `next`, and a marker. Since ABI 1.1, the
+     * `data` of a step is an rh_call_cache for a `next` that is script. */
     RH_OP_ITERATE_START, /* the marker is at `data` */
     RH_OP_ITERATE_NEXT,  /* from its three lowest operands; adds the value and whether it is done */
     RH_OP_ITERATE_CLOSE,

@@ -94,6 +94,11 @@ typedef struct rh_layout {
     int32_t iterator_index;      /* 32 bits */
     int32_t iterator_kind;       /* 32 bits */
     int32_t iterator_value_kind; /* the kind that gives the elements */
+
+    /* Since ABI 1.1. */
+
+    int32_t name_of_done; /* these two stand for names, as an instruction's `a` does */
+    int32_t name_of_value;
 } rh_layout;
 
 #endif

@@ -21,6 +21,8 @@ rh_ref rh_call_generic(rh_builder *b, uint32_t types, bool is_quiet);
 rh_ref rh_emit_generic(rh_builder *b, uint32_t helper, const rh_ref *operands, uint32_t count,
                        bool is_quiet);
 rh_ref rh_generic_result(rh_builder *b, uint32_t index, uint32_t types);
+/* Puts the first results of the latest generic call in place of the operands. */
+void rh_take_results(rh_builder *b, uint32_t count);
 void rh_build_generic(rh_builder *b);
 void rh_build_generic_branch(rh_builder *b);
 void rh_build_throw(rh_builder *b);
@@ -72,5 +74,6 @@ void rh_build_element(rh_builder *b);
 void rh_build_call(rh_builder *b);
 void rh_build_construct(rh_builder *b);
 void rh_build_return(rh_builder *b);
+void rh_build_suspend(rh_builder *b);
 
 #endif

@@ -213,6 +213,13 @@ static void empty_frame(rh_builder *b)
     }
 }
 
+static void emit_return(rh_builder *b, rh_ref result)
+{
+    rh_emit(b, (rh_node){.op = RH_IR_return}, RH_REFS(result));
+    rh_place_block(b, b->block);
+    b->block = 0;
+}
+
 void rh_build_return(rh_builder *b)
 {
     rh_scope *scope = b->scope;
@@ -229,7 +236,36 @@ void rh_build_return(rh_builder *b)
     }
     result = rh_boxable(b, result);
     empty_frame(b);
-    rh_emit(b, (rh_node){.op = RH_IR_return}, RH_REFS(result));
-    rh_place_block(b, b->block);
-    b->block = 0;
+    emit_return(b, result);
+}
+
+/* Completes the frame, which the host then moves to the coroutine's home. All that may exit comes
+ * before the first store. */
+void rh_build_suspend(rh_builder *b)
+{
+    rh_scope *scope = b->scope;
+    uint32_t variable_count = scope->function->variable_count;
+    uint32_t count = variable_count + scope->instruction->depth;
+    /* The host looks at the budget of provisional code whenever that leaves. */
+    if (rh_is_provisional(b)) {
+        rh_exit_at(b, scope->instruction, RH_REASON_transfer);
+        return;
+    }
+    rh_spend(b->graph, RH_COST_SLOT * count);
+    rh_settle_slots(b, count, scope->live);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        if (scope->slots[slot])
+            rh_make_real(b, scope->slots[slot]);
+    }
+    for (uint32_t slot = 0; slot < count; slot++) {
+        rh_ref value = rh_best(b, scope->slots[slot]);
+        if (value && rh_is_frame_cell(b, value))
+            continue;
+        if (!value || (slot < variable_count && !rh_bits_has(scope->live, slot) &&
+                       !rh_must_be_kept(b, value)))
+            value = rh_empty(b, RH_TYPE_UNDEFINED);
+        rh_store_value(b, RH_IR_store, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CELLS, value);
+    }
+    emit_return(b, rh_call_host(b, RH_HELPER_SUSPEND,
+                                RH_REFS(rh_frame(b), rh_word(b, scope->instruction))));
 }

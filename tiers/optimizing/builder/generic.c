@@ -84,7 +84,7 @@ rh_ref rh_call_generic(rh_builder *b, uint32_t types, bool is_quiet)
     return pushes ? rh_generic_result(b, pushes - 1, types) : 0;
 }
 
-static void take_results(rh_builder *b, uint32_t count)
+void rh_take_results(rh_builder *b, uint32_t count)
 {
     const rh_instruction *instruction = b->scope->instruction;
     bool makes_object =
@@ -101,7 +101,7 @@ static void take_results(rh_builder *b, uint32_t count)
 void rh_build_generic(rh_builder *b)
 {
     emit_own_generic(b, false);
-    take_results(b, b->scope->instruction->pushes);
+    rh_take_results(b, b->scope->instruction->pushes);
 }
 
 void rh_build_generic_branch(rh_builder *b)
@@ -113,7 +113,7 @@ void rh_build_generic_branch(rh_builder *b)
         b, rh_compare(b, RH_NOT_EQUAL, emit_own_generic(b, false), rh_int(b, RH_STEP_NEXT)));
     for (int i = 0; i < 2; i++) {
         const rh_instruction *target = &b->scope->function->instructions[targets[i]];
-        take_results(b, (uint32_t)target->depth - (instruction->depth - instruction->pops));
+        rh_take_results(b, (uint32_t)target->depth - (instruction->depth - instruction->pops));
         rh_check_validity(b, target);
         rh_go_to(b, targets[i]);
         rh_resume(b, other);

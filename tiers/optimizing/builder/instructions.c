@@ -34,11 +34,6 @@ static void build_jump(rh_builder *b)
     rh_go_to(b, (uint32_t)instruction->a);
 }
 
-static void build_suspend(rh_builder *b)
-{
-    rh_exit_at(b, b->scope->instruction, RH_REASON_transfer);
-}
-
 static void build_constant(rh_builder *b)
 {
     rh_finish(b, rh_data_constant(b));
@@ -97,7 +92,7 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_RETSUB] = build_return_from_finally,
     [RH_OP_RETURN] = rh_build_return,
     [RH_OP_THROW] = rh_build_throw,
-    [RH_OP_SUSPEND] = build_suspend,
+    [RH_OP_SUSPEND] = rh_build_suspend,
     [RH_OP_PUSH_CONSTANT] = build_constant,
     [RH_OP_PUSH_THIS... RH_OP_CHECK_CONSTRUCT] = rh_build_frame_value,
     [RH_OP_SHUFFLE] = build_shuffle,

@@ -1,5 +1,6 @@
 /* for-of and destructuring over plain arrays. The iterator is virtual if the iteration starts in
- * the graph, and real if the graph is entered in the middle of it. */
+ * the graph, and real if the graph is entered in the middle of it. An iterator that script
+ * has written gets its `next` called, or inlined, as any method would. */
 #include "tiers/optimizing/builder/builder.h"
 
 enum {
@@ -133,21 +134,75 @@ static void finish(rh_builder *b, const cursor *at, const rh_instruction *then)
     put_results(b, undefined, true);
 }
 
+/* The instruction that the branch after a step leads to. */
+static uint32_t target_when(const rh_builder *b, bool is_done)
+{
+    const rh_instruction *branch = b->scope->instruction + 1;
+    return (branch->b != 0) == is_done ? (uint32_t)branch->a
+                                       : (uint32_t)(branch - b->scope->function->instructions) + 1;
+}
+
 /* Builds the branch that follows too, since each outcome decides it. */
 static void step_and_branch(rh_builder *b, const cursor *at)
 {
-    const rh_instruction *instructions = b->scope->function->instructions;
-    const rh_instruction *branch = b->scope->instruction + 1;
-    uint32_t after = (uint32_t)(branch - instructions) + 1;
-    uint32_t when_done = branch->b ? (uint32_t)branch->a : after;
     rh_path done = rh_fork(b, has_more(b, at));
     if (b->block)
         advance(b, at);
-    rh_go_to(b, branch->b ? after : (uint32_t)branch->a);
+    rh_go_to(b, target_when(b, false));
     rh_resume(b, done);
     if (b->block)
-        finish(b, at, &instructions[when_done]);
-    rh_go_to(b, when_done);
+        finish(b, at, &b->scope->function->instructions[target_when(b, true)]);
+    rh_go_to(b, target_when(b, true));
+}
+
+/* For a result whose shape is known, and which is then often never made. */
+static bool try_branch_on_result(rh_builder *b, rh_ref result)
+{
+    rh_ref done;
+    rh_ref value;
+    if (b->needs_validity_check || !rh_is_only(b, result, RH_TYPE_BIT(OBJECT)) ||
+        !rh_try_data_access(b, result, (uint32_t)b->layout->name_of_done, 0, &done) ||
+        !rh_try_data_access(b, result, (uint32_t)b->layout->name_of_value, 0, &value) ||
+        rh_is_virtual(b, done))
+        return false;
+    rh_path is_done = rh_fork(b, rh_not(b, rh_truth(b, done)));
+    if (b->block)
+        put_results(b, value, false);
+    rh_go_to(b, target_when(b, false));
+    rh_resume(b, is_done);
+    if (b->block) {
+        rh_first_operand(b)[ITERATOR] = rh_empty(b, RH_TYPE_UNDEFINED);
+        put_results(b, rh_empty(b, RH_TYPE_UNDEFINED), true);
+    }
+    rh_go_to(b, target_when(b, true));
+    return true;
+}
+
+/* No exit can go back before the call, so the host reads a result of which too little is known. */
+static void finish_step_in_host(rh_builder *b, rh_ref result)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    rh_ref *operands = RH_NEW(b->attempt, rh_ref, instruction->pops + 1u);
+    b->is_mid_instruction = true;
+    for (uint32_t i = 0; i <= instruction->pops; i++)
+        operands[i] = rh_make_real(b, i < instruction->pops ? rh_first_operand(b)[i] : result);
+    b->is_mid_instruction = false;
+    rh_emit_generic(b, RH_HELPER_FINISH_STEP, operands, instruction->pops + 1u, false);
+    rh_take_results(b, instruction->pushes);
+}
+
+static bool try_call_next(rh_builder *b, bool branches)
+{
+    rh_call_site site = {.callee = rh_best(b, rh_first_operand(b)[NEXT])};
+    rh_callee callee;
+    if (rh_has_seen(b, RH_SEEN_FAILED | RH_SEEN_OUT_OF_BOUNDS) ||
+        !rh_pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) || !callee.code)
+        return false;
+    site.this_value = rh_expect_object(b, rh_best(b, rh_first_operand(b)[ITERATOR]));
+    rh_ref result = rh_call_known(b, &site, &callee);
+    if (b->block && !(branches && try_branch_on_result(b, rh_best(b, result))))
+        finish_step_in_host(b, result);
+    return true;
 }
 
 void rh_build_iterate_next(rh_builder *b)
@@ -162,6 +217,8 @@ void rh_build_iterate_next(rh_builder *b)
                      rh_is_constant(b, thing->parts[INDEX_PART]);
     if (rh_is_only(b, at.iterator, RH_TYPE_BIT(UNDEFINED))) {
         put_results(b, at.iterator, true);
+    } else if (rh_has_seen(b, RH_SEEN_SLOW) && try_call_next(b, branches)) {
+        return;
     } else if ((!branches && !is_static && rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)) ||
                rh_has_seen(b, RH_SEEN_SLOW) || !open_cursor(b, &at)) {
         rh_build_generic(b);

@@ -12,6 +12,8 @@ static const rh_helper_info helpers[] = {
     [RH_HELPER_CATCH] = {"wv", RH_IR_tell, .representation = RH_INT},
     [RH_HELPER_NEW_BIG_INT] = {"www", RH_IR_tell, .representation = RH_VALUE,
                                .types = RH_TYPE_BIT(OTHER) | RH_TYPE_BIT(EXCEPTION)},
+    [RH_HELPER_SUSPEND] = {"ww", RH_IR_tell, .representation = RH_VALUE,
+                           .types = RH_TYPE_BIT(INT) | RH_TYPE_BIT(UNDEFINED)},
     [RH_HELPER_FIND_SLOT] = {"ww", RH_IR_ask, .representation = RH_WORD},
     [RH_HELPER_FIND_WRITABLE_SLOT] = {"ww", RH_IR_ask, .representation = RH_WORD},
     [RH_HELPER_FIND_ELEMENT] = {"wvw", RH_IR_ask, .representation = RH_WORD},

@@ -17,6 +17,8 @@ static inline bool rh_has_seen(const rh_builder *b, uint32_t flags)
 /* How many operands stay on the stack during an instruction's call. */
 static inline uint32_t rh_operands_beneath(const rh_instruction *instruction)
 {
+    if (instruction->opcode == RH_OP_ITERATE_NEXT)
+        return instruction->depth;
     return (uint32_t)instruction->depth - instruction->pops +
            (instruction->pushes == 2 && instruction->pops);
 }
