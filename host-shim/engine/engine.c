@@ -52,11 +52,13 @@
 #include "host-shim/engine/generic/ffi_calls.c"
 #include "host-shim/engine/generic/calls.c"
 #include "host-shim/engine/generic/properties.c"
+#include "host-shim/engine/generic/private_members.c"
 #include "host-shim/engine/generic/equality.c"
 #include "host-shim/engine/generic/keys.c"
 #include "host-shim/engine/generic/elements.c"
 #include "host-shim/engine/generic/concatenation.c"
 #include "host-shim/engine/generic/operators.c"
+#include "host-shim/engine/generic/stepping.c"
 #include "host-shim/engine/generic/iteration.c"
 #include "host-shim/engine/generic/helper_table.c"
 
@@ -67,6 +69,7 @@
 #include "host-shim/engine/builtins/array_search.c"
 #include "host-shim/engine/builtins/array_sorting.c"
 #include "host-shim/engine/builtins/apply.c"
+#include "host-shim/engine/builtins/binding.c"
 #include "host-shim/engine/builtins/collections.c"
 #include "host-shim/engine/builtins/object_builtins.c"
 #include "host-shim/engine/builtins/object_copies.c"
@@ -76,11 +79,13 @@
 #include "host-shim/engine/builtins/decimals.c"
 #include "host-shim/engine/builtins/number_parsing.c"
 #include "host-shim/engine/builtins/bigints.c"
+#include "host-shim/engine/builtins/long_division.c"
 #include "host-shim/engine/builtins/dates.c"
 #include "host-shim/engine/builtins/json_writing.c"
 #include "host-shim/engine/builtins/json_reading.c"
 #include "host-shim/engine/builtins/declarations.c"
 #include "host-shim/engine/builtins/api_shortcuts.c"
+#include "host-shim/engine/builtins/shortcuts.c"
 
 /* Bytecode, translated into the ABI's instructions. */
 #include "host-shim/engine/units/translate.c"
@@ -94,6 +99,7 @@
 #include "host-shim/engine/assume/layout.c"
 #include "host-shim/engine/assume/recipes.c"
 #include "host-shim/engine/assume/assumptions.c"
+#include "host-shim/engine/assume/known_builtins.c"
 #include "host-shim/engine/assume/callees.c"
 #include "host-shim/engine/assume/host_table.c"
 

@@ -1,69 +1,5 @@
 /* Answers a tier's questions about functions: what they are, and which builtin. */
 
-/* A host's function of the same convention may have effects. */
-static bool rh_is_engine_math(double (*function)(double))
-{
-    for (size_t i = 0; i < countof(js_math_funcs); i++) {
-        const JSCFunctionListEntry *entry = &js_math_funcs[i];
-        if (entry->def_type == JS_DEF_CFUNC && entry->u.func.cfunc.f_f == function)
-            return true;
-    }
-    return false;
-}
-
-static rh_builtin rh_identify_math(double (*function)(double))
-{
-    if (!rh_is_engine_math(function))
-        return RH_BUILTIN_NONE;
-    return function == js_math_fabs     ? RH_BUILTIN_ABS
-           : function == js_math_floor  ? RH_BUILTIN_FLOOR
-           : function == js_math_ceil   ? RH_BUILTIN_CEIL
-           : function == js_math_sqrt   ? RH_BUILTIN_SQRT
-           : function == js_math_fround ? RH_BUILTIN_FROUND
-                                        : RH_BUILTIN_MATH;
-}
-
-static rh_builtin rh_identify_builtin(JSContext *ctx, const JSObject *function)
-{
-    static const struct {
-        const void *code;
-        int magic;
-        rh_builtin builtin;
-    } builtins[] = {
-        {js_math_pow, 0, RH_BUILTIN_POW},
-        {js_math_min_max, 0, RH_BUILTIN_MIN},
-        {js_math_min_max, 1, RH_BUILTIN_MAX},
-        {js_math_imul, 0, RH_BUILTIN_IMUL},
-        {js_string_charCodeAt, 0, RH_BUILTIN_CHAR_CODE_AT},
-        {js_string_charAt, 0, RH_BUILTIN_CHAR_AT},
-        {js_string_fromCharCode, 0, RH_BUILTIN_FROM_CHAR_CODE},
-        {js_array_push, 0, RH_BUILTIN_PUSH},
-        {js_array_pop, 0, RH_BUILTIN_POP},
-        {js_typed_array_get_length, 0, RH_BUILTIN_TYPED_ARRAY_LENGTH},
-        {js_map_get, 0, RH_BUILTIN_MAP_GET},
-        {js_map_has, 0, RH_BUILTIN_MAP_HAS},
-        {js_function_call, 0, RH_BUILTIN_CALL},
-        {js_function_apply, 0, RH_BUILTIN_APPLY},
-        {js_array_iterator_next, 0, RH_BUILTIN_ARRAY_NEXT},
-        {js_array_every, special_forEach, RH_BUILTIN_FOR_EACH},
-        {js_array_every, special_map, RH_BUILTIN_MAP},
-        {js_array_every, special_filter, RH_BUILTIN_FILTER},
-        {js_array_every, special_every, RH_BUILTIN_EVERY},
-        {js_array_every, special_some, RH_BUILTIN_SOME},
-        {js_array_reduce, special_reduce, RH_BUILTIN_REDUCE},
-    };
-    if (!function || function->class_id != JS_CLASS_C_FUNCTION || function->u.cfunc.realm != ctx)
-        return RH_BUILTIN_NONE;
-    if (function->u.cfunc.cproto == JS_CFUNC_f_f)
-        return rh_identify_math(function->u.cfunc.c_function.f_f);
-    for (size_t i = 0; i < countof(builtins); i++) {
-        if (builtins[i].code == (void *)function->u.cfunc.c_function.generic &&
-            builtins[i].magic == function->u.cfunc.magic)
-            return builtins[i].builtin;
-    }
-    return RH_BUILTIN_NONE;
-}
-
 /* Whether map and filter make a plain array. */
 static bool rh_assume_plain_species(rh_compilation *compilation, JSContext *ctx)
 {
@@ -81,12 +17,17 @@ static bool rh_assume_plain_species(rh_compilation *compilation, JSContext *ctx)
 static void rh_describe_native(rh_compilation *compilation, JSContext *ctx, JSObject *function,
                                rh_callee *callee)
 {
-    callee->builtin = rh_identify_builtin(ctx, function);
+    rh_known_builtin known = rh_identify_builtin(ctx, function);
+    callee->builtin = known.builtin;
+    callee->element_kind = known.element_kind;
+    callee->shortcut = known.shortcut;
+    callee->shortcut_types = known.shortcut_types;
+    callee->receiver_types = known.receiver_types;
     callee->math = (void *)function->u.cfunc.c_function.f_f;
     bool makes_array = callee->builtin == RH_BUILTIN_MAP || callee->builtin == RH_BUILTIN_FILTER;
-    if (callee->builtin >= RH_BUILTIN_FOR_EACH &&
+    if (known.model != RH_NO_MODEL &&
         (!makes_array || rh_assume_plain_species(compilation, ctx)))
-        callee->model = (rh_object *)rh_model_of(ctx, function, (rh_builtin)callee->builtin);
+        callee->model = (rh_object *)rh_model_of(ctx, function, known.model);
 }
 
 static void rh_describe_bound(const JSBoundFunction *bound, rh_callee *callee)
@@ -147,7 +88,7 @@ static bool rh_assume_closure(rh_compilation *compilation, const rh_closure_plan
                               rh_callee *callee, rh_value *name)
 {
     JSFunctionBytecode *code = (JSFunctionBytecode *)plan->code;
-    JSAtom atom = rh_first_name_of(code);
+    JSAtom atom = rh_first_name_of(plan);
     if (!rh_is_plan_current(plan) || !rh_is_plain_name(code->realm->rt, atom) ||
         !rh_hold_shape(compilation, (JSShape *)plan->shape))
         return false;
@@ -191,5 +132,5 @@ static rh_object *rh_assume_builtin(rh_compilation *compilation, const rh_functi
         function = name ? rh_assume_method(compilation, ctx->function_proto, name) : NULL;
         JS_FreeAtom(ctx, name);
     }
-    return rh_identify_builtin(ctx, function) == builtin ? (rh_object *)function : NULL;
+    return rh_identify_builtin(ctx, function).builtin == builtin ? (rh_object *)function : NULL;
 }

@@ -48,5 +48,6 @@ static rh_host rh_make_host_table(const rh_layout *layout)
         .assume_hidden_callees = rh_assume_hidden_callees,
         .assume_recipe = rh_assume_recipe,
         .assume_rooted_cells = rh_assume_rooted_cells,
+        .assume_private_name = rh_assume_private_name,
     };
 }

@@ -128,6 +128,13 @@ static void rh_describe_layout(rh_layout *layout)
 
         .name_of_done = JS_ATOM_done,
         .name_of_value = JS_ATOM_value,
+
+        .runtime_scratch = offsetof(JSRuntime, jit.scratch),
+        .view_class = JS_CLASS_DATAVIEW,
+        .view_offset = offsetof(JSTypedArray, offset),
+        .view_length = offsetof(JSTypedArray, length),
+        .buffer_length = offsetof(JSArrayBuffer, byte_length),
+        .buffer_bytes = offsetof(JSArrayBuffer, data),
     };
     for (size_t kind = 0; kind < countof(rh_element_classes); kind++)
         layout->element_classes[kind] = rh_element_classes[kind];

@@ -26,7 +26,8 @@ struct JSString;
 
 enum {
     RH_SIZE_CLASS_COUNT = 31,
-    RH_MODEL_COUNT = 6,
+    RH_MODEL_COUNT = 8,
+    RH_SHARED_CHARACTER_COUNT = 128,
     RH_DESCRIPTION_COUNT = 6,
     RH_TEMPLATE_COUNT = 88,
     RH_ATOM_GUESS_COUNT = 256,
@@ -101,6 +102,7 @@ typedef struct rh_runtime_fields {
     rh_regexp_fields regexps;
     rh_runtime_fact hidden_callees;
     rh_runtime_fact rooted_cells;
+    uint64_t scratch; /* see rh_layout.runtime_scratch */
     struct rh_stash *stashes;
     JSAtom atom_guesses[RH_ATOM_GUESS_COUNT]; /* by their strings' hashes */
 } rh_runtime_fields;
@@ -109,7 +111,9 @@ typedef struct rh_realm_fields {
     JSValue models[RH_MODEL_COUNT];
     JSValue descriptions[RH_DESCRIPTION_COUNT]; /* such as "[object Array]" */
     JSValue resumer;                            /* see coroutines/async_generators.c */
+    JSValue bound_names[2]; /* of the function last bound, and of the result */
     struct JSShape *templates[RH_TEMPLATE_COUNT];
+    struct JSString **characters; /* NULL until one is shared; see heap/allocation.c */
 } rh_realm_fields;
 
 /* All zero in a new function. */

@@ -139,18 +139,52 @@ static force_inline bool rh_has_long_bigint(const JSValue *sp)
     return JS_VALUE_GET_TAG(sp[-2]) == JS_TAG_BIG_INT || JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_BIG_INT;
 }
 
+static force_inline bool rh_are_bigints(const JSValue *sp)
+{
+    return JS_IsBigInt(sp[-2]) && JS_IsBigInt(sp[-1]);
+}
+
+static force_inline const JSBigInt *rh_limbs_of(JSBigIntBuf *buffer, JSValueConst value)
+{
+    return JS_VALUE_GET_TAG(value) == JS_TAG_BIG_INT ? JS_VALUE_GET_PTR(value) : js_bigint_set_short(buffer, value);
+}
+
+/* The engine's arithmetic on two BigInts, without its conversions. */
+static int rh_apply_to_bigints(JSContext *ctx, JSValue *sp, OPCodeEnum op)
+{
+    JSBigIntBuf buffers[2];
+    const JSBigInt *left = rh_limbs_of(&buffers[0], sp[-2]);
+    const JSBigInt *right = rh_limbs_of(&buffers[1], sp[-1]);
+    JSBigInt *result = op == OP_mul                   ? js_bigint_mul(ctx, left, right)
+                       : op == OP_add || op == OP_sub ? js_bigint_add(ctx, left, right, op == OP_sub)
+                                                      : js_bigint_divrem(ctx, left, right, op == OP_mod);
+    rh_release(ctx->rt, sp[-2]);
+    rh_release(ctx->rt, sp[-1]);
+    sp[-2] = result ? JS_CompactBigInt(ctx, result) : JS_UNDEFINED;
+    sp[-1] = JS_UNDEFINED;
+    return result ? 0 : -1;
+}
+
+static no_inline int js_relational_slow(JSContext *ctx, JSValue *sp, OPCodeEnum op)
+{
+    if (!rh_are_bigints(sp))
+        return stock_js_relational_slow(ctx, sp, op);
+    sp[-2] = js_bool(js_compare_bigint(ctx, op, sp[-2], sp[-1]));
+    return 0;
+}
+
 static no_inline int js_add_slow(JSContext *ctx, JSValue *sp)
 {
-    return rh_has_long_bigint(sp) && rh_try_wide_operator(ctx, sp, OP_add)
-               ? 0
-               : stock_js_add_slow(ctx, sp);
+    if (!rh_has_long_bigint(sp) || !rh_are_bigints(sp))
+        return stock_js_add_slow(ctx, sp);
+    return rh_try_wide_operator(ctx, sp, OP_add) ? 0 : rh_apply_to_bigints(ctx, sp, OP_add);
 }
 
 static no_inline int js_binary_arith_slow(JSContext *ctx, JSValue *sp, OPCodeEnum op)
 {
-    return rh_has_long_bigint(sp) && rh_try_wide_operator(ctx, sp, op)
-               ? 0
-               : stock_js_binary_arith_slow(ctx, sp, op);
+    if (!rh_has_long_bigint(sp) || !rh_are_bigints(sp) || op == OP_pow)
+        return stock_js_binary_arith_slow(ctx, sp, op);
+    return rh_try_wide_operator(ctx, sp, op) ? 0 : rh_apply_to_bigints(ctx, sp, op);
 }
 
 static no_inline int js_binary_logic_slow(JSContext *ctx, JSValue *sp, OPCodeEnum op)

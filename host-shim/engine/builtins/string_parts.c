@@ -16,12 +16,8 @@ static JSValue js_new_string8_len(JSContext *ctx, const char *characters, int le
 
 static JSValue js_new_string_char(JSContext *ctx, uint16_t code_unit)
 {
-    JSString *text = rh_new_text(ctx->rt, 1, code_unit > 0xff);
-    if (unlikely(!text))
-        return JS_ThrowOutOfMemory(ctx);
-    /* For a narrow character this writes the terminator too. */
-    *(uint16_t *)(text + 1) = code_unit;
-    return rh_string_value(text);
+    JSString *text = rh_new_character(ctx, code_unit);
+    return likely(text) ? rh_string_value(text) : JS_ThrowOutOfMemory(ctx);
 }
 
 static inline bool rh_char_code_at(JSValue *result, JSValueConst string, JSValueConst index)
@@ -48,6 +44,8 @@ static force_inline JSValue rh_part_of_text(JSContext *ctx, JSString *text, uint
                                             uint32_t end)
 {
     uint32_t length = end - start;
+    if (length == 1)
+        return js_new_string_char(ctx, (uint16_t)string_get(text, (int)start));
     return !text->is_wide_char && length && length < text->len && length <= JS_STRING_SLICE_LEN_MAX
                ? rh_narrow_value(ctx, str8(text) + start, length)
                : js_sub_string(ctx, text, (int)start, (int)end);

@@ -90,8 +90,17 @@ static JSValue rh_call_bound(JSObject *callee, JSValue this_value, JSObject *new
                              uint32_t argc, JSValueConst *argv)
 {
     (void)new_target;
-    return js_call_bound_function(rh_running_realm(rh_realm_of_bound(callee)->rt),
-                                  rh_object_value(callee), this_value, (int)argc, argv, 0);
+    const JSBoundFunction *bound = callee->u.bound_function;
+    JSRuntime *rt = rh_realm_of_bound(callee)->rt;
+    JSObject *target = JS_VALUE_GET_OBJ(bound->func_obj);
+    void *entry = target->class_id == JS_CLASS_BYTECODE_FUNCTION
+                      ? target->u.func.function_bytecode->jit.entry
+                      : NULL;
+    if (bound->argc || !entry)
+        return js_call_bound_function(rh_running_realm(rt), rh_object_value(callee), this_value,
+                                      (int)argc, argv, 0);
+    return rh_to_engine(rt->jit.state->stubs.invoke(
+        rt, entry, &(rh_invocation){target, rh_from_engine(bound->this_val), NULL, argc, argv}));
 }
 
 static void *const rh_bound_entry = rh_call_bound;
@@ -334,4 +343,20 @@ static rh_step rh_generic_call(JSValue *slots, JSValue *sp, rh_instruction *inst
         rh_release(rt, *operand);
     operands[0] = result;
     return RH_STEP_NEXT;
+}
+
+/* For the constructor of a derived class that has written none. */
+static rh_step rh_generic_construct_super(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    const rh_record *record = rh_record_of(slots);
+    JSObject *parent = JS_VALUE_GET_OBJ(record->state.frame.cur_func)->shape->proto;
+    if (!record->new_target || !parent)
+        return rh_opcode_init_ctor(slots, sp, instruction);
+    rh_invocation call = {parent, rh_from_engine(JS_UNDEFINED), record->new_target,
+                          (uint32_t)record->state.argc, record->argv};
+    JS_REF_COUNT(parent)++;
+    sp[0] = rh_to_engine(rh_construct_through_cache(rt, rh_instruction_data(instruction), &call));
+    rh_release(rt, rh_object_value(parent));
+    return JS_IsException(sp[0]) ? rh_fail_at(slots, sp) : RH_STEP_NEXT;
 }

@@ -5,12 +5,19 @@ static void rh_helper_free(void *runtime, rh_value value)
     js_free_value_rt(runtime, rh_to_engine(value));
 }
 
-/* The library's fmod works a bit at a time. */
+/* The library's fmod works a bit at a time. The rounded quotient is right or one too large, and in
+ * both cases what is left is exact. */
 static double rh_helper_modulo(double left, double right)
 {
-    bool are_whole = left > 0 && left < 0x1p63 && right >= 1 && right < 0x1p63 &&
-                     left == (double)(int64_t)left && right == (double)(int64_t)right;
-    return are_whole ? (double)((int64_t)left % (int64_t)right) : fmod(left, right);
+    if (!(left > 0 && right > 0 && right < 0x1p63 && left < 0x1p63))
+        return fmod(left, right);
+    if (left == (double)(int64_t)left && right == (double)(int64_t)right)
+        return (double)((int64_t)left % (int64_t)right);
+    double quotient = left / right;
+    if (quotient >= 0x1p52)
+        return fmod(left, right);
+    double rest = fma(-(double)(int64_t)quotient, right, left);
+    return rest < 0 ? rest + right : rest;
 }
 
 static double rh_helper_apply_math(double argument, double (*function)(double))
@@ -88,6 +95,8 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_UPDATE_OPERAND] = rh_generic_update_operand,
     [RH_HELPER_FINISH_STEP] = rh_finish_step,
     [RH_HELPER_SUSPEND] = rh_suspend,
+    [RH_HELPER_STEP] = rh_helper_step,
+    [RH_HELPER_STEP_PAIR] = rh_helper_step_pair,
 };
 
 _Static_assert(RH_OP_INCREMENT - RH_OP_ADD == 15 && RH_OP_STRICT_EQUAL - RH_OP_LESS == 5,
@@ -120,13 +129,15 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_TO_OBJECT] = rh_generic_comparison,
     [RH_OP_ITERATE_START] = rh_generic_for_of_start,
     [RH_OP_ITERATE_NEXT] = rh_generic_for_of_next,
+    [RH_OP_GET_PRIVATE... RH_OP_ADD_BRAND] = rh_generic_private,
+    [RH_OP_CONSTRUCT_SUPER] = rh_generic_construct_super,
+    [RH_OP_ENUMERATE_NEXT] = rh_generic_for_in_next,
 };
 
 /* For engine opcodes that have no instruction of their own, but a common case worth taking first.
  */
 static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
     [OP_for_in_start] = rh_generic_for_in_start,
-    [OP_for_in_next] = rh_generic_for_in_next,
     [OP_iterator_next] = rh_generic_iterator_next,
     [OP_iterator_get_value_done] = rh_generic_value_and_done,
 };

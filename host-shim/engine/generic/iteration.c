@@ -52,21 +52,13 @@ static rh_step rh_generic_for_in_start(JSValue *slots, JSValue *sp, rh_instructi
 
 static rh_step rh_generic_for_in_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    JSObject *iterator = rh_object_or_null(sp[-1]);
+    const JSObject *iterator = rh_object_or_null(sp[-1]);
     if (!iterator || iterator->class_id != JS_CLASS_FOR_IN_ITERATOR)
         return rh_opcode_for_in_next(slots, sp, instruction);
-    JSForInIterator *state = iterator->u.for_in_iterator;
-    JSObject *object = rh_object_or_null(state->obj);
-    JSShape *shape = iterator->shape;
-    /* While the two share a shape, no key has been deleted. */
-    if (!object || object->shape != shape || state->is_array ||
-        state->idx >= (uint32_t)shape->prop_count)
+    sp[0] = rh_step_keys(rh_realm_of(slots)->rt, iterator);
+    if (JS_IsException(sp[0]))
         return rh_opcode_for_in_next(slots, sp, instruction);
-    const JSShapeProperty *entry = &get_shape_prop(shape)[state->idx];
-    if (!(entry->flags & JS_PROP_ENUMERABLE))
-        return rh_opcode_for_in_next(slots, sp, instruction);
-    state->idx++;
-    sp[0] = JS_AtomToValue(rh_realm_of(slots), entry->atom);
+    instruction->seen |= RH_SEEN_STEP;
     sp[1] = JS_FALSE;
     return RH_STEP_NEXT;
 }
@@ -160,7 +152,7 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
     JSValue iterator;
     rh_copy_value(&iterator, &record[0]);
     JSObject *next = rh_object_or_null(record[1]);
-    instruction->seen |= RH_SEEN_SLOW;
+    instruction->seen |= RH_SEEN_SLOW | rh_kind_of_step(rh_object_or_null(iterator), next);
     rh_note_callee(ctx->rt, rh_instruction_data(instruction),
                    next && rh_code_of_closure(next) ? next : NULL);
     if (!rh_is_builtin_next(next)) {

@@ -178,6 +178,10 @@ static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instructio
             return RH_STEP_NEXT;
     }
     rh_step step = rh_run_in_engine(slots, sp, instruction);
+    JSProperty *name;
+    if (step == RH_STEP_NEXT && instruction->b &&
+        find_own_property(&name, JS_VALUE_GET_OBJ(sp[0]), JS_ATOM_name))
+        set_value(made->realm, &name->u.value, JS_AtomToString(made->realm, rh_first_name_of(cache)));
     if (step == RH_STEP_NEXT && !cache->shape && made->func_kind == JS_FUNC_NORMAL) {
         JSShape *shape = JS_VALUE_GET_OBJ(sp[0])->shape;
         if (shape->is_hashed && shape->prop_count == 2 + made->has_prototype)

@@ -256,7 +256,7 @@ static rh_step rh_learn_add(JSValue *slots, JSValue *sp, rh_instruction *instruc
                             rh_access *access)
 {
     JSContext *ctx = rh_realm_of(slots);
-    JSValue receiver = js_dup(sp[-2]);
+    JSValue receiver = js_dup(sp[-instruction->pops]);
     JSShape *before = js_dup_shape((JSShape *)access->shape);
     rh_step step = rh_run_in_engine(slots, sp, instruction);
     JSShape *after = JS_VALUE_GET_OBJ(receiver)->shape;

@@ -126,15 +126,41 @@ static force_inline void rh_copy_bytes(uint8_t *to, const uint8_t *from, size_t 
     }
 }
 
-static JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
+static no_inline JSString *rh_make_character(JSContext *ctx, uint16_t code_unit)
 {
-    bool is_wide = (uint16_t)code_unit > 0xff;
-    JSString *string = js_alloc_string_rt(ctx->rt, 1, is_wide);
+    JSRuntime *rt = ctx->rt;
+    JSString *string = js_alloc_string_rt(rt, 1, code_unit > 0xff);
     if (!string)
         return NULL;
     /* For a narrow character this writes the terminator too. */
-    *(uint16_t *)(string + 1) = (uint16_t)code_unit;
-    return string;
+    *(uint16_t *)(string + 1) = code_unit;
+    if (code_unit >= RH_SHARED_CHARACTER_COUNT || rt->malloc_state.malloc_limit)
+        return string;
+    if (!ctx->jit.characters)
+        ctx->jit.characters = js_mallocz_rt(rt, RH_SHARED_CHARACTER_COUNT * sizeof(JSString *));
+    if (!ctx->jit.characters)
+        return string;
+    /* As a name, it is the very string that a literal is, and a key that needs no search. */
+    if (!is_num(code_unit)) {
+        JSAtom name = __JS_NewAtom(rt, string, JS_ATOM_TYPE_STRING);
+        if (name == JS_ATOM_NULL)
+            return NULL;
+        string = rt->atom_array[name];
+        JS_REF_COUNT(string) += __JS_AtomIsConst(name); /* which the engine does not count */
+    }
+    JS_REF_COUNT(string)++;
+    return ctx->jit.characters[code_unit] = string;
+}
+
+/* A realm shares its strings of one ASCII character. */
+static inline JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
+{
+    uint16_t unit = (uint16_t)code_unit;
+    JSString *shared = unit < RH_SHARED_CHARACTER_COUNT && ctx->jit.characters ? ctx->jit.characters[unit] : NULL;
+    if (unlikely(!shared))
+        return rh_make_character(ctx, unit);
+    JS_REF_COUNT(shared)++;
+    return shared;
 }
 
 /* Whether the plan has a shape, and the host has not replaced the prototype of functions since. */
@@ -172,9 +198,10 @@ static force_inline JSObject *rh_new_blank_closure(const rh_closure_plan *plan)
     return closure;
 }
 
-static JSAtom rh_first_name_of(const JSFunctionBytecode *b)
+/* The host keeps it after the captures. */
+static JSAtom rh_first_name_of(const rh_closure_plan *plan)
 {
-    return b->func_name == JS_ATOM_NULL ? JS_ATOM_empty_string : b->func_name;
+    return (JSAtom)plan->captures[plan->capture_count];
 }
 
 /* Returns undefined if there is no memory even to start. */
@@ -184,7 +211,7 @@ static JSValue rh_new_closure(const rh_closure_plan *plan, JSVarRef **cells, JSS
     if (!closure)
         return JS_UNDEFINED;
     JSFunctionBytecode *b = closure->u.func.function_bytecode;
-    closure->prop[1].u.value = JS_AtomToString(b->realm, rh_first_name_of(b));
+    closure->prop[1].u.value = JS_AtomToString(b->realm, rh_first_name_of(plan));
     RH_CLOSURE_MADE(b);
     for (uint32_t i = 0; i < plan->capture_count; i++) {
         const JSClosureVar *variable = &b->closure_var[i];

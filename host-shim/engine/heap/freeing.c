@@ -145,6 +145,10 @@ static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
         return;
     }
 #endif
+    if (tag == JS_TAG_BIG_INT) {
+        rh_give_back_block(rt, JS_VALUE_GET_PTR(value));
+        return;
+    }
     if (tag == RH_TAG_CELL) {
         JS_REF_COUNT(JS_VALUE_GET_PTR(value)) = 1;
         free_var_ref(rt, JS_VALUE_GET_PTR(value));

@@ -212,4 +212,11 @@ static void rh_realm_will_die(JSContext *ctx)
     for (int i = 0; i < RH_TEMPLATE_COUNT; i++)
         js_free_shape_null(ctx->rt, ctx->jit.templates[i]);
     rh_release(ctx->rt, ctx->jit.resumer);
+    for (size_t i = 0; i < countof(ctx->jit.bound_names); i++)
+        rh_release(ctx->rt, ctx->jit.bound_names[i]);
+    for (int i = 0; ctx->jit.characters && i < RH_SHARED_CHARACTER_COUNT; i++) {
+        if (ctx->jit.characters[i])
+            js_free_string(ctx->rt, ctx->jit.characters[i]);
+    }
+    js_free_rt(ctx->rt, ctx->jit.characters);
 }

@@ -8,7 +8,20 @@ enum {
     RH_MODEL_LONGEST = 128,
 };
 
-_Static_assert(RH_BUILTIN_REDUCE - RH_BUILTIN_FOR_EACH + 1 == RH_MODEL_COUNT, "each has a place");
+typedef enum rh_model {
+    RH_NO_MODEL,
+    RH_MODEL_OF_FOR_EACH,
+    RH_MODEL_OF_MAP,
+    RH_MODEL_OF_FILTER,
+    RH_MODEL_OF_EVERY,
+    RH_MODEL_OF_SOME,
+    RH_MODEL_OF_REDUCE,
+    RH_MODEL_OF_FIND,
+    RH_MODEL_OF_FIND_INDEX,
+    RH_END_OF_MODELS
+} rh_model;
+
+_Static_assert(RH_END_OF_MODELS - 1 == RH_MODEL_COUNT, "a realm has a place for each");
 
 #define RH_GET(argument) OP_get_arg, RH_MODEL_##argument, 0
 #define RH_PUT(argument) OP_put_arg, RH_MODEL_##argument, 0
@@ -26,18 +39,20 @@ typedef struct rh_code_piece {
 static const struct {
     rh_code_piece step; /* for an element that is there */
     rh_code_piece result;
-} rh_model_pieces[RH_MODEL_COUNT] = {
-    /* In the order of rh_builtin. */
-    {{RH_CODE(RH_CALL_BACK, OP_drop)}, {RH_CODE(OP_undefined)}},
-    {{RH_CODE(RH_GET(RESULT), RH_GET(INDEX), RH_CALL_BACK, OP_define_array_el, OP_drop, OP_drop)},
-     {RH_CODE(RH_GET(RESULT))}},
-    {{RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(RESULT), RH_GET(RESULT_COUNT), RH_GET(VALUE),
+    bool visits_holes;
+} rh_model_pieces[RH_END_OF_MODELS] = {
+    [RH_MODEL_OF_FOR_EACH] = {.step = {RH_CODE(RH_CALL_BACK, OP_drop)}, .result = {RH_CODE(OP_undefined)}},
+    [RH_MODEL_OF_MAP] = {.step = {RH_CODE(RH_GET(RESULT), RH_GET(INDEX), RH_CALL_BACK, OP_define_array_el, OP_drop, OP_drop)},
+     .result = {RH_CODE(RH_GET(RESULT))}},
+    [RH_MODEL_OF_FILTER] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(RESULT), RH_GET(RESULT_COUNT), RH_GET(VALUE),
                                       OP_define_array_el, OP_inc, RH_PUT(RESULT_COUNT), OP_drop))},
-     {RH_CODE(RH_GET(RESULT))}},
-    {{RH_CODE(RH_CALL_BACK, RH_UNLESS(true, OP_push_false, OP_return))}, {RH_CODE(OP_push_true)}},
-    {{RH_CODE(RH_CALL_BACK, RH_UNLESS(false, OP_push_true, OP_return))}, {RH_CODE(OP_push_false)}},
-    {{RH_CODE(RH_GET(CALLBACK), RH_GET(CARRIED), RH_ELEMENT, OP_call, 4, 0, RH_PUT(CARRIED))},
-     {RH_CODE(RH_GET(CARRIED))}},
+     .result = {RH_CODE(RH_GET(RESULT))}},
+    [RH_MODEL_OF_EVERY] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(true, OP_push_false, OP_return))}, .result = {RH_CODE(OP_push_true)}},
+    [RH_MODEL_OF_SOME] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, OP_push_true, OP_return))}, .result = {RH_CODE(OP_push_false)}},
+    [RH_MODEL_OF_REDUCE] = {.step = {RH_CODE(RH_GET(CALLBACK), RH_GET(CARRIED), RH_ELEMENT, OP_call, 4, 0, RH_PUT(CARRIED))},
+     .result = {RH_CODE(RH_GET(CARRIED))}},
+    [RH_MODEL_OF_FIND] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(VALUE), OP_return))}, .result = {RH_CODE(OP_undefined)}, .visits_holes = true},
+    [RH_MODEL_OF_FIND_INDEX] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(INDEX), OP_return))}, .result = {RH_CODE(OP_push_minus1)}, .visits_holes = true},
 };
 
 static void rh_append_piece(JSFunctionBytecode *b, rh_code_piece piece)
@@ -57,13 +72,15 @@ static void rh_assemble_model(JSFunctionBytecode *b, unsigned index)
     rh_append_piece(
         b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(LENGTH), OP_lt, OP_if_false8, 0)});
     int when_done = b->byte_code_len;
+    if (!rh_model_pieces[index].visits_holes)
     rh_append_piece(b,
                     (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(ARRAY), OP_in, OP_if_false8, 0)});
     int when_absent = b->byte_code_len;
     rh_append_piece(
         b, (rh_code_piece){RH_CODE(RH_GET(ARRAY), RH_GET(INDEX), OP_get_array_el, RH_PUT(VALUE))});
     rh_append_piece(b, rh_model_pieces[index].step);
-    rh_land_jump(b, when_absent);
+    if (!rh_model_pieces[index].visits_holes)
+        rh_land_jump(b, when_absent);
     rh_append_piece(b, (rh_code_piece){RH_CODE(RH_GET(INDEX), OP_inc, RH_PUT(INDEX), OP_goto8, 0)});
     b->byte_code_buf[b->byte_code_len - 1] = (uint8_t)(1 - b->byte_code_len);
     rh_land_jump(b, when_done);
@@ -117,11 +134,10 @@ static JSValue rh_make_model(JSContext *ctx, JSObject *builtin, unsigned index)
 }
 
 /* A tier is at work, so no collection may clear its caches. */
-static JSObject *rh_model_of(JSContext *ctx, JSObject *function, rh_builtin builtin)
+static JSObject *rh_model_of(JSContext *ctx, JSObject *function, unsigned index)
 {
     JSRuntime *rt = ctx->rt;
-    unsigned index = builtin - RH_BUILTIN_FOR_EACH;
-    JSValue *model = &ctx->jit.models[index];
+    JSValue *model = &ctx->jit.models[index - 1];
     if (!JS_IsObject(*model)) {
         size_t threshold = rt->malloc_gc_threshold;
         rt->malloc_gc_threshold = SIZE_MAX;

@@ -47,6 +47,33 @@ static void rh_fuse_typeof(rh_instruction *three)
                                     .host_data = three[i].host_data};
 }
 
+/* Lets a closure be made with the name that the next opcode would give it, which goes to its `b`.
+ * That leaves nothing to do for a `set_name`, and a plain definition for a literal's method. */
+static void rh_fuse_naming(const JSFunctionBytecode *b, rh_instruction *two)
+{
+    uint8_t opcode = rh_engine_opcode(&two[1]);
+    if (two[0].opcode != RH_OP_NEW_CLOSURE || (two[1].flags & RH_INSTRUCTION_STARTS_BLOCK) ||
+        (opcode != OP_set_name && opcode != OP_define_method))
+        return;
+    const JSFunctionBytecode *made = rh_nested_function(b, two[0].a);
+    const uint8_t *operands = (const uint8_t *)two[1].host_data + 1;
+    JSAtom name = get_u32(operands);
+    if (!rh_is_plain_name(b->realm->rt, name) ||
+        (made->func_name != JS_ATOM_NULL && made->func_name != JS_ATOM_empty_string))
+        return;
+    if (opcode == OP_set_name) {
+        two[1].opcode = RH_OP_NOP;
+        two[1].pops = two[1].pushes = 0;
+    } else if (operands[sizeof(name)] == (OP_DEFINE_METHOD_METHOD | OP_DEFINE_METHOD_ENUMERABLE) &&
+               !made->need_home_object) {
+        two[1].opcode = RH_OP_DEFINE_FIELD;
+        two[1].a = (int32_t)name;
+    } else {
+        return;
+    }
+    two[0].b = (int32_t)name;
+}
+
 static bool rh_operand_is_in_range(const JSFunctionBytecode *b, const rh_instruction *instruction)
 {
     uint32_t operand = (uint32_t)instruction->a;
@@ -97,6 +124,8 @@ static const char *rh_decode(rh_control_flow *flow, const JSFunctionBytecode *b)
         return rh_inconsistent;
     for (uint32_t i = 0; i + 2 < flow->count; i++)
         rh_fuse_typeof(&flow->instructions[i]);
+    for (uint32_t i = 0; i + 1 < flow->count; i++)
+        rh_fuse_naming(b, &flow->instructions[i]);
     return NULL;
 }
 
@@ -110,7 +139,7 @@ static size_t rh_data_size(const JSFunctionBytecode *b, const rh_instruction *in
 {
     if (instruction->opcode == RH_OP_NEW_CLOSURE)
         return sizeof(rh_closure_plan) +
-               (rh_nested_function(b, instruction->a)->closure_var_count + 1u) / 2 * sizeof(void *);
+               (rh_nested_function(b, instruction->a)->closure_var_count + 2u) / 2 * sizeof(void *);
     if (instruction->opcode == RH_OP_GENERIC_BRANCH)
         return sizeof(rh_with_cache);
     if (rh_has_name_cache(instruction))
@@ -140,8 +169,10 @@ static uint32_t rh_types_named(JSAtom name)
 }
 
 static void rh_list_captures(const JSFunctionBytecode *b, const JSFunctionBytecode *made,
-                             rh_closure_plan *plan)
+                             JSAtom given_name, rh_closure_plan *plan)
 {
+    JSAtom name = given_name != JS_ATOM_NULL ? given_name : made->func_name;
+    plan->captures[made->closure_var_count] = (int32_t)(name != JS_ATOM_NULL ? name : JS_ATOM_empty_string);
     plan->code = made;
     plan->capture_count = made->closure_var_count;
     for (uint32_t i = 0; i < plan->capture_count; i++) {
@@ -153,7 +184,7 @@ static void rh_list_captures(const JSFunctionBytecode *b, const JSFunctionByteco
 static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *instruction)
 {
     if (instruction->opcode == RH_OP_NEW_CLOSURE)
-        rh_list_captures(b, rh_nested_function(b, instruction->a),
+        rh_list_captures(b, rh_nested_function(b, instruction->a), (JSAtom)instruction->b,
                          rh_instruction_data(instruction));
     if (instruction->opcode == RH_OP_GENERIC_BRANCH && instruction->b != RH_WITH_OTHER)
         ((rh_with_cache *)rh_instruction_data(instruction))->name =
@@ -166,7 +197,7 @@ static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *inst
         return;
     rh_name_cache *cache = rh_instruction_data(instruction);
     cache->name = (JSAtom)instruction->a;
-    cache->opcode = instruction->opcode;
+    cache->opcode = rh_is_private_access(instruction) ? rh_public_opcode(instruction) : instruction->opcode;
     cache->wants_address = instruction->opcode <= RH_OP_PUT_GLOBAL || instruction->pushes == 2;
 }
 

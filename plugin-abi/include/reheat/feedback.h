@@ -34,6 +34,9 @@ enum {
     RH_SEEN_SLOW = 1 << 26,         /* a case that neither these bits nor the cache describe */
     RH_SEEN_FAILED = 1 << 27,       /* a guess made here has cost a piece of code its life */
     RH_SEEN_FAILED_AGAIN = 1 << 28, /* and so has the next: guess no more */
+    /* Since ABI 1.1: a step of an iteration that RH_HELPER_STEP or RH_HELPER_STEP_PAIR would do. */
+    RH_SEEN_STEP = 1 << 12,
+    RH_SEEN_STEP_PAIR = 1 << 13,
 };
 
 typedef enum rh_access_kind {

@@ -82,6 +82,12 @@ typedef enum rh_helper {
     /* (frame, instruction) -> a value. Runs an RH_OP_SUSPEND on a complete frame, whose values and
      * cells it takes. The code then returns the value, with nothing left to release or close. */
     RH_HELPER_SUSPEND,
+    /* (iterator value, its `next` as a value, realm) -> a value. Steps a built-in iterator, or with
+     * any `next` that of a for-in. Gives the exception's tag, with nothing changed, at the end and
+     * whenever only the generic form will do. */
+    RH_HELPER_STEP,
+    /* The same for an iterator that gives pairs -> the address of the two values, or null. */
+    RH_HELPER_STEP_PAIR,
 
     /* From here on, generic forms:
      *

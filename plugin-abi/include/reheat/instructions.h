@@ -116,6 +116,22 @@ typedef enum rh_opcode {
     RH_OP_GET_REFERENCE, /* leaves it beneath the value */
     RH_OP_PUT_REFERENCE,
 
+    /* Since ABI 1.1. */
+
+    /* Private members, which are always own properties. `data` is an rh_property_cache for the name
+     * in `a`, which the host sets when it meets one; see rh_host.assume_private_name. */
+    RH_OP_GET_PRIVATE,    /* object, key -> value */
+    RH_OP_PUT_PRIVATE,    /* object, value, key */
+    RH_OP_DEFINE_PRIVATE, /* object, key, value -> object */
+    RH_OP_CHECK_BRAND,    /* object, method -> object, method */
+    RH_OP_ADD_BRAND,      /* object, home object */
+
+    RH_OP_GET_SUPER, /* this, prototype, key -> value */
+    /* Pushes what the callee's prototype constructs from the frame's own arguments and new.target.
+     * `data` is an rh_call_cache. */
+    RH_OP_CONSTRUCT_SUPER,
+    RH_OP_ENUMERATE_NEXT, /* adds the next key of a for-in, and whether it is done */
+
     RH_OP_COUNT
 } rh_opcode;
 

@@ -99,6 +99,15 @@ typedef struct rh_layout {
 
     int32_t name_of_done; /* these two stand for names, as an instruction's `a` does */
     int32_t name_of_value;
+
+    int32_t runtime_scratch; /* eight bytes that code may use between calls */
+    /* A DataView's state is at the first offset of typed_array_immutable, and the next two lead to
+     * its buffer. The offset and the lengths have 32 bits, and count bytes. */
+    int32_t view_class;
+    int32_t view_offset;
+    int32_t view_length;
+    int32_t buffer_length;
+    int32_t buffer_bytes;
 } rh_layout;
 
 #endif

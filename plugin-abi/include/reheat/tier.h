@@ -93,6 +93,13 @@ typedef enum rh_builtin {
     RH_BUILTIN_EVERY,
     RH_BUILTIN_SOME,
     RH_BUILTIN_REDUCE,
+
+    /* Since ABI 1.1. The first two have a model. */
+    RH_BUILTIN_FIND,
+    RH_BUILTIN_FIND_INDEX,
+    RH_BUILTIN_VIEW_GET, /* of a DataView, for rh_callee.element_kind */
+    RH_BUILTIN_VIEW_SET,
+    RH_BUILTIN_SHORTCUT, /* see rh_callee.shortcut */
 } rh_builtin;
 
 typedef struct rh_callee {
@@ -115,6 +122,19 @@ typedef struct rh_callee {
      */
     rh_object *model;
     rh_foreign foreign;
+
+    /* Since ABI 1.1. */
+
+    uint32_t element_kind;
+    /* A C function that does the usual cases of a builtin, given at most two arguments:
+     *
+     *     rh_value shortcut(const void *realm, void *receiver, rh_value first, rh_value second);
+     *
+     * It borrows these, runs no script and changes nothing that script can see. Its result is of
+     * shortcut_types, or has the exception's tag if the builtin has to be called after all. */
+    const void *shortcut;
+    uint16_t shortcut_types;
+    uint16_t receiver_types; /* an object's bit, a flat string's, or zero if it takes none */
 } rh_callee;
 
 /* The arguments of a model. */
@@ -204,6 +224,13 @@ typedef struct rh_host {
     /* That no release closes a cell which is still in use, so that a cell's location changes only
      * in calls and by RH_OP_CLOSE_SLOT. */
     bool (*assume_rooted_cells)(rh_compilation *compilation);
+
+    /* Since ABI 1.1. */
+
+    /* The name that a private member's instruction uses when its key, method or home object is
+     * *key, or zero. If *key has the exception's tag, it gets the key that the cache is for. */
+    uint32_t (*assume_private_name)(rh_compilation *compilation, const rh_instruction *instruction,
+                                    rh_value *key);
 } rh_host;
 
 typedef enum rh_tier_role {

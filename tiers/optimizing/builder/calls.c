@@ -41,9 +41,8 @@ void rh_build_call(rh_builder *b)
     rh_finish(b, result);
 }
 
-void rh_build_construct(rh_builder *b)
+static void construct(rh_builder *b, rh_call_site site)
 {
-    rh_call_site site = site_of(b);
     rh_callee callee;
     bool is_script = rh_pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) && callee.code &&
                      callee.is_constructor;
@@ -72,4 +71,27 @@ void rh_build_construct(rh_builder *b)
                                                  .room = room});
     site.makes_this = true;
     rh_finish(b, rh_call_known(b, &site, &callee));
+}
+
+void rh_build_construct(rh_builder *b)
+{
+    construct(b, site_of(b));
+}
+
+/* Only an inlined call knows its arguments one by one. */
+void rh_build_construct_super(rh_builder *b)
+{
+    const rh_scope *scope = b->scope;
+    rh_object *callee = scope->caller && scope->new_target ? rh_known_object(b, scope->callee) : NULL;
+    rh_object *parent = NULL;
+    if (!callee || !rh_is_only(b, rh_best(b, scope->new_target), RH_TYPE_BIT(OBJECT)) ||
+        !b->host->assume_prototype(b->compilation, callee, &parent) || !parent) {
+        rh_build_generic(b);
+        return;
+    }
+    construct(b, (rh_call_site){.callee = rh_object_constant(b, parent),
+                                .this_value = rh_empty(b, RH_TYPE_UNDEFINED),
+                                .new_target = scope->new_target,
+                                .arguments = scope->arguments,
+                                .argument_count = scope->argument_count});
 }

@@ -50,19 +50,7 @@ static bool is_store(const rh_builder *b)
 
 static rh_ref load_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index)
 {
-    static const int32_t ranges[RH_ELEMENTS_COUNT][2] = {
-        [RH_ELEMENTS_INT8] = {INT8_MIN, INT8_MAX},    [RH_ELEMENTS_UINT8] = {0, UINT8_MAX},
-        [RH_ELEMENTS_UINT8_CLAMPED] = {0, UINT8_MAX}, [RH_ELEMENTS_INT16] = {INT16_MIN, INT16_MAX},
-        [RH_ELEMENTS_UINT16] = {0, UINT16_MAX},
-    };
-    rh_node load = {.op = RH_IR_load_typed,
-                    .representation = kind >= RH_ELEMENTS_FLOAT32 ? RH_FLOAT : RH_INT,
-                    .types = RH_TYPE_BIT(FLOAT),
-                    .imm = kind,
-                    .aux = RH_MEMORY_TYPED,
-                    .low = ranges[kind][0],
-                    .high = ranges[kind][1]};
-    rh_ref value = rh_emit(b, load, RH_REFS(data, index));
+    rh_ref value = rh_load_typed(b, kind, data, index, 0);
     return kind == RH_ELEMENTS_UINT32 ? rh_as_unsigned(b, value, rh_has_seen(b, RH_SEEN_NOT_INT))
                                       : value;
 }
@@ -108,11 +96,8 @@ static void access_typed(rh_builder *b, rh_merge_point *join, rh_element_kind ki
     rh_path outside = guard_index(b, index, rh_load_count(b, array, RH_MEMORY_OTHER));
     if (b->block) {
         rh_ref data = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_OTHER);
-        if (value) {
-            rh_emit(b, (rh_node){.op = RH_IR_store_typed, .imm = kind},
-                    RH_REFS(data, index, value));
-            rh_note_effect(b, 1u << RH_MEMORY_TYPED);
-        }
+        if (value)
+            rh_store_typed(b, kind, data, index, value, 0);
         rh_yield(b, join, value ? 0 : load_typed(b, kind, data, index));
     }
     /* Beyond its end, a typed array neither stores nor asks its prototypes. */

@@ -133,6 +133,10 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_CELL_REFERENCE] = rh_build_new_reference,
     [RH_OP_GET_REFERENCE] = rh_build_use_reference,
     [RH_OP_PUT_REFERENCE] = rh_build_use_reference,
+    [RH_OP_GET_PRIVATE... RH_OP_ADD_BRAND] = rh_build_private,
+    [RH_OP_GET_SUPER] = rh_build_super,
+    [RH_OP_CONSTRUCT_SUPER] = rh_build_construct_super,
+    [RH_OP_ENUMERATE_NEXT] = rh_build_enumerate_next,
 };
 
 void rh_build_instruction(rh_builder *b)

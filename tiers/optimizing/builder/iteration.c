@@ -205,11 +205,48 @@ static bool try_call_next(rh_builder *b, bool branches)
     return true;
 }
 
-void rh_build_iterate_next(rh_builder *b)
+static bool is_followed_by_branch(const rh_builder *b)
 {
     const rh_instruction *following = b->scope->instruction + 1;
-    bool branches =
-        following->opcode == RH_OP_BRANCH && !(following->flags & RH_INSTRUCTION_STARTS_BLOCK);
+    return following->opcode == RH_OP_BRANCH && !(following->flags & RH_INSTRUCTION_STARTS_BLOCK);
+}
+
+static rh_ref make_pair(rh_builder *b, rh_ref address)
+{
+    rh_thing pair = {.kind = RH_VIRTUAL_ARRAY, .descriptor = b->scope->function->array_shape, .site = b->scope->instruction, .count = 2};
+    for (uint32_t i = 0; i < pair.count; i++)
+        pair.parts[i] = rh_load_value(b, address, 0, (int32_t)i * RH_VALUE_SIZE, RH_MEMORY_OTHER, RH_TYPES_ANY);
+    return rh_new_thing(b, pair);
+}
+
+/* Takes the steps that the host can take with no effect on anything else, and leaves the present
+ * path for the generic form. */
+static void step_in_host(rh_builder *b, rh_ref next)
+{
+    bool gives_pairs = rh_has_seen(b, RH_SEEN_STEP_PAIR);
+    if (!rh_has_seen(b, RH_SEEN_STEP | RH_SEEN_STEP_PAIR) || !is_followed_by_branch(b) || !rh_may_guess(b) ||
+        !rh_is_enabled(b->job, RH_PASS_BUILTINS))
+        return;
+    rh_ref step = rh_call_host(b, gives_pairs ? RH_HELPER_STEP_PAIR : RH_HELPER_STEP,
+                               RH_REFS(rh_best(b, rh_first_operand(b)[ITERATOR]), rh_best(b, next), rh_word(b, b->scope->function->realm)));
+    rh_note_effect(b, 0);
+    rh_path other = rh_fork(b, gives_pairs ? rh_compare(b, RH_NOT_EQUAL, step, rh_word(b, NULL))
+                                           : rh_not(b, rh_has_type(b, step, RH_TYPE_BIT(EXCEPTION))));
+    put_results(b, gives_pairs ? make_pair(b, step) : step, false);
+    rh_go_to(b, target_when(b, false));
+    rh_resume(b, other);
+    b->job->counters[RH_COUNTER_builtins_inlined]++;
+}
+
+void rh_build_enumerate_next(rh_builder *b)
+{
+    step_in_host(b, rh_empty(b, RH_TYPE_UNDEFINED));
+    rh_build_generic(b);
+}
+
+void rh_build_iterate_next(rh_builder *b)
+{
+    bool branches = is_followed_by_branch(b);
     cursor at = {.iterator = rh_best(b, rh_first_operand(b)[ITERATOR])};
     const rh_thing *thing = rh_thing_of(b, at.iterator);
     bool is_static = thing && thing->kind == RH_VIRTUAL_ITERATOR &&
@@ -221,6 +258,7 @@ void rh_build_iterate_next(rh_builder *b)
         return;
     } else if ((!branches && !is_static && rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)) ||
                rh_has_seen(b, RH_SEEN_SLOW) || !open_cursor(b, &at)) {
+        step_in_host(b, rh_first_operand(b)[NEXT]);
         rh_build_generic(b);
     } else if (branches) {
         step_and_branch(b, &at);

@@ -12,10 +12,33 @@ typedef struct access_case {
     rh_value constant;
 } access_case;
 
+/* The present instruction's opcode, or that of the public access which its cache is like. */
+static rh_opcode access_opcode(const rh_builder *b)
+{
+    switch (b->scope->instruction->opcode) {
+    case RH_OP_GET_PRIVATE:
+    case RH_OP_CHECK_BRAND:
+        return RH_OP_GET_FIELD;
+    case RH_OP_PUT_PRIVATE:
+        return RH_OP_PUT_FIELD;
+    case RH_OP_DEFINE_PRIVATE:
+    case RH_OP_ADD_BRAND:
+        return RH_OP_DEFINE_FIELD;
+    default:
+        return (rh_opcode)b->scope->instruction->opcode;
+    }
+}
+
 static bool is_store(const rh_builder *b)
 {
-    uint8_t opcode = b->scope->instruction->opcode;
+    rh_opcode opcode = access_opcode(b);
     return opcode == RH_OP_PUT_FIELD || opcode == RH_OP_DEFINE_FIELD || opcode == RH_OP_PUT_GLOBAL;
+}
+
+static rh_ref stored_value(rh_builder *b)
+{
+    uint8_t opcode = b->scope->instruction->opcode;
+    return opcode == RH_OP_ADD_BRAND ? rh_empty(b, RH_TYPE_UNDEFINED) : rh_operand_at(b, opcode == RH_OP_PUT_PRIVATE);
 }
 
 static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
@@ -23,7 +46,7 @@ static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset
     rh_memory memory = rh_field_memory((uint32_t)b->scope->instruction->a);
     if (!is_store(b))
         return rh_load_value(b, base, index, offset, memory, RH_TYPES_ANY);
-    rh_store_value(b, RH_IR_replace, base, index, offset, memory, rh_operand_at(b, 0));
+    rh_store_value(b, RH_IR_replace, base, index, offset, memory, stored_value(b));
     return 0;
 }
 
@@ -64,7 +87,7 @@ static bool try_part(rh_builder *b, rh_ref receiver, const rh_access *access, rh
 static rh_ref access_own(rh_builder *b, rh_ref receiver, const rh_access *access)
 {
     rh_ref loaded;
-    if (try_part(b, receiver, access, is_store(b) ? rh_operand_at(b, 0) : 0, &loaded))
+    if (try_part(b, receiver, access, is_store(b) ? stored_value(b) : 0, &loaded))
         return loaded;
     return access_at(b, rh_properties_of(b, receiver), 0, (int32_t)access->offset);
 }
@@ -83,7 +106,7 @@ static rh_ref perform(rh_builder *b, rh_ref receiver, const access_case *found)
         return access_at(b, rh_word(b, access->target), 0, 0);
     case RH_ACCESS_ADD:
         rh_add_property(b, receiver, access, rh_field_memory((uint32_t)b->scope->instruction->a),
-                        rh_operand_at(b, 0));
+                        stored_value(b));
         return 0;
     default:
         return call_accessor(b, receiver, access);
@@ -117,7 +140,7 @@ static bool look_up_known(rh_builder *b, rh_ref receiver, rh_opcode opcode, uint
     if (!shape || rh_is_provisional(b))
         return false;
     /* Equal shapes need not be the same, and other sites know the one that the cache leads to. */
-    if (b->scope->instruction->opcode == opcode) {
+    if (access_opcode(b) == opcode && (uint32_t)b->scope->instruction->a == name) {
         const rh_property_cache *cache = rh_instruction_data(b->scope->instruction);
         for (uint32_t i = 0; i < cache->access_count; i++) {
             found->access = cache->accesses[i];
@@ -251,6 +274,9 @@ static rh_ref search_by_name(rh_builder *b, rh_ref object, bool has_fallback)
     return rh_collect(b, &join);
 }
 
+/* Only the first three may search prototypes. */
+RH_ASSERT_CONSECUTIVE(RH_OP_GET_FIELD, RH_OP_GET_LENGTH, RH_OP_PUT_FIELD, RH_OP_DEFINE_FIELD);
+
 static rh_ref access_by_feedback(rh_builder *b, rh_ref receiver)
 {
     const rh_instruction *instruction = b->scope->instruction;
@@ -258,7 +284,7 @@ static rh_ref access_by_feedback(rh_builder *b, rh_ref receiver)
     uint32_t seen = rh_seen_types(b, RH_TYPE_BIT(OBJECT));
     bool is_complete = !rh_has_seen(b, RH_SEEN_SLOW);
     if (cache->megamorphic && seen == RH_TYPE_BIT(OBJECT) &&
-        instruction->opcode != RH_OP_DEFINE_FIELD)
+        instruction->opcode < RH_OP_DEFINE_FIELD)
         return search_by_name(b, rh_expect_object(b, receiver),
                               !is_complete || rh_has_seen(b, RH_SEEN_FAILED));
     if (!cache->access_count && rh_leave_if_unknown(b))
@@ -288,6 +314,54 @@ void rh_build_field(rh_builder *b)
             : access_by_feedback(b, rh_make_real(b, receiver));
     if (!is_store(b))
         rh_finish(b, result);
+}
+
+/* Whether the key is sure to be the one that the instruction's `a` stands for. */
+static bool pin_down_private_name(rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    rh_ref key = rh_best(b, rh_operand_at(b, instruction->opcode == RH_OP_DEFINE_PRIVATE));
+    rh_node node = rh_info(b, key);
+    bool is_constant = node.op == RH_IR_constant;
+    rh_value known = {{.bits = (uint64_t)node.imm}, is_constant ? node.aux : b->layout->tags[RH_TYPE_EXCEPTION]};
+    if (!rh_may_guess(b) || !instruction->a || (!is_constant && rh_has_seen(b, RH_SEEN_SLOW | RH_SEEN_FAILED)) ||
+        b->host->assume_private_name(b->compilation, instruction, &known) != (uint32_t)instruction->a)
+        return false;
+    if (!is_constant)
+        rh_check(b, rh_emit_test(b, RH_IR_strict_equal, 0, 0, RH_REFS(rh_boxable(b, key), rh_constant(b, known))), RH_REASON_target);
+    return true;
+}
+
+void rh_build_private(rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    if (!pin_down_private_name(b)) {
+        rh_build_generic(b);
+        return;
+    }
+    rh_ref receiver = rh_operand_at(b, instruction->pops - 1u);
+    rh_opcode opcode = access_opcode(b);
+    access_case found;
+    bool is_known = look_up_known(b, receiver, opcode, (uint32_t)instruction->a, &found) &&
+                    found.access.kind == (opcode == RH_OP_DEFINE_FIELD ? RH_ACCESS_ADD : RH_ACCESS_OWN);
+    rh_ref result = is_known ? perform(b, receiver, &found) : access_by_feedback(b, rh_make_real(b, receiver));
+    if (instruction->opcode == RH_OP_GET_PRIVATE)
+        rh_finish(b, result);
+}
+
+/* For a parent and a name that are known. Asking for the parent's prototype has it watched. */
+void rh_build_super(rh_builder *b)
+{
+    rh_object *parent = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 1));
+    uint32_t name = parent ? rh_constant_key_name(b, rh_operand_at(b, 0)) : 0;
+    rh_object *grandparent;
+    access_case found;
+    bool is_found = name && b->host->assume_prototype(b->compilation, parent, &grandparent) &&
+                    look_up(b, (rh_lookup_key){RH_OP_GET_FIELD, name, parent, NULL}, &found);
+    if (is_found && (found.constant.tag != b->layout->tags[RH_TYPE_EXCEPTION] || found.access.kind == RH_ACCESS_GETTER))
+        rh_finish(b, perform(b, rh_operand_at(b, 2), &found));
+    else
+        rh_build_generic(b);
 }
 
 void rh_build_prototype(rh_builder *b)

@@ -87,7 +87,10 @@ void rh_emit_helper_call(rh_emitter *e)
     rh_clobber(e, rh_clobbered_by(e->node));
     if (node->op == RH_IR_allocate)
         rh_store_exit_position(e);
-    rh_call_helper(e->m, (uint32_t)node->aux);
+    if (node->aux == RH_HELPER_SHORTCUT)
+        rh_call(e->m, rh_imm(node->imm));
+    else
+        rh_call_helper(e->m, (uint32_t)node->aux);
     if (node->op == RH_IR_allocate)
         rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(RH_REG_RESULT_0), rh_imm(0), e->leaves);
     take_result(e);

@@ -159,8 +159,8 @@ void rh_emit_typed_access(rh_emitter *e)
     rh_element_kind kind = (rh_element_kind)e->node->imm;
     rh_width width = (rh_width)(1 << size_shift(kind));
     rh_register data = rh_use_register(e, rh_input_at(e, 0));
-    rh_operand address =
-        rh_indexed(data, rh_use_register(e, rh_input_at(e, 1)), size_shift(kind), 0);
+    rh_operand address = rh_indexed(data, rh_use_register(e, rh_input_at(e, 1)),
+                                    e->node->flags & RH_NODE_BYTEWISE ? 0 : size_shift(kind), 0);
     if (e->node->op == RH_IR_store_typed) {
         store_typed(e, kind, address);
         return;

@@ -96,6 +96,7 @@ enum {
     RH_NODE_RELIED = 1 << 4,
     /* A check whose instruction has made no wrong guess yet, so a pass may make it stricter. */
     RH_NODE_TRUSTED = 1 << 5,
+    RH_NODE_BYTEWISE = 1 << 6, /* a typed load or store whose index counts bytes */
 };
 
 typedef struct rh_span {

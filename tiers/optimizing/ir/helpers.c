@@ -14,6 +14,8 @@ static const rh_helper_info helpers[] = {
                                .types = RH_TYPE_BIT(OTHER) | RH_TYPE_BIT(EXCEPTION)},
     [RH_HELPER_SUSPEND] = {"ww", RH_IR_tell, .representation = RH_VALUE,
                            .types = RH_TYPE_BIT(INT) | RH_TYPE_BIT(UNDEFINED)},
+    [RH_HELPER_STEP] = {"vvw", RH_IR_tell, .representation = RH_VALUE, .types = RH_TYPES_ANY | RH_TYPE_BIT(EXCEPTION)},
+    [RH_HELPER_STEP_PAIR] = {"vvw", RH_IR_tell, .representation = RH_WORD},
     [RH_HELPER_FIND_SLOT] = {"ww", RH_IR_ask, .representation = RH_WORD},
     [RH_HELPER_FIND_WRITABLE_SLOT] = {"ww", RH_IR_ask, .representation = RH_WORD},
     [RH_HELPER_FIND_ELEMENT] = {"wvw", RH_IR_ask, .representation = RH_WORD},
@@ -45,5 +47,8 @@ static const rh_helper_info helpers[] = {
 
 const rh_helper_info *rh_describe_helper(uint32_t helper)
 {
+    static const rh_helper_info shortcut = {"wwvv", RH_IR_ask, .representation = RH_VALUE};
+    if (helper == RH_HELPER_SHORTCUT)
+        return &shortcut;
     return helper < RH_COUNT_OF(helpers) && helpers[helper].parameters ? &helpers[helper] : NULL;
 }

@@ -20,6 +20,11 @@ typedef struct rh_helper_info {
     int32_t high; /* if given, the result is an int from zero to this */
 } rh_helper_info;
 
+enum {
+    /* Stands for any rh_callee.shortcut, whose address is then the node's `imm`. */
+    RH_HELPER_SHORTCUT = RH_HELPER_FIRST_GENERIC - 1,
+};
+
 /* NULL for a helper that is not in the table. */
 const rh_helper_info *rh_describe_helper(uint32_t helper);
 

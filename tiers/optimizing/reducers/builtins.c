@@ -2,6 +2,7 @@
  * feedback on its arguments, so the first guess is the narrowest, and each failure widens it. */
 #include <math.h>
 
+#include "tiers/optimizing/ir/helpers.h"
 #include "tiers/optimizing/reducers/reducers.h"
 
 static bool has_failed(const rh_builder *b)
@@ -128,6 +129,36 @@ static rh_ref typed_array_length(rh_builder *b, const rh_call_site *site)
     return rh_load_count(b, array, RH_MEMORY_OTHER);
 }
 
+static rh_ref fold_extremes(rh_builder *b, const rh_call_site *site, rh_builtin builtin)
+{
+    rh_ref result = argument(b, site, 0);
+    for (uint32_t i = 1; i < site->argument_count; i++)
+        result = apply_to_two(b, builtin, result, argument(b, site, i));
+    return result;
+}
+
+static rh_ref call_shortcut(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    rh_ref inputs[] = {rh_word(b, b->scope->function->realm), rh_word(b, NULL),
+                       rh_empty(b, RH_TYPE_UNDEFINED), rh_empty(b, RH_TYPE_UNDEFINED)};
+    rh_ref receiver = rh_best(b, site->this_value);
+    uint32_t wanted = callee->receiver_types == RH_TYPE_BIT(STRING) ? RH_TYPES_TEXT : callee->receiver_types;
+    if (has_failed(b) || site->argument_count > 2 || (wanted && !(rh_types(b, receiver) & wanted)))
+        return 0;
+    if (wanted)
+        inputs[1] = wanted == RH_TYPES_TEXT ? rh_flat_text(b, receiver) : rh_expect_object(b, rh_make_real(b, receiver));
+    for (uint32_t i = 0; i < site->argument_count; i++)
+        inputs[2 + i] = rh_boxable(b, argument(b, site, i));
+    rh_node call = {.op = RH_IR_ask,
+                    .representation = RH_VALUE,
+                    .types = callee->shortcut_types | RH_TYPE_BIT(EXCEPTION),
+                    .aux = RH_HELPER_SHORTCUT,
+                    .imm = (intptr_t)callee->shortcut};
+    rh_ref result = rh_emit(b, call, inputs, RH_COUNT_OF(inputs));
+    rh_check(b, rh_not(b, rh_has_type(b, result, RH_TYPE_BIT(EXCEPTION))), RH_REASON_unusual);
+    return rh_narrow(b, result, callee->shortcut_types);
+}
+
 static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)
 {
     rh_ref map = rh_expect_object(b, rh_make_real(b, site->this_value));
@@ -147,7 +178,6 @@ static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_val
 
 RH_ASSERT_CONSECUTIVE(RH_BUILTIN_MATH, RH_BUILTIN_ABS, RH_BUILTIN_FLOOR, RH_BUILTIN_CEIL,
                       RH_BUILTIN_SQRT, RH_BUILTIN_FROUND);
-RH_ASSERT_CONSECUTIVE(RH_BUILTIN_POW, RH_BUILTIN_MIN, RH_BUILTIN_MAX, RH_BUILTIN_IMUL);
 
 static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
 {
@@ -155,7 +185,16 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
     switch (callee->builtin) {
     case RH_BUILTIN_MATH ... RH_BUILTIN_FROUND:
         return count == 1 ? apply_math(b, argument(b, site, 0), callee) : 0;
-    case RH_BUILTIN_POW ... RH_BUILTIN_IMUL:
+    case RH_BUILTIN_MIN:
+    case RH_BUILTIN_MAX:
+        return count >= 2 && count <= RH_MOST_PARTS ? fold_extremes(b, site, (rh_builtin)callee->builtin) : 0;
+    case RH_BUILTIN_VIEW_GET:
+    case RH_BUILTIN_VIEW_SET:
+        return rh_try_data_view(b, site, callee);
+    case RH_BUILTIN_SHORTCUT:
+        return call_shortcut(b, site, callee);
+    case RH_BUILTIN_POW:
+    case RH_BUILTIN_IMUL:
         return count == 2 ? apply_to_two(b, (rh_builtin)callee->builtin, argument(b, site, 0),
                                          argument(b, site, 1))
                           : 0;

@@ -23,6 +23,7 @@ rh_ref rh_object_or(rh_builder *b, rh_ref value, rh_ref otherwise);
 
 /* builtins.c and foreign.c. Each gives zero if it has built nothing. */
 rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
+rh_ref rh_try_data_view(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
 rh_ref rh_try_foreign(rh_builder *b, const rh_call_site *site, const rh_foreign *foreign);
 
 /* builtin_inlining.c. Returns false if it has built nothing. */

@@ -78,3 +78,27 @@ void rh_append_element(rh_builder *b, rh_ref array, rh_ref value, rh_ref length)
     rh_set_array_size(b, array, longer,
                       length ? rh_int_op(b, RH_IR_maximum, length, longer) : longer);
 }
+
+rh_ref rh_load_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, uint8_t flags)
+{
+    static const int32_t ranges[RH_ELEMENTS_COUNT][2] = {
+        [RH_ELEMENTS_INT8] = {INT8_MIN, INT8_MAX},    [RH_ELEMENTS_UINT8] = {0, UINT8_MAX},
+        [RH_ELEMENTS_UINT8_CLAMPED] = {0, UINT8_MAX}, [RH_ELEMENTS_INT16] = {INT16_MIN, INT16_MAX},
+        [RH_ELEMENTS_UINT16] = {0, UINT16_MAX},
+    };
+    rh_node load = {.op = RH_IR_load_typed,
+                    .representation = kind >= RH_ELEMENTS_FLOAT32 ? RH_FLOAT : RH_INT,
+                    .types = RH_TYPE_BIT(FLOAT),
+                    .flags = flags,
+.imm = kind,
+                    .aux = RH_MEMORY_TYPED,
+                    .low = ranges[kind][0],
+                    .high = ranges[kind][1]};
+    return rh_emit(b, load, RH_REFS(data, index));
+}
+
+void rh_store_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, rh_ref value, uint8_t flags)
+{
+    rh_emit(b, (rh_node){.op = RH_IR_store_typed, .flags = flags, .imm = kind}, RH_REFS(data, index, value));
+    rh_note_effect(b, 1u << RH_MEMORY_TYPED);
+}

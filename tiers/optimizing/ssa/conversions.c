@@ -44,6 +44,14 @@ rh_ref rh_expect(rh_builder *b, rh_ref value, uint32_t types)
     return unboxed;
 }
 
+rh_ref rh_narrow(rh_builder *b, rh_ref value, uint32_t types)
+{
+    rh_representation representation = rh_representation_for(types);
+    if (representation == RH_VALUE)
+        return value;
+    return rh_emit(b, (rh_node){.op = RH_IR_unbox, .representation = representation, .types = (uint16_t)types}, RH_REFS(value));
+}
+
 rh_ref rh_expect_object(rh_builder *b, rh_ref value)
 {
     return rh_expect(b, value, RH_TYPE_BIT(OBJECT));

@@ -6,6 +6,8 @@
 
 rh_representation rh_representation_for(uint32_t types);
 rh_ref rh_expect(rh_builder *b, rh_ref value, uint32_t types);
+/* Unboxes, if it can, a value that has been shown to have these types. */
+rh_ref rh_narrow(rh_builder *b, rh_ref value, uint32_t types);
 rh_ref rh_expect_object(rh_builder *b, rh_ref value);
 rh_ref rh_expect_int(rh_builder *b, rh_ref value);
 rh_ref rh_expect_float(rh_builder *b, rh_ref value);
