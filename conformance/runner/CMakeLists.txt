@@ -37,5 +37,5 @@ if(TEST262_DIR)
         --config eager --config deopt ${REHEAT_WITHOUT_EVAL_TESTS} "${language}")
     reheat_add_test262_run(sample --sample 300 --seed 1 ${the_rest})
     reheat_add_test262_run(sample-warm-bytecode --sample 1000 --seed 2 --warm 6 --bytecode
-        ${without_slow_tests} "${language}" ${the_rest})
+        ${without_slow_tests} ${REHEAT_WITHOUT_EVAL_TESTS} "${language}" ${the_rest})
 endif()
