@@ -5,11 +5,21 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 /* jemalloc reads this at start-up; MALLOC_CONF overrides it. A runtime has one thread, so more
- * arenas would only cost memory, as would a cache for each size of large block. Addresses that
- * jemalloc retained for later would count against `ulimit -v`. */
-const char *malloc_conf = "narenas:1,tcache_max:1024,retain:false";
+ * arenas would only cost memory, as would a cache for each size of large block. */
+#define JEMALLOC_SETTINGS "narenas:1,tcache_max:1024"
+const char *malloc_conf = JEMALLOC_SETTINGS ",retain:false";
+
+/* Addresses that jemalloc retains for later count against `ulimit -v`, but without them each slab
+ * costs a system call. The priority puts this before jemalloc's own constructor. */
+__attribute__((constructor(101))) static void retain_addresses_if_unlimited(void)
+{
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur == RLIM_INFINITY)
+        malloc_conf = JEMALLOC_SETTINGS;
+}
 
 /* Addresses are printed as offsets from here, so that two runs can be compared. */
 static uintptr_t trace_origin;
