@@ -49,18 +49,15 @@ static force_inline void rh_queue_reaction(JSContext *ctx, JSJobEntry *reaction,
 
 static JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv);
 
-/* The handler for the other outcome, which is of no more use. NULL if the reaction has none. */
-static force_inline JSValue *rh_spare_handler(JSJobEntry *reaction, bool is_rejected)
+/* Takes the handler for the other outcome, which is of no more use. NULL if there is none. */
+static force_inline JSObject *rh_take_spare_handler(JSJobEntry *reaction, bool is_rejected)
 {
-    return reaction->job_func == rh_run_handler
-               ? &reaction->argv[is_rejected ? RH_ON_FULFILLED : RH_ON_REJECTED]
-               : NULL;
-}
-
-static force_inline void rh_drop_handler(JSRuntime *rt, JSValue *handler)
-{
-    if (handler)
-        rh_replace(rt, handler, &JS_UNDEFINED);
+    if (reaction->job_func != rh_run_handler)
+        return NULL;
+    JSValue *place = &reaction->argv[is_rejected ? RH_ON_FULFILLED : RH_ON_REJECTED];
+    JSObject *handler = rh_object_or_null(*place);
+    *place = JS_UNDEFINED;
+    return handler;
 }
 
 static force_inline void rh_add_reaction(JSContext *ctx, JSValueConst promise, JSJobEntry *reaction)
@@ -73,7 +70,9 @@ static force_inline void rh_add_reaction(JSContext *ctx, JSValueConst promise, J
         if (is_rejected)
             call_promise_rejection_tracker(ctx, promise, true);
         rh_queue_reaction(ctx, reaction, state->promise_result, is_rejected);
-        rh_drop_handler(ctx->rt, rh_spare_handler(reaction, is_rejected));
+        JSObject *spare = rh_take_spare_handler(reaction, is_rejected);
+        if (spare)
+            rh_release(ctx->rt, rh_object_value(spare));
     }
     state->is_handled = true;
 }
@@ -92,20 +91,26 @@ static void fulfill_or_reject_promise(JSContext *ctx, JSValueConst promise, JSVa
     else if (unlikely(rt->promise_hook))
         rt->promise_hook(ctx, JS_PROMISE_HOOK_RESOLVE, promise, JS_UNDEFINED,
                          rt->promise_hook_opaque);
-    /* The death of a handler can queue a job, which must come after all of these. So one that would
-     * die, but the last, waits until its reaction has run. */
-    JSValue *spare = NULL;
+    /* The death of a handler can queue a job, which must come after all of these. So those that
+     * would die wait in a list, with their last count. */
+    struct list_head dying = LIST_HEAD_INIT(dying);
     struct list_head *link;
     struct list_head *next;
     list_for_each_safe (link, next, &state->promise_reactions[0]) {
         JSJobEntry *reaction = list_entry(link, JSJobEntry, link);
-        if (spare && JS_IsObject(*spare) && JS_REF_COUNT(JS_VALUE_GET_OBJ(*spare)) > 1)
-            rh_drop_handler(rt, spare);
         rh_queue_reaction(ctx, reaction, value, is_rejected);
-        spare = rh_spare_handler(reaction, is_rejected);
+        JSObject *spare = rh_take_spare_handler(reaction, is_rejected);
+        if (spare && JS_REF_COUNT(spare) > 1)
+            JS_REF_COUNT(spare)--;
+        else if (spare)
+            rh_move_object(&dying, &spare->header);
     }
     init_list_head(&state->promise_reactions[0]);
-    rh_drop_handler(rt, spare);
+    while (!list_empty(&dying)) {
+        JSGCObjectHeader *header = list_entry(dying.next, JSGCObjectHeader, link);
+        rh_move_object(&rt->gc_obj_list, header);
+        rh_release(rt, rh_object_value((JSObject *)header));
+    }
 }
 
 /* What a promise's resolving function does with an object, which may be a thenable. */

@@ -20,6 +20,13 @@ static force_inline void rh_unlink(JSGCObjectHeader *header)
     next->prev = previous;
 }
 
+/* To the end of the list. */
+static force_inline void rh_move_object(struct list_head *to, JSGCObjectHeader *header)
+{
+    rh_unlink(header);
+    list_add_tail(&header->link, to);
+}
+
 /* Moves all of a list, which is left empty, to the end of another. */
 static inline void rh_move_list(struct list_head *to, struct list_head *from)
 {
@@ -50,8 +57,7 @@ static inline void rh_keep_alive(JSRuntime *rt, JSGCObjectHeader *child)
     JS_REF_COUNT(child)++;
     if (JS_GC_MARK(child)) {
         JS_GC_MARK(child) = 0;
-        rh_unlink(child);
-        list_add_tail(&child->link, &rt->gc_obj_list);
+        rh_move_object(&rt->gc_obj_list, child);
     }
 }
 
@@ -125,8 +131,7 @@ static force_inline void rh_sort_garbage(JSRuntime *rt, struct list_head *garbag
             JS_REF_COUNT(known)++;
         } else {
             mark_children(rt, header, rh_recount);
-            rh_unlink(header);
-            list_add_tail(link, &rt->tmp_obj_list);
+            rh_move_object(&rt->tmp_obj_list, header);
         }
     }
 }
@@ -154,8 +159,7 @@ static no_inline __attribute__((flatten)) void rh_find_garbage_after(JSRuntime *
         } else {
             link = link->next;
             JS_GC_MARK(header) = 1;
-            rh_unlink(header);
-            list_add_tail(&header->link, garbage);
+            rh_move_object(garbage, header);
         }
     }
     rh_sort_garbage(rt, garbage);
@@ -205,6 +209,7 @@ static void rh_free_simple_garbage(JSRuntime *rt)
         object->class_id = 0;
         object->shape = NULL;
         object->prop = NULL;
+        object->u.opaque = NULL;
         list_add_tail(link, &rt->gc_zero_ref_count_list);
     }
     init_list_head(garbage);

@@ -1,9 +1,9 @@
 /* Decides when the cycle collector runs, and over which objects.
  *
  * All are searched when what has survived has doubled, or in a large heap grown by half. In
- * between, those made since the last collection are
- * searched alone, for as long as that finds enough. A marker in the list of objects stands before
- * them. It looks like a closure's cell, which the engine's other walks pass over. */
+ * between, those made since the last collection are searched alone, for as long as that finds
+ * enough. A marker in the list of objects stands before them. It looks like a closure's cell, which
+ * the engine's other walks pass over. */
 
 enum {
     RH_LEAST_GROWTH = 1 << 20,
