@@ -51,6 +51,22 @@ static no_inline JSShape *rh_keep_empty_shape(JSContext *ctx, JSShape **place, J
     return *place && (*place)->proto == prototype ? *place : NULL;
 }
 
+/* A generator's prototype may have lost its function since, and so a full collection lets go of
+ * them all. No realm dies by that, since its own functions hold it. */
+static void rh_forget_generator_templates(JSRuntime *rt)
+{
+    struct list_head *link;
+    list_for_each (link, &rt->context_list) {
+        JSShape **places =
+            &list_entry(link, JSContext, link)->jit.templates[RH_FIRST_GENERATOR_TEMPLATE];
+        for (int i = 0; i < RH_GENERATOR_TEMPLATE_COUNT; i++) {
+            JSShape *shape = places[i];
+            places[i] = NULL;
+            js_free_shape_null(rt, shape);
+        }
+    }
+}
+
 static inline JSShape *rh_find_empty_shape(JSContext *ctx, JSObject *prototype, JSClassID class_id)
 {
     if (class_id < JS_CLASS_INIT_COUNT && prototype) {

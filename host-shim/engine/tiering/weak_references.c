@@ -102,6 +102,7 @@ static force_inline void rh_visit_units(rh_jit *jit, rh_weak_action action)
 static void rh_weaken_references(JSRuntime *rt)
 {
     rh_jit *jit = rt->jit.state;
+    rh_forget_generator_templates(rt);
     if (!jit)
         return;
     if (!rh_is_in_compiled_code(rt))
