@@ -17,7 +17,7 @@ cmake --build "$folder" --parallel "$jobs" --target reheat
 cp --update "$build"/qjs-* "$folder"
 
 ctest --test-dir "$folder" --parallel "$jobs" --output-on-failure --no-tests=error \
-    --tests-regex '^(semantics/all-stress|jit)/'
+    --tests-regex '^(semantics/(all-stress|collect)|jit)/'
 # Other seeds than differential/run has.
 node conformance/differential/main.js run --seed 1001 --count 40 --jobs "$jobs" --timeout 120 \
     --reheat "$folder/reheat" --reference "$build/qjs-reference" --failures "$folder/differential-failures"
