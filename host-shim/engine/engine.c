@@ -71,6 +71,7 @@
 #include "host-shim/engine/builtins/apply.c"
 #include "host-shim/engine/builtins/binding.c"
 #include "host-shim/engine/builtins/collections.c"
+#include "host-shim/engine/builtins/iterators.c"
 #include "host-shim/engine/builtins/object_builtins.c"
 #include "host-shim/engine/builtins/object_copies.c"
 #include "host-shim/engine/builtins/string_search.c"

@@ -129,6 +129,12 @@ static void rh_describe_layout(rh_layout *layout)
         .name_of_done = JS_ATOM_done,
         .name_of_value = JS_ATOM_value,
 
+        .frame_home = RH_IN_RECORD(home),
+        .home_arguments = offsetof(JSStackFrame, arg_buf),
+        .home_locals = offsetof(JSStackFrame, var_buf),
+        .home_top = offsetof(JSStackFrame, cur_sp),
+        .home_position = offsetof(JSStackFrame, cur_pc),
+
         .runtime_scratch = offsetof(JSRuntime, jit.scratch),
         .view_class = JS_CLASS_DATAVIEW,
         .view_offset = offsetof(JSTypedArray, offset),

@@ -109,6 +109,24 @@ static bool rh_plan_copy(JSContext *ctx, rh_copy_plan *plan, JSObject *target, J
     return true;
 }
 
+/* For `{ ...source }`. If all that the source has is copied as it is, the copy can share its shape. */
+static force_inline bool rh_try_clone(JSRuntime *rt, JSObject *target, const JSObject *source)
+{
+    JSShape *shape = source->shape;
+    const JSShapeProperty *entries = get_shape_prop(shape);
+    if (target->shape->prop_count || !shape->is_hashed || shape->proto != target->shape->proto)
+        return false;
+    for (int i = 0; i < shape->prop_count; i++) {
+        if (entries[i].flags != JS_PROP_C_W_E || __JS_AtomIsTaggedInt(entries[i].atom) ||
+            rt->atom_array[entries[i].atom]->atom_type != JS_ATOM_TYPE_STRING)
+            return false;
+    }
+    if (!rh_try_change_shape(rt, target, shape))
+        return false;
+    rh_retain_values(&target->prop->u.value, &source->prop->u.value, (uint32_t)shape->prop_count);
+    return true;
+}
+
 /* For spread, rest and Object.assign. */
 static int JS_CopyDataProperties(JSContext *ctx, JSValue to, JSValue from, JSValue exclusions,
                                  bool assigns)
@@ -117,6 +135,9 @@ static int JS_CopyDataProperties(JSContext *ctx, JSValue to, JSValue from, JSVal
     JSObject *target = rh_reshapable_object(to);
     JSObject *source = rh_object_or_null(from);
     JSObject *excluded = rh_object_or_null(exclusions);
+    if (target && target->extensible && source && !source->is_exotic && !excluded && !assigns &&
+        rh_try_clone(rt, target, source))
+        return 0;
     rh_copy_plan plan;
     if (!target || !target->extensible || !source || source->is_exotic ||
         source->shape->prop_count > RH_MOST_COPIED_PROPERTIES ||

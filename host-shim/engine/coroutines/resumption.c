@@ -35,8 +35,12 @@ static const rh_destination *rh_start_resumed(void *memory, void *argument)
     frame->is_constructor = frame->must_leave = frame->has_context = false;
     frame->cur_gc_obj = home->cur_gc_obj;
     rh_point_at_slots_of(slots, b);
+    const JSValue *top = home->cur_sp;
     home->cur_sp = NULL; /* tells the collector that it is running */
-    rh_move_frame(frame, home, b, point->depth);
+    if (likely(home->arg_count == b->arg_count && !b->var_ref_count))
+        rh_copy_values(slots, home->arg_buf, (size_t)(top - home->arg_buf));
+    else
+        rh_move_frame(frame, home, b, point->depth);
     jit->rt->current_stack_frame = frame;
 
     jit->destination.address = point->address;

@@ -36,6 +36,29 @@ static JSVarRef *rh_cell_of_slot(JSValue *slots, int slot)
                        is_argument);
 }
 
+/* The usual case of get_var_ref, for a frame that is no coroutine's. */
+static force_inline JSVarRef *rh_open_cell(JSRuntime *rt, JSValue *slots, uint32_t slot)
+{
+    JSStackFrame *frame = rh_frame_of(slots);
+    uint16_t index = rh_unit_of(slots)->function.cell_of_slot[slot];
+    if (index == RH_NO_CELL || frame->cur_gc_obj)
+        return RH_QUIETLY(rt, rh_cell_of_slot(slots, (int)slot));
+    JSVarRef *cell = frame->var_refs[index];
+    if (cell) {
+        JS_REF_COUNT(cell)++;
+        return cell;
+    }
+    cell = rh_take_block(rt, sizeof(*cell));
+    if (unlikely(!cell))
+        return NULL;
+    JS_REF_COUNT(cell) = 1;
+    cell->is_detached = cell->is_lexical = cell->is_const = cell->is_coro = false;
+    cell->var_ref_idx = index;
+    cell->stack_frame = frame;
+    cell->pvalue = &slots[slot];
+    return frame->var_refs[index] = cell;
+}
+
 static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instruction)
 {
     JSAtom name = get_u32((const uint8_t *)instruction->host_data + 1);
@@ -53,15 +76,11 @@ static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instru
 
 static JSObject *rh_blank_iterator(JSContext *ctx)
 {
-    JSArrayIteratorData *state = js_malloc_rt(ctx->rt, sizeof(*state));
-    JSObject *iterator =
-        state ? rh_object_or_null(JS_NewObjectClass(ctx, JS_CLASS_ARRAY_ITERATOR)) : NULL;
-    if (!iterator) {
-        js_free_rt(ctx->rt, state);
-        return NULL;
-    }
-    *state = (JSArrayIteratorData){.obj = JS_UNDEFINED, .kind = JS_ITERATOR_KIND_VALUE};
-    iterator->u.array_iterator_data = state;
+    JSShape *shape = rh_empty_shape(ctx, rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]));
+    JSObject *iterator = shape ? rh_allocate_with_state(ctx->rt, shape, JS_CLASS_ARRAY_ITERATOR, sizeof(JSArrayIteratorData)) : NULL;
+    if (iterator)
+        *iterator->u.array_iterator_data = (JSArrayIteratorData){.obj = JS_UNDEFINED, .kind = JS_ITERATOR_KIND_VALUE};
+    js_free_shape_null(ctx->rt, shape);
     return iterator;
 }
 
@@ -83,8 +102,6 @@ static void *rh_create_loudly(JSValue *slots, rh_virtual_kind kind, const void *
     case RH_VIRTUAL_CONTEXT:
     case RH_VIRTUAL_CATCH_CONTEXT:
         return rh_blank_cell(rh_realm_of(slots));
-    case RH_VIRTUAL_FRAME_CELL:
-        return rh_cell_of_slot(slots, (int)(intptr_t)descriptor);
     case RH_VIRTUAL_REFERENCE:
         return rh_blank_reference(rh_realm_of(slots), descriptor);
     case RH_VIRTUAL_ITERATOR:
@@ -98,7 +115,7 @@ static void *rh_create_loudly(JSValue *slots, rh_virtual_kind kind, const void *
     }
 }
 
-static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
+static no_inline void *rh_create_object(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
 {
     JSRuntime *rt = rh_realm_of(slots)->rt;
     switch (kind) {
@@ -112,6 +129,13 @@ static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descrip
     default:
         return RH_QUIETLY(rt, rh_create_loudly(slots, kind, descriptor, count));
     }
+}
+
+static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
+{
+    if (kind == RH_VIRTUAL_FRAME_CELL)
+        return rh_open_cell(rh_realm_of(slots)->rt, slots, (uint32_t)(intptr_t)descriptor);
+    return rh_create_object(slots, kind, descriptor, count);
 }
 
 static bool rh_is_cell_kind(rh_virtual_kind kind)

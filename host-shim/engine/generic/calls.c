@@ -26,17 +26,14 @@ static force_inline void rh_start_native_frame(JSRuntime *rt, JSStackFrame *fram
     rt->current_stack_frame = frame;
 }
 
-/* The entry of every C function. Never constructs. */
-static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *new_target,
-                              uint32_t argc, JSValueConst *argv)
+static no_inline JSValue rh_call_unusual_native(JSObject *callee, JSValue this_value, uint32_t argc, JSValueConst *argv)
 {
     enum {
         MOST_PADDED = 2,
         DIRECT_CONVENTIONS = 1 << JS_CFUNC_generic | 1 << JS_CFUNC_generic_magic |
                              1 << JS_CFUNC_iterator_next | 1 << JS_CFUNC_getter |
-                             1 << JS_CFUNC_getter_magic,
+                             1 << JS_CFUNC_getter_magic | 1 << JS_CFUNC_constructor_or_func,
     };
-    (void)new_target;
     JSContext *ctx = callee->u.cfunc.realm;
     JSRuntime *rt = ctx->rt;
     uint8_t convention = callee->u.cfunc.cproto;
@@ -58,8 +55,9 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
     JSCFunctionType function = callee->u.cfunc.c_function;
     int magic = callee->u.cfunc.magic;
     JSValue result;
-    if (convention == JS_CFUNC_generic) {
-        result = function.generic(ctx, this_value, (int)argc, argv);
+    if (convention == JS_CFUNC_generic || convention == JS_CFUNC_constructor_or_func) {
+        /* A constructor takes new.target in its place. */
+        result = function.generic(ctx, convention == JS_CFUNC_generic ? this_value : JS_UNDEFINED, (int)argc, argv);
     } else if (convention == JS_CFUNC_generic_magic) {
         result = function.generic_magic(ctx, this_value, (int)argc, argv, magic);
     } else if (convention == JS_CFUNC_iterator_next) {
@@ -71,6 +69,28 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
         result = convention == JS_CFUNC_getter ? function.getter(ctx, this_value)
                                                : function.getter_magic(ctx, this_value, magic);
     }
+    rt->current_stack_frame = frame.prev_frame;
+    return result;
+}
+
+_Static_assert(JS_CFUNC_generic == 0 && JS_CFUNC_generic_magic == 1, "the usual two come first");
+
+/* The entry of every C function. Never constructs. */
+static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *new_target,
+                              uint32_t argc, JSValueConst *argv)
+{
+    (void)new_target;
+    JSContext *ctx = callee->u.cfunc.realm;
+    JSRuntime *rt = ctx->rt;
+    JSStackFrame frame;
+    if (unlikely(callee->u.cfunc.cproto > JS_CFUNC_generic_magic || argc < callee->u.cfunc.length ||
+                 rt->jit.postponed.is_due || js_check_stack_overflow(rt, 0)))
+        return rh_call_unusual_native(callee, this_value, argc, argv);
+    rh_start_native_frame(rt, &frame, callee, argc, argv);
+    JSCFunctionType function = callee->u.cfunc.c_function;
+    JSValue result = callee->u.cfunc.cproto == JS_CFUNC_generic
+                         ? function.generic(ctx, this_value, (int)argc, argv)
+                         : function.generic_magic(ctx, this_value, (int)argc, argv, callee->u.cfunc.magic);
     rt->current_stack_frame = frame.prev_frame;
     return result;
 }
@@ -220,16 +240,9 @@ static inline uint32_t rh_count_reachable(const JSFunctionBytecode *b, uint32_t 
     return reaches_all ? argc : min_uint32(argc, b->arg_count);
 }
 
-/* Compiled code borrows all that it is given, where the interpreter takes references of its own. A
- * caller in C may rely on that, and let go of a value or overwrite `argv` during the call. */
-static inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunctionBytecode *b,
-                                       rh_invocation *call)
+static force_inline JSValue rh_invoke_holding(JSRuntime *rt, const void *entry, rh_invocation *call,
+                                              JSValue *held, uint32_t count)
 {
-    JSRuntime *rt = caller->rt;
-    uint32_t count = rh_count_reachable(b, call->argc);
-    if (unlikely(js_check_stack_overflow(rt, count * sizeof(JSValue))))
-        return JS_ThrowStackOverflow(caller);
-    JSValue *held = alloca(count * sizeof(JSValue));
     for (uint32_t i = 0; i < count; i++) {
         rh_copy_value(&held[i], (const JSValue *)call->argv + i);
         js_dup(held[i]);
@@ -238,12 +251,31 @@ static inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunctionByteco
     call->argc = count;
     JS_REF_COUNT(call->callee)++;
     js_dup(rh_to_engine(call->this_value));
-    JSValue result = rh_invoke(rt, b->jit.entry, call);
+    JSValue result = rh_invoke(rt, entry, call);
     for (uint32_t i = 0; i < count; i++)
         rh_release(rt, held[i]);
     rh_release(rt, rh_to_engine(call->this_value));
     rh_release(rt, rh_object_value(call->callee));
     return result;
+}
+
+static no_inline JSValue rh_invoke_holding_many(JSContext *caller, const void *entry, rh_invocation *call, uint32_t count)
+{
+    if (js_check_stack_overflow(caller->rt, count * sizeof(JSValue)))
+        return JS_ThrowStackOverflow(caller);
+    return rh_invoke_holding(caller->rt, entry, call, alloca(count * sizeof(JSValue)), count);
+}
+
+/* Compiled code borrows all that it is given, where the interpreter takes references of its own. A
+ * caller in C may rely on that, and let go of a value or overwrite `argv` during the call. */
+static force_inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunctionBytecode *b,
+                                             rh_invocation *call)
+{
+    JSValue held[3];
+    uint32_t count = rh_count_reachable(b, call->argc);
+    if (unlikely(count > countof(held) || js_check_stack_overflow(caller->rt, 0)))
+        return rh_invoke_holding_many(caller, b->jit.entry, call, count);
+    return rh_invoke_holding(caller->rt, b->jit.entry, call, held, count);
 }
 
 static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
@@ -300,8 +332,13 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
     JSObject *new_target = call->new_target;
     rh_note_callee(rt, cache, callee);
     JSFunctionBytecode *code = callee && callee->is_constructor ? rh_code_of_closure(callee) : NULL;
-    if (code && new_target && code->is_derived_class_constructor)
-        return rt->jit.state->stubs.invoke(rt, *rh_entry_cell(rt, callee), call);
+    if (code && new_target && code->is_derived_class_constructor) {
+        rh_value result = rt->jit.state->stubs.invoke(rt, *rh_entry_cell(rt, callee), call);
+        const JSObject *made = rh_object_or_null(rh_to_engine(result));
+        if (made && callee == new_target)
+            rh_note_instance_size(code, made->shape->prop_size);
+        return result;
+    }
 
     JSObject *instance = code && new_target ? rh_try_new_instance(rt, new_target) : NULL;
     if (!instance)
@@ -318,7 +355,10 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
         return rh_from_engine(result);
     }
     rh_release(rt, result);
-    rh_note_instance_size(new_target->u.func.function_bytecode, instance->shape->prop_size);
+    /* A derived class has yet to add its own. */
+    JSFunctionBytecode *target_code = new_target->u.func.function_bytecode;
+    if (callee == new_target || instance->shape->prop_size > target_code->jit.instance_room)
+        rh_note_instance_size(target_code, instance->shape->prop_size);
     return initialize.this_value;
 }
 

@@ -137,6 +137,7 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
 /* For engine opcodes that have no instruction of their own, but a common case worth taking first.
  */
 static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
+    [OP_copy_data_properties] = rh_generic_spread,
     [OP_for_in_start] = rh_generic_for_in_start,
     [OP_iterator_next] = rh_generic_iterator_next,
     [OP_iterator_get_value_done] = rh_generic_value_and_done,

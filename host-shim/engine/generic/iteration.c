@@ -4,12 +4,11 @@ static bool rh_inherits_nothing_enumerable(const JSObject *object)
 {
     for (object = object->shape->proto; object; object = object->shape->proto) {
         const JSShapeProperty *entries = get_shape_prop(object->shape);
-        if (object->is_exotic)
+        int flags = 0;
+        for (int i = 0, count = object->shape->prop_count; i < count; i++)
+            flags |= entries[i].flags;
+        if (object->is_exotic || (flags & JS_PROP_ENUMERABLE))
             return false;
-        for (int i = 0; i < object->shape->prop_count; i++) {
-            if (entries[i].flags & JS_PROP_ENUMERABLE)
-                return false;
-        }
     }
     return true;
 }
@@ -35,17 +34,12 @@ static rh_step rh_generic_for_in_start(JSValue *slots, JSValue *sp, rh_instructi
     if (!object || object->is_exotic || !object->shape->is_hashed ||
         !rh_lists_its_keys(rt, object->shape) || !rh_inherits_nothing_enumerable(object))
         return rh_opcode_for_in_start(slots, sp, instruction);
-    JSForInIterator *state = js_malloc_rt(rt, sizeof(*state));
-    JSObject *iterator =
-        state ? rh_allocate_object(rt, object->shape, JS_CLASS_FOR_IN_ITERATOR, 0) : NULL;
-    if (!iterator) {
-        js_free_rt(rt, state);
+    JSObject *iterator = rh_allocate_with_state(rt, object->shape, JS_CLASS_FOR_IN_ITERATOR, sizeof(JSForInIterator));
+    if (!iterator)
         return rh_opcode_for_in_start(slots, sp, instruction);
-    }
     for (int i = 0; i < iterator->shape->prop_count; i++)
         iterator->prop[i].u.value = JS_NULL;
-    *state = (JSForInIterator){.obj = rh_object_value(object)};
-    iterator->u.for_in_iterator = state;
+    *iterator->u.for_in_iterator = (JSForInIterator){.obj = rh_object_value(object)};
     sp[-1] = rh_object_value(iterator);
     return RH_STEP_NEXT;
 }
@@ -144,9 +138,32 @@ static force_inline bool rh_is_builtin_next(const JSObject *next)
            next->u.cfunc.cproto == JS_CFUNC_iterator_next;
 }
 
+static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValue value, int done)
+{
+    if (JS_IsException(value))
+        return rh_end_step(slots, sp, instruction, value, false);
+    if (done == RH_IS_RESULT_OBJECT) {
+        sp[0] = value;
+        return rh_finish_step(slots, sp + 1, instruction);
+    }
+    rh_release(rh_realm_of(slots)->rt, value);
+    return rh_end_step(slots, sp, instruction, JS_UNDEFINED, true);
+}
+
+static force_inline rh_step rh_step_builtin(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValueConst iterator, const JSObject *next)
+{
+    int done;
+    JSValue value = next->u.cfunc.c_function.iterator_next(rh_realm_of(slots), iterator, 0, (JSValue *)&rh_absent,
+                                                           &done, next->u.cfunc.magic);
+    if (unlikely(JS_IsException(value) || done))
+        return rh_end_builtin_step(slots, sp, instruction, value, done);
+    sp[0] = value;
+    sp[1] = JS_FALSE;
+    return RH_STEP_NEXT;
+}
+
 static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    static const JSValue nothing = {{.int32 = 0}, JS_TAG_UNDEFINED};
     JSContext *ctx = rh_realm_of(slots);
     JSValue *record = sp - instruction->pops;
     JSValue iterator;
@@ -155,24 +172,13 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
     instruction->seen |= RH_SEEN_SLOW | rh_kind_of_step(rh_object_or_null(iterator), next);
     rh_note_callee(ctx->rt, rh_instruction_data(instruction),
                    next && rh_code_of_closure(next) ? next : NULL);
-    if (!rh_is_builtin_next(next)) {
-        sp[0] = JS_Call(ctx, record[1], iterator, 0, NULL);
-        return rh_finish_step(slots, sp + 1, instruction);
-    }
-    int done;
-    JSValue value = next->u.cfunc.c_function.iterator_next(ctx, iterator, 0, (JSValue *)&nothing,
-                                                           &done, next->u.cfunc.magic);
-    if (likely(!done) || JS_IsException(value))
-        return rh_end_step(slots, sp, instruction, value, false);
-    if (done == RH_IS_RESULT_OBJECT) {
-        sp[0] = value;
-        return rh_finish_step(slots, sp + 1, instruction);
-    }
-    rh_release(ctx->rt, value);
-    return rh_end_step(slots, sp, instruction, JS_UNDEFINED, true);
+    if (rh_is_builtin_next(next))
+        return rh_step_builtin(slots, sp, instruction, iterator, next);
+    sp[0] = JS_Call(ctx, record[1], iterator, 0, NULL);
+    return rh_finish_step(slots, sp + 1, instruction);
 }
 
-static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static no_inline rh_step rh_step_with_feedback(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     const JSValue *record = sp - instruction->pops;
     JSArrayIteratorData *state = rh_array_iteration(record);
@@ -190,6 +196,18 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
     js_dup(sp[0]);
     sp[1] = JS_FALSE;
     return RH_STEP_NEXT;
+}
+
+/* A site that has met one built-in `next` has nothing to learn from a generator. */
+static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    const JSValue *record = sp - instruction->pops;
+    JSObject *iterator = rh_object_or_null(record[0]);
+    const JSObject *next = rh_object_or_null(record[1]);
+    const rh_call_cache *cache = rh_instruction_data(instruction);
+    if (iterator && iterator->class_id == JS_CLASS_GENERATOR && cache->state == RH_CALLS_MANY && rh_is_builtin_next(next))
+        return rh_step_builtin(slots, sp, instruction, rh_object_value(iterator), next);
+    return rh_step_with_feedback(slots, sp, instruction);
 }
 
 /* The call of `next` in a `yield*`: iterator, next, marker, value. */

@@ -154,6 +154,34 @@ static rh_step rh_generic_new_object(JSValue *slots, JSValue *sp, rh_instruction
     return RH_STEP_NEXT;
 }
 
+/* Shapes grow by half, and the properties need as much room as their shape has. */
+static void rh_make_room_in_literal(rh_instruction *literal, int count)
+{
+    while (literal->a < min_int(count, RH_LARGEST_ROOM))
+        literal->a = min_int(max_int(literal->a * 3 / 2, JS_PROP_INITIAL_SIZE), RH_LARGEST_ROOM);
+}
+
+static int rh_depth_of_spread_target(const rh_instruction *instruction)
+{
+    return 1 + (instruction->a & 3);
+}
+
+/* Has the literal's next objects made with room for what is spread into them. Of the properties that
+ * it names, which are counted in its `b`, only the first few are likely to be new. */
+static rh_step rh_generic_spread(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    enum {
+        LIKELY_NEW = 2,
+        MOST_LEARNED = 13,
+    };
+    rh_step step = rh_opcode_copy_data_properties(slots, sp, instruction);
+    const JSObject *object = step == RH_STEP_NEXT && instruction->b ? rh_object_or_null(sp[-rh_depth_of_spread_target(instruction)]) : NULL;
+    rh_instruction *literal = instruction - instruction->b;
+    if (object && object->shape->prop_count <= MOST_LEARNED)
+        rh_make_room_in_literal(literal, object->shape->prop_count + min_int(literal->b, LIKELY_NEW));
+    return step;
+}
+
 static rh_step rh_generic_new_array(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSValue *elements = sp - instruction->pops;

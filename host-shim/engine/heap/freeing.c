@@ -2,10 +2,36 @@
  * that die meanwhile wait their turn, so that a long chain needs no deep recursion: on a stack of
  * our own if they die quietly, and otherwise in the engine's list. */
 
+/* Classes whose finalizers only release what the object holds. */
+static const bool rh_quiet_classes[JS_CLASS_INIT_COUNT] = {
+    [JS_CLASS_OBJECT] = true,
+    [JS_CLASS_ARRAY] = true,
+    [JS_CLASS_BYTECODE_FUNCTION] = true,
+    [JS_CLASS_ERROR] = true,
+    [JS_CLASS_DATE] = true,
+    [JS_CLASS_ARGUMENTS] = true,
+    [JS_CLASS_MAPPED_ARGUMENTS] = true,
+    [JS_CLASS_BOUND_FUNCTION] = true,
+    [JS_CLASS_C_FUNCTION_DATA] = true,
+    [JS_CLASS_FOR_IN_ITERATOR] = true,
+    [JS_CLASS_ARRAY_ITERATOR] = true,
+    [JS_CLASS_STRING_ITERATOR] = true,
+    [JS_CLASS_MAP_ITERATOR] = true,
+    [JS_CLASS_SET_ITERATOR] = true,
+    [JS_CLASS_MAP] = true,
+    [JS_CLASS_SET] = true,
+    [JS_CLASS_GENERATOR] = true,
+    [JS_CLASS_PROMISE] = true,
+    [JS_CLASS_PROMISE_RESOLVE_FUNCTION] = true,
+    [JS_CLASS_PROMISE_REJECT_FUNCTION] = true,
+    [JS_CLASS_ASYNC_FUNCTION] = true,
+};
+
 /* Whether no finalizer, weak reference or watcher can tell when it dies. */
 static force_inline bool rh_dies_quietly(const JSObject *object)
 {
-    return (object->class_id <= JS_CLASS_ARRAY || object->class_id == JS_CLASS_BYTECODE_FUNCTION) &&
+    return (likely(object->class_id <= JS_CLASS_ARRAY) ||
+            (object->class_id < JS_CLASS_INIT_COUNT && rh_quiet_classes[object->class_id])) &&
            !object->is_watched && !object->first_weak_ref;
 }
 
@@ -64,6 +90,23 @@ static force_inline void rh_empty_closure(JSRuntime *rt, JSObject *closure, JSOb
     rh_release(rt, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, b));
 }
 
+static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObject **stack)
+{
+    if (object->class_id == JS_CLASS_ARRAY) {
+        JSValue *elements = object->u.array.u.values;
+        for (uint32_t i = 0, count = object->u.array.count; i < count; i++)
+            rh_release_member(rt, &elements[i], stack);
+        if (elements)
+            rh_give_back_block(rt, elements);
+    } else if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
+        rh_empty_closure(rt, object, stack);
+    } else if (rt->class_array[object->class_id].finalizer) {
+        object->free_mark = true;
+        object->shape = NULL;
+        rt->class_array[object->class_id].finalizer(rt, rh_object_value(object));
+    }
+}
+
 static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object, JSObject **stack)
 {
     JSShape *shape = object->shape;
@@ -76,15 +119,12 @@ static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object, J
             rh_release_member(rt, &properties[i].u.value, stack);
     }
     rh_give_back_block(rt, properties);
-    js_free_shape(rt, shape);
-    if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
-        rh_empty_closure(rt, object, stack);
-    } else if (object->class_id == JS_CLASS_ARRAY && object->u.array.u.values) {
-        JSValue *elements = object->u.array.u.values;
-        for (uint32_t i = 0, count = object->u.array.count; i < count; i++)
-            rh_release_member(rt, &elements[i], stack);
-        rh_give_back_block(rt, elements);
-    }
+    if (likely(JS_REF_COUNT(shape) > 1))
+        JS_REF_COUNT(shape)--;
+    else
+        js_free_shape(rt, shape);
+    if (object->class_id != JS_CLASS_OBJECT)
+        rh_empty_state(rt, object, stack);
     rh_give_back_block(rt, object);
 }
 
@@ -142,6 +182,12 @@ static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
     JSString *string = JS_VALUE_GET_PTR(value);
     if (tag == JS_TAG_STRING && !string->atom_type && string->kind == JS_STRING_KIND_NORMAL) {
         rh_give_back_block(rt, string);
+        return;
+    }
+    if (tag == JS_TAG_STRING && !string->atom_type && string->kind == JS_STRING_KIND_SLICE) {
+        JSString *parent = ((JSStringSlice *)(string + 1))->parent;
+        rh_give_back_block(rt, string);
+        js_free_string(rt, parent);
         return;
     }
 #endif

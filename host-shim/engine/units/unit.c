@@ -142,6 +142,8 @@ static size_t rh_data_size(const JSFunctionBytecode *b, const rh_instruction *in
                (rh_nested_function(b, instruction->a)->closure_var_count + 2u) / 2 * sizeof(void *);
     if (instruction->opcode == RH_OP_GENERIC_BRANCH)
         return sizeof(rh_with_cache);
+    if (instruction->opcode == RH_OP_SUSPEND)
+        return sizeof(rh_suspension);
     if (rh_has_name_cache(instruction))
         return sizeof(rh_name_cache);
     if (rh_has_callee_cache(instruction))
@@ -189,6 +191,9 @@ static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *inst
     if (instruction->opcode == RH_OP_GENERIC_BRANCH && instruction->b != RH_WITH_OTHER)
         ((rh_with_cache *)rh_instruction_data(instruction))->name =
             rh_from_engine(rh_constant_of(b, instruction));
+    if (instruction->opcode == RH_OP_SUSPEND)
+        *(rh_suspension *)rh_instruction_data(instruction) =
+            (rh_suspension){rh_pc_after(instruction), rh_from_engine(rh_suspension_kind(instruction))};
     if (rh_has_constant(instruction))
         *(JSValue *)rh_instruction_data(instruction) = rh_constant_of(b, instruction);
     if (instruction->opcode == RH_OP_TYPEOF_IS)
@@ -240,7 +245,8 @@ static void rh_note_needs(rh_unit *unit, uint8_t *slot_flags, rh_instruction *in
     }
 }
 
-/* Counts the properties that each object literal is given. */
+/* Counts the properties that each object literal is given, and tells a spread how far back its
+ * literal is. */
 static void rh_size_literals(rh_function *function, uint32_t *literal_at_depth)
 {
     for (uint32_t i = 0; i < function->instruction_count; i++) {
@@ -250,13 +256,16 @@ static void rh_size_literals(rh_function *function, uint32_t *literal_at_depth)
             continue;
         if (opcode == OP_object)
             literal_at_depth[instruction->depth] = i;
+        if (opcode == OP_copy_data_properties) {
+            uint32_t start = literal_at_depth[instruction->depth - rh_depth_of_spread_target(instruction)];
+            if (function->instructions[start].opcode == RH_OP_NEW_OBJECT)
+                function->instructions[i].b = (int32_t)(i - start);
+        }
         if (opcode != OP_define_field && opcode != OP_define_method)
             continue;
         rh_instruction *literal = &function->instructions[literal_at_depth[instruction->depth - 2]];
-        /* Shapes grow by half, and the properties need as much room as their shape has. */
-        if (literal->opcode == RH_OP_NEW_OBJECT && ++literal->b > literal->a)
-            literal->a =
-                min_int(max_int(literal->a * 3 / 2, JS_PROP_INITIAL_SIZE), RH_LARGEST_ROOM);
+        if (literal->opcode == RH_OP_NEW_OBJECT)
+            rh_make_room_in_literal(literal, ++literal->b);
     }
 }
 

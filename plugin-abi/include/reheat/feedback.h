@@ -93,6 +93,13 @@ typedef struct rh_call_cache {
     uint32_t forwarder;
 } rh_call_cache;
 
+/* Since ABI 1.1. Code for a function without cells may do what RH_HELPER_SUSPEND does: move the
+ * arguments, locals and operands to the frame's home, set its position and top, and return. */
+typedef struct rh_suspension {
+    const void *position;
+    rh_value result;
+} rh_suspension;
+
 typedef struct rh_with_cache {
     const rh_shape *shape; /* of the first object met; RH_SEEN_SLOW tells of any other */
     rh_value name;

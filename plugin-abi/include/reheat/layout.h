@@ -100,6 +100,12 @@ typedef struct rh_layout {
     int32_t name_of_done; /* these two stand for names, as an instruction's `a` does */
     int32_t name_of_value;
 
+    int32_t frame_home; /* for rh_suspension; it points to the following four pointers */
+    int32_t home_arguments;
+    int32_t home_locals; /* which the operands follow */
+    int32_t home_top;
+    int32_t home_position;
+
     int32_t runtime_scratch; /* eight bytes that code may use between calls */
     /* A DataView's state is at the first offset of typed_array_immutable, and the next two lead to
      * its buffer. The offset and the lengths have 32 bits, and count bytes. */

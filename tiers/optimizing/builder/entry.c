@@ -239,13 +239,56 @@ void rh_build_return(rh_builder *b)
     emit_return(b, result);
 }
 
-/* Completes the frame, which the host then moves to the coroutine's home. All that may exit comes
- * before the first store. */
+static void store_word(rh_builder *b, rh_ref base, int32_t offset, rh_ref word)
+{
+    rh_emit(b, (rh_node){.op = RH_IR_store, .width = RH_64, .imm = offset}, RH_REFS(base, word));
+}
+
+/* Stores the slots from `first` to `end` one after another. A dead variable gets undefined. */
+static void store_slots(rh_builder *b, rh_ref base, uint32_t first, uint32_t end)
+{
+    const rh_scope *scope = b->scope;
+    for (uint32_t slot = first; slot < end; slot++) {
+        rh_ref value = rh_best(b, scope->slots[slot]);
+        if (value && rh_is_frame_cell(b, value))
+            continue;
+        if (!value || (slot < scope->function->variable_count && !rh_bits_has(scope->live, slot) &&
+                       !rh_must_be_kept(b, value)))
+            value = rh_empty(b, RH_TYPE_UNDEFINED);
+        rh_store_value(b, RH_IR_store, base, 0, offset_of(slot - first), RH_MEMORY_CELLS, value);
+    }
+}
+
+static rh_ref store_at_home(rh_builder *b, uint32_t count)
+{
+    const rh_layout *layout = b->layout;
+    const rh_suspension *suspension = rh_instruction_data(b->scope->instruction);
+    uint32_t argument_count = b->scope->function->argument_count;
+    rh_ref home = rh_load_word(b, rh_frame(b), layout->frame_home, RH_MEMORY_CELLS);
+    rh_ref locals = rh_load_word(b, home, layout->home_locals, RH_MEMORY_CONSTANT);
+    store_slots(b, rh_load_word(b, home, layout->home_arguments, RH_MEMORY_CONSTANT), 0, argument_count);
+    store_slots(b, locals, argument_count, count);
+    rh_node top = {.op = RH_IR_address, .representation = RH_WORD, .imm = offset_of(count - argument_count)};
+    store_word(b, home, layout->home_top, rh_emit(b, top, RH_REFS(locals)));
+    store_word(b, home, layout->home_position, rh_word(b, suspension->position));
+    return rh_constant(b, suspension->result);
+}
+
+static bool has_shared_slots(const rh_function *function)
+{
+    for (uint32_t slot = 0; slot < function->variable_count; slot++) {
+        if (is_shared(function, slot))
+            return true;
+    }
+    return function->cell_count;
+}
+
+/* If the frame may have cells, it is completed and the host moves it. All that may exit comes before
+ * the first store. */
 void rh_build_suspend(rh_builder *b)
 {
     rh_scope *scope = b->scope;
-    uint32_t variable_count = scope->function->variable_count;
-    uint32_t count = variable_count + scope->instruction->depth;
+    uint32_t count = scope->function->variable_count + scope->instruction->depth;
     /* The host looks at the budget of provisional code whenever that leaves. */
     if (rh_is_provisional(b)) {
         rh_exit_at(b, scope->instruction, RH_REASON_transfer);
@@ -257,15 +300,10 @@ void rh_build_suspend(rh_builder *b)
         if (scope->slots[slot])
             rh_make_real(b, scope->slots[slot]);
     }
-    for (uint32_t slot = 0; slot < count; slot++) {
-        rh_ref value = rh_best(b, scope->slots[slot]);
-        if (value && rh_is_frame_cell(b, value))
-            continue;
-        if (!value || (slot < variable_count && !rh_bits_has(scope->live, slot) &&
-                       !rh_must_be_kept(b, value)))
-            value = rh_empty(b, RH_TYPE_UNDEFINED);
-        rh_store_value(b, RH_IR_store, rh_frame(b), 0, offset_of(slot), RH_MEMORY_CELLS, value);
+    if (!has_shared_slots(scope->function)) {
+        emit_return(b, store_at_home(b, count));
+        return;
     }
-    emit_return(b, rh_call_host(b, RH_HELPER_SUSPEND,
-                                RH_REFS(rh_frame(b), rh_word(b, scope->instruction))));
+    store_slots(b, rh_frame(b), 0, count);
+    emit_return(b, rh_call_host(b, RH_HELPER_SUSPEND, RH_REFS(rh_frame(b), rh_word(b, scope->instruction))));
 }

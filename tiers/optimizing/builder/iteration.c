@@ -232,7 +232,7 @@ static void step_in_host(rh_builder *b, rh_ref next)
     rh_note_effect(b, 0);
     rh_path other = rh_fork(b, gives_pairs ? rh_compare(b, RH_NOT_EQUAL, step, rh_word(b, NULL))
                                            : rh_not(b, rh_has_type(b, step, RH_TYPE_BIT(EXCEPTION))));
-    put_results(b, gives_pairs ? make_pair(b, step) : step, false);
+    put_results(b, gives_pairs ? make_pair(b, step) : rh_rule_out_failure(b, step), false);
     rh_go_to(b, target_when(b, false));
     rh_resume(b, other);
     b->job->counters[RH_COUNTER_builtins_inlined]++;

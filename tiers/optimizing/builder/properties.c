@@ -349,27 +349,30 @@ void rh_build_private(rh_builder *b)
         rh_finish(b, result);
 }
 
-/* For a parent and a name that are known. Asking for the parent's prototype has it watched. */
+/* For a parent and a name that are known. */
 void rh_build_super(rh_builder *b)
 {
     rh_object *parent = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 1));
     uint32_t name = parent ? rh_constant_key_name(b, rh_operand_at(b, 0)) : 0;
-    rh_object *grandparent;
     access_case found;
-    bool is_found = name && b->host->assume_prototype(b->compilation, parent, &grandparent) &&
-                    look_up(b, (rh_lookup_key){RH_OP_GET_FIELD, name, parent, NULL}, &found);
+    bool is_found = name &&                     look_up(b, (rh_lookup_key){RH_OP_GET_FIELD, name, parent, NULL}, &found);
     if (is_found && (found.constant.tag != b->layout->tags[RH_TYPE_EXCEPTION] || found.access.kind == RH_ACCESS_GETTER))
         rh_finish(b, perform(b, rh_operand_at(b, 2), &found));
     else
         rh_build_generic(b);
 }
 
+/* This is for `super`. Asking for the prototype's own has it watched, so that its methods are known. */
 void rh_build_prototype(rh_builder *b)
 {
     rh_object *object = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 0));
     rh_object *prototype;
-    if (!object || !b->host->assume_prototype(b->compilation, object, &prototype))
+    rh_object *beyond;
+    if (!object || !b->host->assume_prototype(b->compilation, object, &prototype)) {
         rh_build_generic(b);
-    else
-        rh_finish(b, prototype ? rh_object_constant(b, prototype) : rh_empty(b, RH_TYPE_NULL));
+        return;
+    }
+    if (prototype)
+        b->host->assume_prototype(b->compilation, prototype, &beyond);
+    rh_finish(b, prototype ? rh_object_constant(b, prototype) : rh_empty(b, RH_TYPE_NULL));
 }

@@ -114,6 +114,12 @@ static void emit_arguments(rh_emitter *e)
     rh_assign(e, RH_REG_ARGV, rh_payload_half(e->ref), true);
 }
 
+static void emit_address(rh_emitter *e)
+{
+    rh_operand place = rh_mem(rh_use_register(e, rh_input_at(e, 0)), e->node->imm);
+    rh_load_address(e->m, rh_define(e, rh_payload_half(e->ref), true), place);
+}
+
 static void emit_word_to_float(rh_emitter *e)
 {
     rh_operand word = rh_reg(rh_use_register(e, rh_input_at(e, 0)));
@@ -151,6 +157,7 @@ static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_poll] = emit_poll,
     [RH_IR_count_down] = emit_count_down,
     [RH_IR_load] = rh_emit_load,
+    [RH_IR_address] = emit_address,
     [RH_IR_take] = rh_emit_load,
     [RH_IR_store] = rh_emit_store,
     [RH_IR_replace] = rh_emit_store,

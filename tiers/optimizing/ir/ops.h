@@ -165,6 +165,8 @@ enum {
     \
     /* Memory. Inputs: a base, any index, and any value. imm is the offset, and aux an rh_memory. */ \
     X(load,              MANY, ANY,     LOADED, NONE,   NONE, PURE) \
+    /* address: imm bytes after its input. */ \
+    X(address,           1,    ANY,     NONE,   NONE,   NONE, PURE) \
     /* take: a load that takes the reference over. */ \
     X(take,              MANY, ANY,     OWNED,  NONE,   NONE, DROPS) \
     /* store: over something that is not counted. */ \

@@ -156,7 +156,7 @@ static rh_ref call_shortcut(rh_builder *b, const rh_call_site *site, const rh_ca
                     .imm = (intptr_t)callee->shortcut};
     rh_ref result = rh_emit(b, call, inputs, RH_COUNT_OF(inputs));
     rh_check(b, rh_not(b, rh_has_type(b, result, RH_TYPE_BIT(EXCEPTION))), RH_REASON_unusual);
-    return rh_narrow(b, result, callee->shortcut_types);
+    return rh_rule_out_failure(b, result);
 }
 
 static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)
