@@ -18,6 +18,9 @@ rh_test rh_prepare_test(rh_emitter *e, rh_op op)
 {
     const rh_node *left = rh_node_at(e->graph, rh_input_at(e, 0));
     rh_test test = {.op = op, .left_types = left->types};
+    /* A helper's result has the types that it is left with once this has been tested for. */
+    if (op == RH_IR_has_type)
+        test.left_types |= (uint32_t)e->node->imm & RH_TYPE_BIT(EXCEPTION);
     if (op == RH_IR_compare || op == RH_IR_float_compare) {
         test.width = rh_compared_width(e->graph, e->node);
         test.left.payload = op == RH_IR_compare ? rh_use(e, rh_input_at(e, 0))
