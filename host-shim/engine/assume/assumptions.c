@@ -308,11 +308,14 @@ static void rh_generator_is_ready(JSRuntime *rt, const JSStackFrame *frame)
     }
 }
 
-static uint32_t rh_assume_private_name(rh_compilation *compilation, const rh_instruction *instruction, rh_value *key)
+static uint32_t rh_assume_private_name(rh_compilation *compilation,
+                                       const rh_instruction *instruction, rh_value *key)
 {
     JSRuntime *rt = compilation->unit->jit->rt;
     const rh_name_cache *cache = rh_instruction_data(instruction);
     if (key->tag == JS_TAG_EXCEPTION && cache->shared.access_count && !rh_uses_brand(instruction))
         *key = rh_from_engine(rh_atom_value(rt, cache->name));
-    return rh_hold(compilation, rh_to_engine(*key)) ? rh_private_name(rt, instruction, rh_to_engine(*key)) : JS_ATOM_NULL;
+    return rh_hold(compilation, rh_to_engine(*key))
+               ? rh_private_name(rt, instruction, rh_to_engine(*key))
+               : JS_ATOM_NULL;
 }

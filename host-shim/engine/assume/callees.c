@@ -25,8 +25,7 @@ static void rh_describe_native(rh_compilation *compilation, JSContext *ctx, JSOb
     callee->receiver_types = known.receiver_types;
     callee->math = (void *)function->u.cfunc.c_function.f_f;
     bool makes_array = callee->builtin == RH_BUILTIN_MAP || callee->builtin == RH_BUILTIN_FILTER;
-    if (known.model != RH_NO_MODEL &&
-        (!makes_array || rh_assume_plain_species(compilation, ctx)))
+    if (known.model != RH_NO_MODEL && (!makes_array || rh_assume_plain_species(compilation, ctx)))
         callee->model = (rh_object *)rh_model_of(ctx, function, known.model);
 }
 

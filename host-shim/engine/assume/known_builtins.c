@@ -13,12 +13,17 @@ typedef struct rh_known_builtin {
 
 #define RH_TYPES_OF_SCRIPT (RH_SEEN_TYPES & ~RH_TYPE_BIT(UNINITIALIZED))
 #define RH_TYPES_NUMBER (RH_TYPE_BIT(INT) | RH_TYPE_BIT(FLOAT))
-#define RH_SHORTCUT_ROW(name, receiver, result) \
-    .builtin = RH_BUILTIN_SHORTCUT, .receiver_types = (receiver), .shortcut_types = (result), .shortcut = rh_shortcut_##name
+#define RH_SHORTCUT_ROW(name, receiver, result)                                               \
+    .builtin = RH_BUILTIN_SHORTCUT, .receiver_types = (receiver), .shortcut_types = (result), \
+    .shortcut = rh_shortcut_##name
 #define RH_MODEL_ROW(name) .builtin = RH_BUILTIN_##name, .model = RH_MODEL_OF_##name
-#define RH_VIEW_ROWS(kind) \
-    {js_dataview_getValue, JS_CLASS_##kind##_ARRAY, .builtin = RH_BUILTIN_VIEW_GET, .element_kind = RH_ELEMENTS_##kind}, \
-    {js_dataview_setValue, JS_CLASS_##kind##_ARRAY, .builtin = RH_BUILTIN_VIEW_SET, .element_kind = RH_ELEMENTS_##kind}
+#define RH_VIEW_ROWS(kind)                                                                \
+    {js_dataview_getValue, JS_CLASS_##kind##_ARRAY, .builtin = RH_BUILTIN_VIEW_GET,       \
+     .element_kind = RH_ELEMENTS_##kind},                                                 \
+    {                                                                                     \
+        js_dataview_setValue, JS_CLASS_##kind##_ARRAY, .builtin = RH_BUILTIN_VIEW_SET,    \
+                                                       .element_kind = RH_ELEMENTS_##kind \
+    }
 
 static const rh_known_builtin rh_known_builtins[] = {
     {js_math_pow, 0, .builtin = RH_BUILTIN_POW},
@@ -57,10 +62,13 @@ static const rh_known_builtin rh_known_builtins[] = {
 
     {js_array_isArray, 0, RH_SHORTCUT_ROW(is_array, 0, RH_TYPE_BIT(BOOL))},
     {js_object_is, 0, RH_SHORTCUT_ROW(same_value, 0, RH_TYPE_BIT(BOOL))},
-    {js_object_getPrototypeOf, 0, RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
-    {js_object_getPrototypeOf, 1, RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
+    {js_object_getPrototypeOf, 0,
+     RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
+    {js_object_getPrototypeOf, 1,
+     RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
     {js_object_hasOwn, 0, RH_SHORTCUT_ROW(has_own, 0, RH_TYPE_BIT(BOOL))},
-    {js_object_hasOwnProperty, 0, RH_SHORTCUT_ROW(has_own_property, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
+    {js_object_hasOwnProperty, 0,
+     RH_SHORTCUT_ROW(has_own_property, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
     {js_number_isNaN, 0, RH_SHORTCUT_ROW(is_nan, 0, RH_TYPE_BIT(BOOL))},
     {js_number_isFinite, 0, RH_SHORTCUT_ROW(is_finite, 0, RH_TYPE_BIT(BOOL))},
     {js_number_isInteger, 0, RH_SHORTCUT_ROW(is_integer, 0, RH_TYPE_BIT(BOOL))},
@@ -68,15 +76,18 @@ static const rh_known_builtin rh_known_builtins[] = {
     {js_math_clz32, 0, RH_SHORTCUT_ROW(clz32, 0, RH_TYPE_BIT(INT))},
     {js_math_hypot, 0, RH_SHORTCUT_ROW(hypot, 0, RH_TYPES_NUMBER)},
     {js_map_has, MAGIC_SET, RH_SHORTCUT_ROW(set_has, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
-    {js_map_has, MAGIC_SET | MAGIC_WEAK, RH_SHORTCUT_ROW(weak_set_has, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
+    {js_map_has, MAGIC_SET | MAGIC_WEAK,
+     RH_SHORTCUT_ROW(weak_set_has, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
     {js_map_has, MAGIC_WEAK, RH_SHORTCUT_ROW(weak_map_has, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
-    {js_map_get, MAGIC_WEAK, RH_SHORTCUT_ROW(weak_map_get, RH_TYPE_BIT(OBJECT), RH_TYPES_OF_SCRIPT)},
+    {js_map_get, MAGIC_WEAK,
+     RH_SHORTCUT_ROW(weak_map_get, RH_TYPE_BIT(OBJECT), RH_TYPES_OF_SCRIPT)},
     {js_map_get_size, 0, RH_SHORTCUT_ROW(map_size, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(INT))},
     {js_map_get_size, MAGIC_SET, RH_SHORTCUT_ROW(set_size, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(INT))},
     {js_array_at, 0, RH_SHORTCUT_ROW(array_at, RH_TYPE_BIT(OBJECT), RH_TYPES_OF_SCRIPT)},
     {js_array_indexOf, 0, RH_SHORTCUT_ROW(array_index_of, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(INT))},
     {js_array_includes, 0, RH_SHORTCUT_ROW(array_includes, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
-    {js_string_codePointAt, 0, RH_SHORTCUT_ROW(code_point_at, RH_TYPE_BIT(STRING), RH_TYPE_BIT(INT))},
+    {js_string_codePointAt, 0,
+     RH_SHORTCUT_ROW(code_point_at, RH_TYPE_BIT(STRING), RH_TYPE_BIT(INT))},
     {js_string_indexOf, 0, RH_SHORTCUT_ROW(text_index_of, RH_TYPE_BIT(STRING), RH_TYPE_BIT(INT))},
     {js_string_includes, 0, RH_SHORTCUT_ROW(text_includes, RH_TYPE_BIT(STRING), RH_TYPE_BIT(BOOL))},
     {js_string_includes, 1, RH_SHORTCUT_ROW(starts_with, RH_TYPE_BIT(STRING), RH_TYPE_BIT(BOOL))},

@@ -111,7 +111,7 @@ typedef struct rh_realm_fields {
     JSValue models[RH_MODEL_COUNT];
     JSValue descriptions[RH_DESCRIPTION_COUNT]; /* such as "[object Array]" */
     JSValue resumer;                            /* see coroutines/async_generators.c */
-    JSValue bound_names[2]; /* of the function last bound, and of the result */
+    JSValue bound_names[2];                     /* of the function last bound, and of the result */
     struct JSShape *templates[RH_TEMPLATE_COUNT];
     struct JSString **characters; /* NULL until one is shared; see heap/allocation.c */
 } rh_realm_fields;

@@ -1,7 +1,8 @@
 /* Makes arrays, and copies elements between flat ones.
  *
  * Making an object can collect cycles, and a host's finalizer may then change any array. So when
- * a collection is due, the elements are copied, with their references, before the array that gets them is made. */
+ * a collection is due, the elements are copied, with their references, before the array that gets
+ * them is made. */
 
 static force_inline void rh_retain_values(JSValue *to, const JSValue *from, uint32_t count)
 {
@@ -46,7 +47,8 @@ static JSValue js_create_array(JSContext *ctx, int count, JSValueConst *elements
         return rh_array_around(ctx, NULL, 0);
     JSRuntime *rt = ctx->rt;
     if (likely(rt->malloc_state.malloc_size + sizeof(JSObject) <= rt->malloc_gc_threshold)) {
-        JSObject *array = rh_new_unfilled_array(rt, ctx->array_shape, (uint32_t)count, (uint32_t)count);
+        JSObject *array =
+            rh_new_unfilled_array(rt, ctx->array_shape, (uint32_t)count, (uint32_t)count);
         if (!array)
             return JS_ThrowOutOfMemory(ctx);
         rh_retain_values(array->u.array.u.values, elements, (uint32_t)count);

@@ -146,7 +146,8 @@ static force_inline bool rh_are_bigints(const JSValue *sp)
 
 static force_inline const JSBigInt *rh_limbs_of(JSBigIntBuf *buffer, JSValueConst value)
 {
-    return JS_VALUE_GET_TAG(value) == JS_TAG_BIG_INT ? JS_VALUE_GET_PTR(value) : js_bigint_set_short(buffer, value);
+    return JS_VALUE_GET_TAG(value) == JS_TAG_BIG_INT ? JS_VALUE_GET_PTR(value)
+                                                     : js_bigint_set_short(buffer, value);
 }
 
 /* The engine's arithmetic on two BigInts, without its conversions. */
@@ -155,9 +156,10 @@ static int rh_apply_to_bigints(JSContext *ctx, JSValue *sp, OPCodeEnum op)
     JSBigIntBuf buffers[2];
     const JSBigInt *left = rh_limbs_of(&buffers[0], sp[-2]);
     const JSBigInt *right = rh_limbs_of(&buffers[1], sp[-1]);
-    JSBigInt *result = op == OP_mul                   ? js_bigint_mul(ctx, left, right)
-                       : op == OP_add || op == OP_sub ? js_bigint_add(ctx, left, right, op == OP_sub)
-                                                      : js_bigint_divrem(ctx, left, right, op == OP_mod);
+    JSBigInt *result = op == OP_mul ? js_bigint_mul(ctx, left, right)
+                       : op == OP_add || op == OP_sub
+                           ? js_bigint_add(ctx, left, right, op == OP_sub)
+                           : js_bigint_divrem(ctx, left, right, op == OP_mod);
     rh_release(ctx->rt, sp[-2]);
     rh_release(ctx->rt, sp[-1]);
     sp[-2] = result ? JS_CompactBigInt(ctx, result) : JS_UNDEFINED;

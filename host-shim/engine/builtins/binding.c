@@ -28,15 +28,17 @@ static JSValue js_function_bind(JSContext *ctx, JSValueConst receiver, int argc,
     JSValue length = target->prop[0].u.value;
     const JSString *own_name = rh_flat_or_null(target->prop[1].u.value);
     JSShape *shape = rh_template_shape(ctx, RH_TEMPLATE_FUNCTION, ctx->function_proto);
-    JSString *name = shape && JS_VALUE_GET_TAG(length) == JS_TAG_INT && own_name && own_name->len <= LONGEST_NAME
-                         ? rh_name_when_bound(ctx, target->prop[1].u.value)
-                         : NULL;
+    JSString *name =
+        shape && JS_VALUE_GET_TAG(length) == JS_TAG_INT && own_name && own_name->len <= LONGEST_NAME
+            ? rh_name_when_bound(ctx, target->prop[1].u.value)
+            : NULL;
     if (!name)
         return stock_js_function_bind(ctx, receiver, argc, argv);
     JS_REF_COUNT(name)++;
     int count = max_int(0, argc - 1);
-    JSObject *function = rh_allocate_with_state(ctx->rt, shape, JS_CLASS_BOUND_FUNCTION,
-                                                sizeof(JSBoundFunction) + (size_t)count * sizeof(JSValue));
+    JSObject *function =
+        rh_allocate_with_state(ctx->rt, shape, JS_CLASS_BOUND_FUNCTION,
+                               sizeof(JSBoundFunction) + (size_t)count * sizeof(JSValue));
     if (!function) {
         js_free_string(ctx->rt, name);
         return JS_ThrowOutOfMemory(ctx);

@@ -7,34 +7,42 @@ static force_inline JSObject *rh_new_iterator(JSContext *ctx, JSClassID class_id
     return shape ? rh_allocate_with_state(ctx->rt, shape, class_id, size) : NULL;
 }
 
-static JSValue js_create_array_iterator(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, int magic)
+static JSValue js_create_array_iterator(JSContext *ctx, JSValueConst receiver, int argc,
+                                        JSValueConst *argv, int magic)
 {
     enum {
         KINDS = 3,
         OF_STRING = 4,
     };
-    bool is_converted = JS_VALUE_GET_TAG(receiver) == (magic & OF_STRING ? JS_TAG_STRING : JS_TAG_OBJECT);
+    bool is_converted =
+        JS_VALUE_GET_TAG(receiver) == (magic & OF_STRING ? JS_TAG_STRING : JS_TAG_OBJECT);
     JSClassID class_id = magic & OF_STRING ? JS_CLASS_STRING_ITERATOR : JS_CLASS_ARRAY_ITERATOR;
-    JSObject *iterator = is_converted ? rh_new_iterator(ctx, class_id, sizeof(JSArrayIteratorData)) : NULL;
+    JSObject *iterator =
+        is_converted ? rh_new_iterator(ctx, class_id, sizeof(JSArrayIteratorData)) : NULL;
     if (!iterator)
         return stock_js_create_array_iterator(ctx, receiver, argc, argv, magic);
-    *iterator->u.array_iterator_data = (JSArrayIteratorData){.obj = js_dup(receiver), .kind = magic & KINDS};
+    *iterator->u.array_iterator_data =
+        (JSArrayIteratorData){.obj = js_dup(receiver), .kind = magic & KINDS};
     return rh_object_value(iterator);
 }
 
-static JSValue js_create_map_iterator(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, int magic)
+static JSValue js_create_map_iterator(JSContext *ctx, JSValueConst receiver, int argc,
+                                      JSValueConst *argv, int magic)
 {
     int is_set = magic & (MAGIC_SET | MAGIC_WEAK);
-    JSObject *iterator = JS_GetOpaque(receiver, JS_CLASS_MAP + is_set)
-                             ? rh_new_iterator(ctx, JS_CLASS_MAP_ITERATOR + is_set, sizeof(JSMapIteratorData))
-                             : NULL;
+    JSObject *iterator =
+        JS_GetOpaque(receiver, JS_CLASS_MAP + is_set)
+            ? rh_new_iterator(ctx, JS_CLASS_MAP_ITERATOR + is_set, sizeof(JSMapIteratorData))
+            : NULL;
     if (!iterator)
         return stock_js_create_map_iterator(ctx, receiver, argc, argv, magic);
-    *iterator->u.map_iterator_data = (JSMapIteratorData){.obj = js_dup(receiver), .kind = magic >> 2};
+    *iterator->u.map_iterator_data =
+        (JSMapIteratorData){.obj = js_dup(receiver), .kind = magic >> 2};
     return rh_object_value(iterator);
 }
 
-static JSValue js_array_iterator_next(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv, int *is_done, int magic)
+static JSValue js_array_iterator_next(JSContext *ctx, JSValueConst receiver, int argc,
+                                      JSValueConst *argv, int *is_done, int magic)
 {
     JSArrayIteratorData *state = JS_GetOpaque(receiver, JS_CLASS_ARRAY_ITERATOR);
     const JSObject *array = state ? rh_whole_array(state->obj) : NULL;
@@ -47,7 +55,8 @@ static JSValue js_array_iterator_next(JSContext *ctx, JSValueConst receiver, int
     return JS_UNDEFINED;
 }
 
-/* What the source's own method gives, if that is a builtin that cannot throw. Otherwise undefined. */
+/* What the source's own method gives, if that is a builtin that cannot throw. Otherwise undefined.
+ */
 static force_inline JSValue rh_start_builtin_iteration(JSContext *ctx, JSObject *source)
 {
     const JSObject *method = rh_find_object_property(source, JS_ATOM_Symbol_iterator);
@@ -57,14 +66,18 @@ static force_inline JSValue rh_start_builtin_iteration(JSContext *ctx, JSObject 
         return JS_UNDEFINED;
     JSCFunctionMagic *code = method->u.cfunc.c_function.generic_magic;
     int magic = method->u.cfunc.magic;
-    bool is_safe = code == js_create_array_iterator ? magic == JS_ITERATOR_KIND_VALUE
-                   : code == js_create_map_iterator && source->class_id == JS_CLASS_MAP + (magic & (MAGIC_SET | MAGIC_WEAK));
+    bool is_safe = code == js_create_array_iterator
+                       ? magic == JS_ITERATOR_KIND_VALUE
+                       : code == js_create_map_iterator &&
+                             source->class_id == JS_CLASS_MAP + (magic & (MAGIC_SET | MAGIC_WEAK));
     return is_safe ? code(ctx, rh_object_value(source), 0, NULL, magic) : JS_UNDEFINED;
 }
 
 static JSValue JS_GetIterator(JSContext *ctx, JSValueConst source, bool is_async)
 {
-    JSValue iterator = JS_IsObject(source) && !is_async ? rh_start_builtin_iteration(ctx, JS_VALUE_GET_OBJ(source)) : JS_UNDEFINED;
+    JSValue iterator = JS_IsObject(source) && !is_async
+                           ? rh_start_builtin_iteration(ctx, JS_VALUE_GET_OBJ(source))
+                           : JS_UNDEFINED;
     return JS_IsUndefined(iterator) ? stock_JS_GetIterator(ctx, source, is_async) : iterator;
 }
 

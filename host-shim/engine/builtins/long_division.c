@@ -23,7 +23,8 @@ static force_inline void rh_read_magnitude(const JSBigInt *number, rh_magnitude 
 {
     uint32_t count = number->len / 2;
     for (uint32_t i = 0; i < count; i++)
-        ((volatile uint64_t *)size->words)[i] = rh_load_word(number->tab + (size_t)2 * i); /* not a call of memcpy */
+        ((volatile uint64_t *)size->words)[i] =
+            rh_load_word(number->tab + (size_t)2 * i); /* not a call of memcpy */
     if (number->len % 2)
         size->words[count++] = (uint64_t)(int64_t)(js_slimb_t)number->tab[number->len - 1];
     if (js_bigint_sign(number))
@@ -34,7 +35,8 @@ static force_inline void rh_read_magnitude(const JSBigInt *number, rh_magnitude 
 }
 
 /* There must be room for one more word. */
-static JSBigInt *rh_bigint_of_words(JSContext *ctx, uint64_t *words, uint32_t count, bool is_negative)
+static JSBigInt *rh_bigint_of_words(JSContext *ctx, uint64_t *words, uint32_t count,
+                                    bool is_negative)
 {
     words[count++] = 0;
     if (is_negative)
@@ -44,7 +46,8 @@ static JSBigInt *rh_bigint_of_words(JSContext *ctx, uint64_t *words, uint32_t co
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         rh_store_word(number->tab + (size_t)2 * i, ((volatile uint64_t *)words)[i]);
-    while (number->len > 1 && (js_slimb_t)number->tab[number->len - 1] == (js_slimb_t)number->tab[number->len - 2] >> (JS_LIMB_BITS - 1))
+    while (number->len > 1 && (js_slimb_t)number->tab[number->len - 1] ==
+                                  (js_slimb_t)number->tab[number->len - 2] >> (JS_LIMB_BITS - 1))
         number->len--;
     return number;
 }
@@ -66,8 +69,10 @@ static force_inline uint64_t rh_divide_once(uint64_t *rest, const uint64_t *divi
 {
     uint64_t top = divisor[count - 1];
     /* With the divisor's top bit set, this is at most two too large. */
-    uint64_t times = rest[count] >= top ? UINT64_MAX
-                                        : (uint64_t)(((rh_wide)rest[count] << RH_WORD_BITS | rest[count - 1]) / top);
+    uint64_t times =
+        rest[count] >= top
+            ? UINT64_MAX
+            : (uint64_t)(((rh_wide)rest[count] << RH_WORD_BITS | rest[count - 1]) / top);
     uint64_t borrow = 0;
     for (uint32_t i = 0; i < count; i++) {
         rh_wide taken = (rh_wide)divisor[i] * times + borrow;
@@ -85,9 +90,11 @@ static force_inline uint64_t rh_divide_once(uint64_t *rest, const uint64_t *divi
     return times;
 }
 
-static JSBigInt *js_bigint_divrem(JSContext *ctx, const JSBigInt *left, const JSBigInt *right, bool wants_rest)
+static JSBigInt *js_bigint_divrem(JSContext *ctx, const JSBigInt *left, const JSBigInt *right,
+                                  bool wants_rest)
 {
-    if (left->len > 2 * RH_MOST_WORDS_DIVIDED || right->len > 2 * RH_MOST_WORDS_DIVIDED || (right->len == 1 && !right->tab[0]))
+    if (left->len > 2 * RH_MOST_WORDS_DIVIDED || right->len > 2 * RH_MOST_WORDS_DIVIDED ||
+        (right->len == 1 && !right->tab[0]))
         return stock_js_bigint_divrem(ctx, left, right, wants_rest);
     rh_magnitude rest;
     rh_magnitude divisor;
@@ -95,7 +102,8 @@ static JSBigInt *js_bigint_divrem(JSContext *ctx, const JSBigInt *left, const JS
     rh_read_magnitude(right, &divisor);
     uint32_t count = divisor.count;
     if (rest.count < count)
-        return rh_bigint_of_words(ctx, rest.words, wants_rest ? rest.count : 0, js_bigint_sign(left));
+        return rh_bigint_of_words(ctx, rest.words, wants_rest ? rest.count : 0,
+                                  js_bigint_sign(left));
     int shift = clz64(divisor.words[count - 1]);
     rh_shift_words_up(divisor.words, count, shift);
     rh_shift_words_up(rest.words, rest.count, shift);
@@ -104,8 +112,10 @@ static JSBigInt *js_bigint_divrem(JSContext *ctx, const JSBigInt *left, const JS
     for (uint32_t i = quotient_count; i-- > 0;)
         quotient[i] = rh_divide_once(rest.words + i, divisor.words, count);
     if (!wants_rest)
-        return rh_bigint_of_words(ctx, quotient, quotient_count, js_bigint_sign(left) != js_bigint_sign(right));
+        return rh_bigint_of_words(ctx, quotient, quotient_count,
+                                  js_bigint_sign(left) != js_bigint_sign(right));
     for (uint32_t i = 0; i < count; i++)
-        rest.words[i] = rest.words[i] >> shift | rest.words[i + 1] << 1 << (RH_WORD_BITS - 1 - shift);
+        rest.words[i] = rest.words[i] >> shift | rest.words[i + 1] << 1
+                                                                   << (RH_WORD_BITS - 1 - shift);
     return rh_bigint_of_words(ctx, rest.words, count, js_bigint_sign(left));
 }

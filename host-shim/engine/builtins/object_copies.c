@@ -109,7 +109,8 @@ static bool rh_plan_copy(JSContext *ctx, rh_copy_plan *plan, JSObject *target, J
     return true;
 }
 
-/* For `{ ...source }`. If all that the source has is copied as it is, the copy can share its shape. */
+/* For `{ ...source }`. If all that the source has is copied as it is, the copy can share its shape.
+ */
 static force_inline bool rh_try_clone(JSRuntime *rt, JSObject *target, const JSObject *source)
 {
     JSShape *shape = source->shape;

@@ -1,11 +1,10 @@
 /* The usual cases of small builtins, for optimized code to call with no frame. rh_callee.shortcut
  * says what they may do, and assume/known_builtins.c which builtin each stands for. */
 
-#define RH_SHORTCUT(name, receiver)                                        \
-    static JSValue rh_shortcut_##name(__attribute__((unused)) JSContext *ctx, \
-                                      __attribute__((unused)) receiver,     \
-                                      __attribute__((unused)) JSValueConst first, \
-                                      __attribute__((unused)) JSValueConst second)
+#define RH_SHORTCUT(name, receiver)                                               \
+    static JSValue rh_shortcut_##name(                                            \
+        __attribute__((unused)) JSContext *ctx, __attribute__((unused)) receiver, \
+        __attribute__((unused)) JSValueConst first, __attribute__((unused)) JSValueConst second)
 
 RH_SHORTCUT(is_array, void *receiver)
 {
@@ -73,8 +72,9 @@ RH_SHORTCUT(clz32, void *receiver)
 {
     if (!JS_IsNumber(first))
         return JS_EXCEPTION;
-    uint32_t bits = JS_VALUE_GET_TAG(first) == JS_TAG_INT ? (uint32_t)JS_VALUE_GET_INT(first)
-                                                          : rh_to_int32(JS_VALUE_GET_FLOAT64(first));
+    uint32_t bits = JS_VALUE_GET_TAG(first) == JS_TAG_INT
+                        ? (uint32_t)JS_VALUE_GET_INT(first)
+                        : rh_to_int32(JS_VALUE_GET_FLOAT64(first));
     return js_int32(bits ? clz32(bits) : 32);
 }
 
@@ -86,8 +86,9 @@ RH_SHORTCUT(hypot, void *receiver)
     return js_float64(hypot(rh_number_or_nan(first), rh_number_or_nan(second)));
 }
 
-static force_inline JSValue rh_search_collection(JSContext *ctx, JSObject *object, JSClassID class_id,
-                                                 JSValueConst key, bool wants_value)
+static force_inline JSValue rh_search_collection(JSContext *ctx, JSObject *object,
+                                                 JSClassID class_id, JSValueConst key,
+                                                 bool wants_value)
 {
     if (object->class_id != class_id)
         return JS_EXCEPTION;
@@ -213,7 +214,8 @@ RH_SHORTCUT(slice, JSString *text)
 {
     uint32_t start;
     uint32_t end;
-    if (!rh_read_position(first, text->len, 0, &start) || !rh_read_position(second, text->len, text->len, &end))
+    if (!rh_read_position(first, text->len, 0, &start) ||
+        !rh_read_position(second, text->len, text->len, &end))
         return JS_EXCEPTION;
     return RH_QUIETLY(ctx->rt, rh_part_of_text(ctx, text, start, max_uint32(start, end)));
 }
@@ -222,7 +224,9 @@ RH_SHORTCUT(substring, JSString *text)
 {
     int one;
     int other;
-    if (!rh_read_clamped(first, text->len, 0, &one) || !rh_read_clamped(second, text->len, text->len, &other))
+    if (!rh_read_clamped(first, text->len, 0, &one) ||
+        !rh_read_clamped(second, text->len, text->len, &other))
         return JS_EXCEPTION;
-    return RH_QUIETLY(ctx->rt, rh_part_of_text(ctx, text, (uint32_t)min_int(one, other), (uint32_t)max_int(one, other)));
+    return RH_QUIETLY(ctx->rt, rh_part_of_text(ctx, text, (uint32_t)min_int(one, other),
+                                               (uint32_t)max_int(one, other)));
 }

@@ -99,18 +99,25 @@ static no_inline JSValue rh_step_delegate(JSContext *ctx, JSValueConst receiver,
 }
 
 /* The usual generator has no parameters to compute, and so runs nothing until its first `next`. */
-static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee, JSValueConst receiver, int argc, JSValueConst *argv, int flags)
+static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee,
+                                          JSValueConst receiver, int argc, JSValueConst *argv,
+                                          int flags)
 {
     JSObject *function = JS_VALUE_GET_OBJ(callee);
     JSObject *prototype = rh_plain_prototype_of(function);
-    JSShape *shape = prototype && *function->u.func.function_bytecode->byte_code_buf == OP_initial_yield
-                         ? rh_find_empty_shape(ctx, prototype, JS_CLASS_GENERATOR) : NULL;
-    JSObject *object = shape ? rh_allocate_with_state(ctx->rt, shape, JS_CLASS_GENERATOR, sizeof(JSGeneratorData)) : NULL;
+    JSShape *shape =
+        prototype && *function->u.func.function_bytecode->byte_code_buf == OP_initial_yield
+            ? rh_find_empty_shape(ctx, prototype, JS_CLASS_GENERATOR)
+            : NULL;
+    JSObject *object =
+        shape ? rh_allocate_with_state(ctx->rt, shape, JS_CLASS_GENERATOR, sizeof(JSGeneratorData))
+              : NULL;
     if (!object)
         return stock_js_call_generator_function(ctx, callee, receiver, argc, argv, flags);
     JSGeneratorData *generator = object->u.generator_data;
     JSAsyncFunctionState *coroutine = &generator->func_state;
-    generator->state = JS_GENERATOR_STATE_COMPLETED; /* for a collection, should the frame not be made */
+    generator->state =
+        JS_GENERATOR_STATE_COMPLETED; /* for a collection, should the frame not be made */
     coroutine->throw_flag = coroutine->frame.must_leave = coroutine->frame.has_context = false;
     if (async_func_init(ctx, coroutine, callee, receiver, argc, argv)) {
         rh_release(ctx->rt, rh_object_value(object));

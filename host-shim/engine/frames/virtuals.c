@@ -76,10 +76,14 @@ static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instru
 
 static JSObject *rh_blank_iterator(JSContext *ctx)
 {
-    JSShape *shape = rh_empty_shape(ctx, rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]));
-    JSObject *iterator = shape ? rh_allocate_with_state(ctx->rt, shape, JS_CLASS_ARRAY_ITERATOR, sizeof(JSArrayIteratorData)) : NULL;
+    JSShape *shape =
+        rh_empty_shape(ctx, rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]));
+    JSObject *iterator = shape ? rh_allocate_with_state(ctx->rt, shape, JS_CLASS_ARRAY_ITERATOR,
+                                                        sizeof(JSArrayIteratorData))
+                               : NULL;
     if (iterator)
-        *iterator->u.array_iterator_data = (JSArrayIteratorData){.obj = JS_UNDEFINED, .kind = JS_ITERATOR_KIND_VALUE};
+        *iterator->u.array_iterator_data =
+            (JSArrayIteratorData){.obj = JS_UNDEFINED, .kind = JS_ITERATOR_KIND_VALUE};
     js_free_shape_null(ctx->rt, shape);
     return iterator;
 }
@@ -115,7 +119,8 @@ static void *rh_create_loudly(JSValue *slots, rh_virtual_kind kind, const void *
     }
 }
 
-static no_inline void *rh_create_object(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
+static no_inline void *rh_create_object(JSValue *slots, rh_virtual_kind kind,
+                                        const void *descriptor, uint32_t count)
 {
     JSRuntime *rt = rh_realm_of(slots)->rt;
     switch (kind) {

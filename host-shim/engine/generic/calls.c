@@ -26,7 +26,8 @@ static force_inline void rh_start_native_frame(JSRuntime *rt, JSStackFrame *fram
     rt->current_stack_frame = frame;
 }
 
-static no_inline JSValue rh_call_unusual_native(JSObject *callee, JSValue this_value, uint32_t argc, JSValueConst *argv)
+static no_inline JSValue rh_call_unusual_native(JSObject *callee, JSValue this_value, uint32_t argc,
+                                                JSValueConst *argv)
 {
     enum {
         MOST_PADDED = 2,
@@ -57,7 +58,8 @@ static no_inline JSValue rh_call_unusual_native(JSObject *callee, JSValue this_v
     JSValue result;
     if (convention == JS_CFUNC_generic || convention == JS_CFUNC_constructor_or_func) {
         /* A constructor takes new.target in its place. */
-        result = function.generic(ctx, convention == JS_CFUNC_generic ? this_value : JS_UNDEFINED, (int)argc, argv);
+        result = function.generic(ctx, convention == JS_CFUNC_generic ? this_value : JS_UNDEFINED,
+                                  (int)argc, argv);
     } else if (convention == JS_CFUNC_generic_magic) {
         result = function.generic_magic(ctx, this_value, (int)argc, argv, magic);
     } else if (convention == JS_CFUNC_iterator_next) {
@@ -88,9 +90,10 @@ static JSValue rh_call_native(JSObject *callee, JSValue this_value, JSObject *ne
         return rh_call_unusual_native(callee, this_value, argc, argv);
     rh_start_native_frame(rt, &frame, callee, argc, argv);
     JSCFunctionType function = callee->u.cfunc.c_function;
-    JSValue result = callee->u.cfunc.cproto == JS_CFUNC_generic
-                         ? function.generic(ctx, this_value, (int)argc, argv)
-                         : function.generic_magic(ctx, this_value, (int)argc, argv, callee->u.cfunc.magic);
+    JSValue result =
+        callee->u.cfunc.cproto == JS_CFUNC_generic
+            ? function.generic(ctx, this_value, (int)argc, argv)
+            : function.generic_magic(ctx, this_value, (int)argc, argv, callee->u.cfunc.magic);
     rt->current_stack_frame = frame.prev_frame;
     return result;
 }
@@ -259,7 +262,8 @@ static force_inline JSValue rh_invoke_holding(JSRuntime *rt, const void *entry, 
     return result;
 }
 
-static no_inline JSValue rh_invoke_holding_many(JSContext *caller, const void *entry, rh_invocation *call, uint32_t count)
+static no_inline JSValue rh_invoke_holding_many(JSContext *caller, const void *entry,
+                                                rh_invocation *call, uint32_t count)
 {
     if (js_check_stack_overflow(caller->rt, count * sizeof(JSValue)))
         return JS_ThrowStackOverflow(caller);

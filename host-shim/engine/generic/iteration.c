@@ -34,7 +34,8 @@ static rh_step rh_generic_for_in_start(JSValue *slots, JSValue *sp, rh_instructi
     if (!object || object->is_exotic || !object->shape->is_hashed ||
         !rh_lists_its_keys(rt, object->shape) || !rh_inherits_nothing_enumerable(object))
         return rh_opcode_for_in_start(slots, sp, instruction);
-    JSObject *iterator = rh_allocate_with_state(rt, object->shape, JS_CLASS_FOR_IN_ITERATOR, sizeof(JSForInIterator));
+    JSObject *iterator = rh_allocate_with_state(rt, object->shape, JS_CLASS_FOR_IN_ITERATOR,
+                                                sizeof(JSForInIterator));
     if (!iterator)
         return rh_opcode_for_in_start(slots, sp, instruction);
     for (int i = 0; i < iterator->shape->prop_count; i++)
@@ -138,7 +139,8 @@ static force_inline bool rh_is_builtin_next(const JSObject *next)
            next->u.cfunc.cproto == JS_CFUNC_iterator_next;
 }
 
-static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValue value, int done)
+static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp,
+                                             rh_instruction *instruction, JSValue value, int done)
 {
     if (JS_IsException(value))
         return rh_end_step(slots, sp, instruction, value, false);
@@ -150,11 +152,13 @@ static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp, rh_ins
     return rh_end_step(slots, sp, instruction, JS_UNDEFINED, true);
 }
 
-static force_inline rh_step rh_step_builtin(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValueConst iterator, const JSObject *next)
+static force_inline rh_step rh_step_builtin(JSValue *slots, JSValue *sp,
+                                            rh_instruction *instruction, JSValueConst iterator,
+                                            const JSObject *next)
 {
     int done;
-    JSValue value = next->u.cfunc.c_function.iterator_next(rh_realm_of(slots), iterator, 0, (JSValue *)&rh_absent,
-                                                           &done, next->u.cfunc.magic);
+    JSValue value = next->u.cfunc.c_function.iterator_next(
+        rh_realm_of(slots), iterator, 0, (JSValue *)&rh_absent, &done, next->u.cfunc.magic);
     if (unlikely(JS_IsException(value) || done))
         return rh_end_builtin_step(slots, sp, instruction, value, done);
     sp[0] = value;
@@ -178,7 +182,8 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
     return rh_finish_step(slots, sp + 1, instruction);
 }
 
-static no_inline rh_step rh_step_with_feedback(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static no_inline rh_step rh_step_with_feedback(JSValue *slots, JSValue *sp,
+                                               rh_instruction *instruction)
 {
     const JSValue *record = sp - instruction->pops;
     JSArrayIteratorData *state = rh_array_iteration(record);
@@ -205,7 +210,8 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
     JSObject *iterator = rh_object_or_null(record[0]);
     const JSObject *next = rh_object_or_null(record[1]);
     const rh_call_cache *cache = rh_instruction_data(instruction);
-    if (iterator && iterator->class_id == JS_CLASS_GENERATOR && cache->state == RH_CALLS_MANY && rh_is_builtin_next(next))
+    if (iterator && iterator->class_id == JS_CLASS_GENERATOR && cache->state == RH_CALLS_MANY &&
+        rh_is_builtin_next(next))
         return rh_step_builtin(slots, sp, instruction, rh_object_value(iterator), next);
     return rh_step_with_feedback(slots, sp, instruction);
 }

@@ -166,8 +166,8 @@ static int rh_depth_of_spread_target(const rh_instruction *instruction)
     return 1 + (instruction->a & 3);
 }
 
-/* Has the literal's next objects made with room for what is spread into them. Of the properties that
- * it names, which are counted in its `b`, only the first few are likely to be new. */
+/* Has the literal's next objects made with room for what is spread into them. Of the properties
+ * that it names, which are counted in its `b`, only the first few are likely to be new. */
 static rh_step rh_generic_spread(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     enum {
@@ -175,10 +175,13 @@ static rh_step rh_generic_spread(JSValue *slots, JSValue *sp, rh_instruction *in
         MOST_LEARNED = 13,
     };
     rh_step step = rh_opcode_copy_data_properties(slots, sp, instruction);
-    const JSObject *object = step == RH_STEP_NEXT && instruction->b ? rh_object_or_null(sp[-rh_depth_of_spread_target(instruction)]) : NULL;
+    const JSObject *object = step == RH_STEP_NEXT && instruction->b
+                                 ? rh_object_or_null(sp[-rh_depth_of_spread_target(instruction)])
+                                 : NULL;
     rh_instruction *literal = instruction - instruction->b;
     if (object && object->shape->prop_count <= MOST_LEARNED)
-        rh_make_room_in_literal(literal, object->shape->prop_count + min_int(literal->b, LIKELY_NEW));
+        rh_make_room_in_literal(literal,
+                                object->shape->prop_count + min_int(literal->b, LIKELY_NEW));
     return step;
 }
 
@@ -209,7 +212,8 @@ static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instructio
     JSProperty *name;
     if (step == RH_STEP_NEXT && instruction->b &&
         find_own_property(&name, JS_VALUE_GET_OBJ(sp[0]), JS_ATOM_name))
-        set_value(made->realm, &name->u.value, JS_AtomToString(made->realm, rh_first_name_of(cache)));
+        set_value(made->realm, &name->u.value,
+                  JS_AtomToString(made->realm, rh_first_name_of(cache)));
     if (step == RH_STEP_NEXT && !cache->shape && made->func_kind == JS_FUNC_NORMAL) {
         JSShape *shape = JS_VALUE_GET_OBJ(sp[0])->shape;
         if (shape->is_hashed && shape->prop_count == 2 + made->has_prototype)

@@ -1,6 +1,7 @@
 /* Private fields and methods. The engine keeps a field under a private symbol, and marks an object
- * that has a class's methods with a property named by that class's brand. Each evaluation of a class
- * makes new names, so a cache takes the first that it meets, and keeps it while it lists an access. */
+ * that has a class's methods with a property named by that class's brand. Each evaluation of a
+ * class makes new names, so a cache takes the first that it meets, and keeps it while it lists an
+ * access. */
 
 _Static_assert(RH_OP_ADD_BRAND - RH_OP_GET_PRIVATE == 4, "the private accesses are a range");
 
@@ -65,7 +66,8 @@ static no_inline rh_step rh_miss_private(JSValue *slots, JSValue *sp, rh_instruc
     rh_access access;
     /* A definition is described as an add just if the name is not there. */
     if (object && rh_adopt_private_name(ctx->rt->jit.state, instruction, name) &&
-        rh_describe_store(object, name, true, &access) && (access.kind == RH_ACCESS_ADD) == defines) {
+        rh_describe_store(object, name, true, &access) &&
+        (access.kind == RH_ACCESS_ADD) == defines) {
         if (defines)
             return rh_learn_add(slots, sp, instruction, &access);
         if (rh_add_access(ctx, cache, &access))
@@ -83,7 +85,8 @@ static rh_step rh_generic_private(JSValue *slots, JSValue *sp, rh_instruction *i
     JSValue *key = instruction->opcode == RH_OP_DEFINE_PRIVATE ? sp - 2 : sp - 1;
     JSObject *object = rh_object_or_null(*receiver);
     JSAtom name = rh_private_name(rt, instruction, *key);
-    const rh_access *access = object && name == cache->name ? rh_find_access(cache, object->shape) : NULL;
+    const rh_access *access =
+        object && name == cache->name ? rh_find_access(cache, object->shape) : NULL;
     instruction->seen |= rh_type_bit(*receiver);
     if (!access)
         return rh_miss_private(slots, sp, instruction, name);
@@ -105,7 +108,8 @@ static rh_step rh_generic_private(JSValue *slots, JSValue *sp, rh_instruction *i
 }
 
 /* Code may have taken the field of a watched object for constant. */
-static int JS_SetPrivateField(JSContext *ctx, JSValueConst receiver, JSValueConst key, JSValue value)
+static int JS_SetPrivateField(JSContext *ctx, JSValueConst receiver, JSValueConst key,
+                              JSValue value)
 {
     JSObject *object = rh_object_or_null(receiver);
     if (object && JS_IsSymbol(key))

@@ -1,10 +1,13 @@
-/* Steps of the built-in iterators that run no script and release nothing, so that optimized code can
- * take them without forgetting what it knows. The last step is always left to the generic form. */
+/* Steps of the built-in iterators that run no script and release nothing, so that optimized code
+ * can take them without forgetting what it knows. The last step is always left to the generic form.
+ */
 
 /* NULL unless it is an iterator of a Map or a Set, and `next` is that iterator's own. */
-static force_inline JSMapIteratorData *rh_map_iteration(const JSObject *iterator, const JSObject *next)
+static force_inline JSMapIteratorData *rh_map_iteration(const JSObject *iterator,
+                                                        const JSObject *next)
 {
-    bool is_usual = (iterator->class_id == JS_CLASS_MAP_ITERATOR || iterator->class_id == JS_CLASS_SET_ITERATOR) &&
+    bool is_usual = (iterator->class_id == JS_CLASS_MAP_ITERATOR ||
+                     iterator->class_id == JS_CLASS_SET_ITERATOR) &&
                     next && next->class_id == JS_CLASS_C_FUNCTION &&
                     next->u.cfunc.c_function.iterator_next == js_map_iterator_next &&
                     iterator->class_id == JS_CLASS_MAP_ITERATOR + next->u.cfunc.magic;
@@ -62,7 +65,8 @@ static force_inline JSValue rh_step_keys(JSRuntime *rt, const JSObject *iterator
     JSForInIterator *state = iterator->u.for_in_iterator;
     const JSObject *object = rh_object_or_null(state->obj);
     JSShape *shape = iterator->shape;
-    if (!object || object->shape != shape || state->is_array || state->idx >= (uint32_t)shape->prop_count)
+    if (!object || object->shape != shape || state->is_array ||
+        state->idx >= (uint32_t)shape->prop_count)
         return JS_EXCEPTION;
     const JSShapeProperty *entry = &get_shape_prop(shape)[state->idx];
     if (!(entry->flags & JS_PROP_ENUMERABLE) || __JS_AtomIsTaggedInt(entry->atom))
@@ -82,24 +86,28 @@ static JSValue rh_helper_step(JSValue iterator_value, JSValue next_value, JSCont
     if (rh_is_string_iteration(iterator, next))
         return rh_step_string(ctx, iterator->u.array_iterator_data);
     JSMapIteratorData *state = rh_map_iteration(iterator, next);
-    const JSMapRecord *record =
-        state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE ? rh_step_to_record(ctx->rt, state) : NULL;
+    const JSMapRecord *record = state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE
+                                    ? rh_step_to_record(ctx->rt, state)
+                                    : NULL;
     if (!record)
         return JS_EXCEPTION;
-    bool gives_key = state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
+    bool gives_key =
+        state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
     return js_dup(gives_key ? record->key : record->value);
 }
 
 _Static_assert(offsetof(JSMapRecord, value) == offsetof(JSMapRecord, key) + sizeof(JSValue),
                "a record holds a pair");
 
-static const JSValue *rh_helper_step_pair(JSValue iterator_value, JSValue next_value, JSContext *ctx)
+static const JSValue *rh_helper_step_pair(JSValue iterator_value, JSValue next_value,
+                                          JSContext *ctx)
 {
     const JSObject *iterator = rh_object_or_null(iterator_value);
     JSMapIteratorData *state = iterator && iterator->class_id == JS_CLASS_MAP_ITERATOR
                                    ? rh_map_iteration(iterator, rh_object_or_null(next_value))
                                    : NULL;
-    const JSMapRecord *record =
-        state && state->kind == JS_ITERATOR_KIND_KEY_AND_VALUE ? rh_step_to_record(ctx->rt, state) : NULL;
+    const JSMapRecord *record = state && state->kind == JS_ITERATOR_KIND_KEY_AND_VALUE
+                                    ? rh_step_to_record(ctx->rt, state)
+                                    : NULL;
     return record ? &record->key : NULL;
 }

@@ -156,7 +156,8 @@ static no_inline JSString *rh_make_character(JSContext *ctx, uint16_t code_unit)
 static inline JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
 {
     uint16_t unit = (uint16_t)code_unit;
-    JSString *shared = unit < RH_SHARED_CHARACTER_COUNT && ctx->jit.characters ? ctx->jit.characters[unit] : NULL;
+    JSString *shared =
+        unit < RH_SHARED_CHARACTER_COUNT && ctx->jit.characters ? ctx->jit.characters[unit] : NULL;
     if (unlikely(!shared))
         return rh_make_character(ctx, unit);
     JS_REF_COUNT(shared)++;

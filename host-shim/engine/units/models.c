@@ -41,18 +41,33 @@ static const struct {
     rh_code_piece result;
     bool visits_holes;
 } rh_model_pieces[RH_END_OF_MODELS] = {
-    [RH_MODEL_OF_FOR_EACH] = {.step = {RH_CODE(RH_CALL_BACK, OP_drop)}, .result = {RH_CODE(OP_undefined)}},
-    [RH_MODEL_OF_MAP] = {.step = {RH_CODE(RH_GET(RESULT), RH_GET(INDEX), RH_CALL_BACK, OP_define_array_el, OP_drop, OP_drop)},
-     .result = {RH_CODE(RH_GET(RESULT))}},
-    [RH_MODEL_OF_FILTER] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(RESULT), RH_GET(RESULT_COUNT), RH_GET(VALUE),
-                                      OP_define_array_el, OP_inc, RH_PUT(RESULT_COUNT), OP_drop))},
-     .result = {RH_CODE(RH_GET(RESULT))}},
-    [RH_MODEL_OF_EVERY] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(true, OP_push_false, OP_return))}, .result = {RH_CODE(OP_push_true)}},
-    [RH_MODEL_OF_SOME] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, OP_push_true, OP_return))}, .result = {RH_CODE(OP_push_false)}},
-    [RH_MODEL_OF_REDUCE] = {.step = {RH_CODE(RH_GET(CALLBACK), RH_GET(CARRIED), RH_ELEMENT, OP_call, 4, 0, RH_PUT(CARRIED))},
-     .result = {RH_CODE(RH_GET(CARRIED))}},
-    [RH_MODEL_OF_FIND] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(VALUE), OP_return))}, .result = {RH_CODE(OP_undefined)}, .visits_holes = true},
-    [RH_MODEL_OF_FIND_INDEX] = {.step = {RH_CODE(RH_CALL_BACK, RH_UNLESS(false, RH_GET(INDEX), OP_return))}, .result = {RH_CODE(OP_push_minus1)}, .visits_holes = true},
+    [RH_MODEL_OF_FOR_EACH] = {.step = {RH_CODE(RH_CALL_BACK, OP_drop)},
+                              .result = {RH_CODE(OP_undefined)}},
+    [RH_MODEL_OF_MAP] = {.step = {RH_CODE(RH_GET(RESULT), RH_GET(INDEX), RH_CALL_BACK,
+                                          OP_define_array_el, OP_drop, OP_drop)},
+                         .result = {RH_CODE(RH_GET(RESULT))}},
+    [RH_MODEL_OF_FILTER] = {.step = {RH_CODE(RH_CALL_BACK,
+                                             RH_UNLESS(false, RH_GET(RESULT), RH_GET(RESULT_COUNT),
+                                                       RH_GET(VALUE), OP_define_array_el, OP_inc,
+                                                       RH_PUT(RESULT_COUNT), OP_drop))},
+                            .result = {RH_CODE(RH_GET(RESULT))}},
+    [RH_MODEL_OF_EVERY] = {.step = {RH_CODE(RH_CALL_BACK,
+                                            RH_UNLESS(true, OP_push_false, OP_return))},
+                           .result = {RH_CODE(OP_push_true)}},
+    [RH_MODEL_OF_SOME] = {.step = {RH_CODE(RH_CALL_BACK,
+                                           RH_UNLESS(false, OP_push_true, OP_return))},
+                          .result = {RH_CODE(OP_push_false)}},
+    [RH_MODEL_OF_REDUCE] = {.step = {RH_CODE(RH_GET(CALLBACK), RH_GET(CARRIED), RH_ELEMENT, OP_call,
+                                             4, 0, RH_PUT(CARRIED))},
+                            .result = {RH_CODE(RH_GET(CARRIED))}},
+    [RH_MODEL_OF_FIND] = {.step = {RH_CODE(RH_CALL_BACK,
+                                           RH_UNLESS(false, RH_GET(VALUE), OP_return))},
+                          .result = {RH_CODE(OP_undefined)},
+                          .visits_holes = true},
+    [RH_MODEL_OF_FIND_INDEX] = {.step = {RH_CODE(RH_CALL_BACK,
+                                                 RH_UNLESS(false, RH_GET(INDEX), OP_return))},
+                                .result = {RH_CODE(OP_push_minus1)},
+                                .visits_holes = true},
 };
 
 static void rh_append_piece(JSFunctionBytecode *b, rh_code_piece piece)
@@ -73,8 +88,8 @@ static void rh_assemble_model(JSFunctionBytecode *b, unsigned index)
         b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(LENGTH), OP_lt, OP_if_false8, 0)});
     int when_done = b->byte_code_len;
     if (!rh_model_pieces[index].visits_holes)
-    rh_append_piece(b,
-                    (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(ARRAY), OP_in, OP_if_false8, 0)});
+        rh_append_piece(
+            b, (rh_code_piece){RH_CODE(RH_GET(INDEX), RH_GET(ARRAY), OP_in, OP_if_false8, 0)});
     int when_absent = b->byte_code_len;
     rh_append_piece(
         b, (rh_code_piece){RH_CODE(RH_GET(ARRAY), RH_GET(INDEX), OP_get_array_el, RH_PUT(VALUE))});

@@ -54,7 +54,8 @@ static bool rh_has_name_cache(const rh_instruction *instruction)
 static bool rh_has_callee_cache(const rh_instruction *instruction)
 {
     return (instruction->opcode >= RH_OP_CALL && instruction->opcode <= RH_OP_CONSTRUCT) ||
-           instruction->opcode == RH_OP_INSTANCEOF || instruction->opcode == RH_OP_ITERATE_NEXT || instruction->opcode == RH_OP_CONSTRUCT_SUPER;
+           instruction->opcode == RH_OP_INSTANCEOF || instruction->opcode == RH_OP_ITERATE_NEXT ||
+           instruction->opcode == RH_OP_CONSTRUCT_SUPER;
 }
 
 /* Their data start alike. */

@@ -174,7 +174,8 @@ static void rh_list_captures(const JSFunctionBytecode *b, const JSFunctionByteco
                              JSAtom given_name, rh_closure_plan *plan)
 {
     JSAtom name = given_name != JS_ATOM_NULL ? given_name : made->func_name;
-    plan->captures[made->closure_var_count] = (int32_t)(name != JS_ATOM_NULL ? name : JS_ATOM_empty_string);
+    plan->captures[made->closure_var_count] =
+        (int32_t)(name != JS_ATOM_NULL ? name : JS_ATOM_empty_string);
     plan->code = made;
     plan->capture_count = made->closure_var_count;
     for (uint32_t i = 0; i < plan->capture_count; i++) {
@@ -192,8 +193,8 @@ static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *inst
         ((rh_with_cache *)rh_instruction_data(instruction))->name =
             rh_from_engine(rh_constant_of(b, instruction));
     if (instruction->opcode == RH_OP_SUSPEND)
-        *(rh_suspension *)rh_instruction_data(instruction) =
-            (rh_suspension){rh_pc_after(instruction), rh_from_engine(rh_suspension_kind(instruction))};
+        *(rh_suspension *)rh_instruction_data(instruction) = (rh_suspension){
+            rh_pc_after(instruction), rh_from_engine(rh_suspension_kind(instruction))};
     if (rh_has_constant(instruction))
         *(JSValue *)rh_instruction_data(instruction) = rh_constant_of(b, instruction);
     if (instruction->opcode == RH_OP_TYPEOF_IS)
@@ -202,7 +203,8 @@ static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *inst
         return;
     rh_name_cache *cache = rh_instruction_data(instruction);
     cache->name = (JSAtom)instruction->a;
-    cache->opcode = rh_is_private_access(instruction) ? rh_public_opcode(instruction) : instruction->opcode;
+    cache->opcode =
+        rh_is_private_access(instruction) ? rh_public_opcode(instruction) : instruction->opcode;
     cache->wants_address = instruction->opcode <= RH_OP_PUT_GLOBAL || instruction->pushes == 2;
 }
 
@@ -257,7 +259,8 @@ static void rh_size_literals(rh_function *function, uint32_t *literal_at_depth)
         if (opcode == OP_object)
             literal_at_depth[instruction->depth] = i;
         if (opcode == OP_copy_data_properties) {
-            uint32_t start = literal_at_depth[instruction->depth - rh_depth_of_spread_target(instruction)];
+            uint32_t start =
+                literal_at_depth[instruction->depth - rh_depth_of_spread_target(instruction)];
             if (function->instructions[start].opcode == RH_OP_NEW_OBJECT)
                 function->instructions[i].b = (int32_t)(i - start);
         }

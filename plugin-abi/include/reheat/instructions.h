@@ -22,8 +22,8 @@ typedef enum rh_opcode {
     RH_OP_RETSUB,         /* pops such an int and goes on after the GOSUB with that `b` and `a` */
     RH_OP_RETURN,         /* the operand, or undefined if it pops nothing */
     RH_OP_THROW,          /* its helper always fails */
-    /* By RH_HELPER_SUSPEND, as the rh_suspension at `data` says, or by leaving. It goes on at the next
-     * one if `b`. */
+    /* By RH_HELPER_SUSPEND, as the rh_suspension at `data` says, or by leaving. It goes on at the
+     * next one if `b`. */
     RH_OP_SUSPEND,
 
     RH_OP_PUSH_CONSTANT, /* the value at `data`, which the function keeps alive */

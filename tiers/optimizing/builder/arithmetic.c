@@ -68,8 +68,8 @@ rh_ref rh_try_binary(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right)
     uint32_t seen = (feedback | RH_TYPE_BIT(INT)) & (rh_types(b, left) | rh_types(b, right));
     uint32_t usable = opcode >= RH_OP_AND ? RH_TYPES_PLAIN | RH_TYPE_BIT(FLOAT) : RH_TYPES_NUMBER;
     const uint32_t small = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL);
-    if (opcode < RH_OP_AND && (seen & RH_TYPE_BIT(BOOL)) && !(seen & ~small) && !rh_is_provisional(b) &&
-        (rh_types(b, left) & small) && (rh_types(b, right) & small)) {
+    if (opcode < RH_OP_AND && (seen & RH_TYPE_BIT(BOOL)) && !(seen & ~small) &&
+        !rh_is_provisional(b) && (rh_types(b, left) & small) && (rh_types(b, right) & small)) {
         rh_expect(b, left, small);
         rh_expect(b, right, small);
         left = rh_to_int32(b, left, small);

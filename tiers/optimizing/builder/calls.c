@@ -82,7 +82,8 @@ void rh_build_construct(rh_builder *b)
 void rh_build_construct_super(rh_builder *b)
 {
     const rh_scope *scope = b->scope;
-    rh_object *callee = scope->caller && scope->new_target ? rh_known_object(b, scope->callee) : NULL;
+    rh_object *callee =
+        scope->caller && scope->new_target ? rh_known_object(b, scope->callee) : NULL;
     rh_object *parent = NULL;
     if (!callee || !rh_is_only(b, rh_best(b, scope->new_target), RH_TYPE_BIT(OBJECT)) ||
         !b->host->assume_prototype(b->compilation, callee, &parent) || !parent) {

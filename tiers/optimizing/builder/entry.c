@@ -266,9 +266,11 @@ static rh_ref store_at_home(rh_builder *b, uint32_t count)
     uint32_t argument_count = b->scope->function->argument_count;
     rh_ref home = rh_load_word(b, rh_frame(b), layout->frame_home, RH_MEMORY_CELLS);
     rh_ref locals = rh_load_word(b, home, layout->home_locals, RH_MEMORY_CONSTANT);
-    store_slots(b, rh_load_word(b, home, layout->home_arguments, RH_MEMORY_CONSTANT), 0, argument_count);
+    store_slots(b, rh_load_word(b, home, layout->home_arguments, RH_MEMORY_CONSTANT), 0,
+                argument_count);
     store_slots(b, locals, argument_count, count);
-    rh_node top = {.op = RH_IR_address, .representation = RH_WORD, .imm = offset_of(count - argument_count)};
+    rh_node top = {
+        .op = RH_IR_address, .representation = RH_WORD, .imm = offset_of(count - argument_count)};
     store_word(b, home, layout->home_top, rh_emit(b, top, RH_REFS(locals)));
     store_word(b, home, layout->home_position, rh_word(b, suspension->position));
     return rh_constant(b, suspension->result);
@@ -283,8 +285,8 @@ static bool has_shared_slots(const rh_function *function)
     return function->cell_count;
 }
 
-/* If the frame may have cells, it is completed and the host moves it. All that may exit comes before
- * the first store. */
+/* If the frame may have cells, it is completed and the host moves it. All that may exit comes
+ * before the first store. */
 void rh_build_suspend(rh_builder *b)
 {
     rh_scope *scope = b->scope;
@@ -305,5 +307,6 @@ void rh_build_suspend(rh_builder *b)
         return;
     }
     store_slots(b, rh_frame(b), 0, count);
-    emit_return(b, rh_call_host(b, RH_HELPER_SUSPEND, RH_REFS(rh_frame(b), rh_word(b, scope->instruction))));
+    emit_return(b, rh_call_host(b, RH_HELPER_SUSPEND,
+                                RH_REFS(rh_frame(b), rh_word(b, scope->instruction))));
 }

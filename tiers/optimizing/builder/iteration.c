@@ -213,9 +213,13 @@ static bool is_followed_by_branch(const rh_builder *b)
 
 static rh_ref make_pair(rh_builder *b, rh_ref address)
 {
-    rh_thing pair = {.kind = RH_VIRTUAL_ARRAY, .descriptor = b->scope->function->array_shape, .site = b->scope->instruction, .count = 2};
+    rh_thing pair = {.kind = RH_VIRTUAL_ARRAY,
+                     .descriptor = b->scope->function->array_shape,
+                     .site = b->scope->instruction,
+                     .count = 2};
     for (uint32_t i = 0; i < pair.count; i++)
-        pair.parts[i] = rh_load_value(b, address, 0, (int32_t)i * RH_VALUE_SIZE, RH_MEMORY_OTHER, RH_TYPES_ANY);
+        pair.parts[i] =
+            rh_load_value(b, address, 0, (int32_t)i * RH_VALUE_SIZE, RH_MEMORY_OTHER, RH_TYPES_ANY);
     return rh_new_thing(b, pair);
 }
 
@@ -224,14 +228,16 @@ static rh_ref make_pair(rh_builder *b, rh_ref address)
 static void step_in_host(rh_builder *b, rh_ref next)
 {
     bool gives_pairs = rh_has_seen(b, RH_SEEN_STEP_PAIR);
-    if (!rh_has_seen(b, RH_SEEN_STEP | RH_SEEN_STEP_PAIR) || !is_followed_by_branch(b) || !rh_may_guess(b) ||
-        !rh_is_enabled(b->job, RH_PASS_BUILTINS))
+    if (!rh_has_seen(b, RH_SEEN_STEP | RH_SEEN_STEP_PAIR) || !is_followed_by_branch(b) ||
+        !rh_may_guess(b) || !rh_is_enabled(b->job, RH_PASS_BUILTINS))
         return;
     rh_ref step = rh_call_host(b, gives_pairs ? RH_HELPER_STEP_PAIR : RH_HELPER_STEP,
-                               RH_REFS(rh_best(b, rh_first_operand(b)[ITERATOR]), rh_best(b, next), rh_word(b, b->scope->function->realm)));
+                               RH_REFS(rh_best(b, rh_first_operand(b)[ITERATOR]), rh_best(b, next),
+                                       rh_word(b, b->scope->function->realm)));
     rh_note_effect(b, 0);
-    rh_path other = rh_fork(b, gives_pairs ? rh_compare(b, RH_NOT_EQUAL, step, rh_word(b, NULL))
-                                           : rh_not(b, rh_has_type(b, step, RH_TYPE_BIT(EXCEPTION))));
+    rh_path other =
+        rh_fork(b, gives_pairs ? rh_compare(b, RH_NOT_EQUAL, step, rh_word(b, NULL))
+                               : rh_not(b, rh_has_type(b, step, RH_TYPE_BIT(EXCEPTION))));
     put_results(b, gives_pairs ? make_pair(b, step) : rh_rule_out_failure(b, step), false);
     rh_go_to(b, target_when(b, false));
     rh_resume(b, other);

@@ -38,7 +38,8 @@ static bool is_store(const rh_builder *b)
 static rh_ref stored_value(rh_builder *b)
 {
     uint8_t opcode = b->scope->instruction->opcode;
-    return opcode == RH_OP_ADD_BRAND ? rh_empty(b, RH_TYPE_UNDEFINED) : rh_operand_at(b, opcode == RH_OP_PUT_PRIVATE);
+    return opcode == RH_OP_ADD_BRAND ? rh_empty(b, RH_TYPE_UNDEFINED)
+                                     : rh_operand_at(b, opcode == RH_OP_PUT_PRIVATE);
 }
 
 static rh_ref access_at(rh_builder *b, rh_ref base, rh_ref index, int32_t offset)
@@ -323,12 +324,18 @@ static bool pin_down_private_name(rh_builder *b)
     rh_ref key = rh_best(b, rh_operand_at(b, instruction->opcode == RH_OP_DEFINE_PRIVATE));
     rh_node node = rh_info(b, key);
     bool is_constant = node.op == RH_IR_constant;
-    rh_value known = {{.bits = (uint64_t)node.imm}, is_constant ? node.aux : b->layout->tags[RH_TYPE_EXCEPTION]};
-    if (!rh_may_guess(b) || !instruction->a || (!is_constant && rh_has_seen(b, RH_SEEN_SLOW | RH_SEEN_FAILED)) ||
-        b->host->assume_private_name(b->compilation, instruction, &known) != (uint32_t)instruction->a)
+    rh_value known = {{.bits = (uint64_t)node.imm},
+                      is_constant ? node.aux : b->layout->tags[RH_TYPE_EXCEPTION]};
+    if (!rh_may_guess(b) || !instruction->a ||
+        (!is_constant && rh_has_seen(b, RH_SEEN_SLOW | RH_SEEN_FAILED)) ||
+        b->host->assume_private_name(b->compilation, instruction, &known) !=
+            (uint32_t)instruction->a)
         return false;
     if (!is_constant)
-        rh_check(b, rh_emit_test(b, RH_IR_strict_equal, 0, 0, RH_REFS(rh_boxable(b, key), rh_constant(b, known))), RH_REASON_target);
+        rh_check(b,
+                 rh_emit_test(b, RH_IR_strict_equal, 0, 0,
+                              RH_REFS(rh_boxable(b, key), rh_constant(b, known))),
+                 RH_REASON_target);
     return true;
 }
 
@@ -342,9 +349,11 @@ void rh_build_private(rh_builder *b)
     rh_ref receiver = rh_operand_at(b, instruction->pops - 1u);
     rh_opcode opcode = access_opcode(b);
     access_case found;
-    bool is_known = look_up_known(b, receiver, opcode, (uint32_t)instruction->a, &found) &&
-                    found.access.kind == (opcode == RH_OP_DEFINE_FIELD ? RH_ACCESS_ADD : RH_ACCESS_OWN);
-    rh_ref result = is_known ? perform(b, receiver, &found) : access_by_feedback(b, rh_make_real(b, receiver));
+    bool is_known =
+        look_up_known(b, receiver, opcode, (uint32_t)instruction->a, &found) &&
+        found.access.kind == (opcode == RH_OP_DEFINE_FIELD ? RH_ACCESS_ADD : RH_ACCESS_OWN);
+    rh_ref result =
+        is_known ? perform(b, receiver, &found) : access_by_feedback(b, rh_make_real(b, receiver));
     if (instruction->opcode == RH_OP_GET_PRIVATE)
         rh_finish(b, result);
 }
@@ -355,14 +364,17 @@ void rh_build_super(rh_builder *b)
     rh_object *parent = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 1));
     uint32_t name = parent ? rh_constant_key_name(b, rh_operand_at(b, 0)) : 0;
     access_case found;
-    bool is_found = name &&                     look_up(b, (rh_lookup_key){RH_OP_GET_FIELD, name, parent, NULL}, &found);
-    if (is_found && (found.constant.tag != b->layout->tags[RH_TYPE_EXCEPTION] || found.access.kind == RH_ACCESS_GETTER))
+    bool is_found =
+        name && look_up(b, (rh_lookup_key){RH_OP_GET_FIELD, name, parent, NULL}, &found);
+    if (is_found && (found.constant.tag != b->layout->tags[RH_TYPE_EXCEPTION] ||
+                     found.access.kind == RH_ACCESS_GETTER))
         rh_finish(b, perform(b, rh_operand_at(b, 2), &found));
     else
         rh_build_generic(b);
 }
 
-/* This is for `super`. Asking for the prototype's own has it watched, so that its methods are known. */
+/* This is for `super`. Asking for the prototype's own has it watched, so that its methods are
+ * known. */
 void rh_build_prototype(rh_builder *b)
 {
     rh_object *object = rh_is_provisional(b) ? NULL : rh_known_object(b, rh_operand_at(b, 0));

@@ -10,7 +10,7 @@
 static const char *const rh_representation_names[] = {"void",    "int",   "bool", "float",
                                                       "pointer", "value", "word", NULL};
 static const char *const rh_ownership_names[] = {"uncounted", "pinned", "borrowed", "owned", NULL};
-static const char *const rh_flag_names[] = {"negated", "quiet", "lasting", "moves", "relied",
+static const char *const rh_flag_names[] = {"negated", "quiet",    "lasting", "moves", "relied",
                                             "trusted", "bytewise", "flag7",   NULL};
 static const char *const rh_type_names[] = {
     "int",    "bool", "null",   "undefined", "float",     "uninitialized", "object",

@@ -142,11 +142,13 @@ static rh_ref call_shortcut(rh_builder *b, const rh_call_site *site, const rh_ca
     rh_ref inputs[] = {rh_word(b, b->scope->function->realm), rh_word(b, NULL),
                        rh_empty(b, RH_TYPE_UNDEFINED), rh_empty(b, RH_TYPE_UNDEFINED)};
     rh_ref receiver = rh_best(b, site->this_value);
-    uint32_t wanted = callee->receiver_types == RH_TYPE_BIT(STRING) ? RH_TYPES_TEXT : callee->receiver_types;
+    uint32_t wanted =
+        callee->receiver_types == RH_TYPE_BIT(STRING) ? RH_TYPES_TEXT : callee->receiver_types;
     if (has_failed(b) || site->argument_count > 2 || (wanted && !(rh_types(b, receiver) & wanted)))
         return 0;
     if (wanted)
-        inputs[1] = wanted == RH_TYPES_TEXT ? rh_flat_text(b, receiver) : rh_expect_object(b, rh_make_real(b, receiver));
+        inputs[1] = wanted == RH_TYPES_TEXT ? rh_flat_text(b, receiver)
+                                            : rh_expect_object(b, rh_make_real(b, receiver));
     for (uint32_t i = 0; i < site->argument_count; i++)
         inputs[2 + i] = rh_boxable(b, argument(b, site, i));
     rh_node call = {.op = RH_IR_ask,
@@ -187,7 +189,9 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
         return count == 1 ? apply_math(b, argument(b, site, 0), callee) : 0;
     case RH_BUILTIN_MIN:
     case RH_BUILTIN_MAX:
-        return count >= 2 && count <= RH_MOST_PARTS ? fold_extremes(b, site, (rh_builtin)callee->builtin) : 0;
+        return count >= 2 && count <= RH_MOST_PARTS
+                   ? fold_extremes(b, site, (rh_builtin)callee->builtin)
+                   : 0;
     case RH_BUILTIN_VIEW_GET:
     case RH_BUILTIN_VIEW_SET:
         return rh_try_data_view(b, site, callee);

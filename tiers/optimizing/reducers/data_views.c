@@ -14,8 +14,9 @@ static int32_t size_of(rh_element_kind kind)
     return kind >= RH_ELEMENTS_INT32 ? 4 : kind >= RH_ELEMENTS_INT16 ? 2 : 1;
 }
 
-RH_ASSERT_CONSECUTIVE(RH_ELEMENTS_INT8, RH_ELEMENTS_UINT8, RH_ELEMENTS_UINT8_CLAMPED, RH_ELEMENTS_INT16, RH_ELEMENTS_UINT16,
-                      RH_ELEMENTS_INT32, RH_ELEMENTS_UINT32, RH_ELEMENTS_FLOAT32, RH_ELEMENTS_FLOAT64);
+RH_ASSERT_CONSECUTIVE(RH_ELEMENTS_INT8, RH_ELEMENTS_UINT8, RH_ELEMENTS_UINT8_CLAMPED,
+                      RH_ELEMENTS_INT16, RH_ELEMENTS_UINT16, RH_ELEMENTS_INT32, RH_ELEMENTS_UINT32,
+                      RH_ELEMENTS_FLOAT32, RH_ELEMENTS_FLOAT64);
 
 static rh_ref with_constant(rh_builder *b, rh_op op, rh_ref value, int32_t constant)
 {
@@ -31,21 +32,28 @@ static place find_place(rh_builder *b, const rh_call_site *site, int32_t size, b
     rh_ref index = rh_expect_index(b, rh_best(b, site->arguments[0]), RH_TYPE_BIT(INT));
     rh_check_class(b, view, layout->view_class, RH_REASON_elements);
     rh_ref state = rh_load_word(b, view, path[0], RH_MEMORY_CONSTANT);
-    rh_ref buffer = rh_load_word(b, rh_load_word(b, state, path[1], RH_MEMORY_CONSTANT), path[2], RH_MEMORY_CONSTANT);
+    rh_ref buffer = rh_load_word(b, rh_load_word(b, state, path[1], RH_MEMORY_CONSTANT), path[2],
+                                 RH_MEMORY_CONSTANT);
     rh_ref start = rh_load_int(b, RH_32, state, layout->view_offset, RH_MEMORY_OTHER);
     rh_ref length = rh_load_int(b, RH_32, state, layout->view_length, RH_MEMORY_OTHER);
     if (stores)
-        rh_check_equal(b, rh_load_int(b, RH_8, buffer, path[3], RH_MEMORY_OTHER), rh_int(b, 0), RH_REASON_unusual);
-    rh_check(b, rh_compare(b, RH_BELOW_EQUAL, rh_int_op(b, RH_IR_add, start, length),
-                           rh_load_int(b, RH_32, buffer, layout->buffer_length, RH_MEMORY_OTHER)), RH_REASON_unusual);
+        rh_check_equal(b, rh_load_int(b, RH_8, buffer, path[3], RH_MEMORY_OTHER), rh_int(b, 0),
+                       RH_REASON_unusual);
+    rh_check(b,
+             rh_compare(b, RH_BELOW_EQUAL, rh_int_op(b, RH_IR_add, start, length),
+                        rh_load_int(b, RH_32, buffer, layout->buffer_length, RH_MEMORY_OTHER)),
+             RH_REASON_unusual);
     rh_check(b, rh_compare(b, RH_BELOW, index, length), RH_REASON_bounds);
-    rh_check(b, rh_compare(b, RH_BELOW, with_constant(b, RH_IR_add, index, size - 1), length), RH_REASON_bounds);
-    return (place){rh_load_word(b, buffer, layout->buffer_bytes, RH_MEMORY_OTHER), rh_int_op(b, RH_IR_add, start, index)};
+    rh_check(b, rh_compare(b, RH_BELOW, with_constant(b, RH_IR_add, index, size - 1), length),
+             RH_REASON_bounds);
+    return (place){rh_load_word(b, buffer, layout->buffer_bytes, RH_MEMORY_OTHER),
+                   rh_int_op(b, RH_IR_add, start, index)};
 }
 
 static place further(rh_builder *b, place at, int32_t distance)
 {
-    return (place){at.bytes, distance ? with_constant(b, RH_IR_add, at.offset, distance) : at.offset};
+    return (place){at.bytes,
+                   distance ? with_constant(b, RH_IR_add, at.offset, distance) : at.offset};
 }
 
 static place scratch(rh_builder *b)
@@ -66,8 +74,10 @@ static void store(rh_builder *b, rh_element_kind kind, place at, rh_ref value)
 static rh_ref swap_bytes(rh_builder *b, rh_ref value)
 {
     const int32_t even_bytes = 0x00ff00ff;
-    rh_ref raised = with_constant(b, RH_IR_shift_left, with_constant(b, RH_IR_and, value, even_bytes), 8);
-    rh_ref lowered = with_constant(b, RH_IR_and, with_constant(b, RH_IR_shift_unsigned, value, 8), even_bytes);
+    rh_ref raised =
+        with_constant(b, RH_IR_shift_left, with_constant(b, RH_IR_and, value, even_bytes), 8);
+    rh_ref lowered =
+        with_constant(b, RH_IR_and, with_constant(b, RH_IR_shift_unsigned, value, 8), even_bytes);
     rh_ref halves = rh_int_op(b, RH_IR_or, raised, lowered);
     rh_ref high = with_constant(b, RH_IR_shift_left, halves, 16);
     return rh_int_op(b, RH_IR_or, high, with_constant(b, RH_IR_shift_unsigned, halves, 16));
@@ -90,7 +100,8 @@ static rh_ref load_big_endian(rh_builder *b, rh_element_kind kind, place at)
     rh_ref swapped = swap_bytes(b, load(b, kind, at));
     if (size_of(kind) == 4)
         return swapped;
-    return with_constant(b, kind == RH_ELEMENTS_INT16 ? RH_IR_shift_right : RH_IR_shift_unsigned, swapped, 16);
+    return with_constant(b, kind == RH_ELEMENTS_INT16 ? RH_IR_shift_right : RH_IR_shift_unsigned,
+                         swapped, 16);
 }
 
 static void store_big_endian(rh_builder *b, rh_element_kind kind, place at, rh_ref value)
@@ -99,7 +110,9 @@ static void store_big_endian(rh_builder *b, rh_element_kind kind, place at, rh_r
         store(b, kind, scratch(b), value);
         copy_reversed(b, at, scratch(b), size_of(kind));
     } else {
-        store(b, kind, at, swap_bytes(b, size_of(kind) == 4 ? value : with_constant(b, RH_IR_shift_left, value, 16)));
+        store(b, kind, at,
+              swap_bytes(b, size_of(kind) == 4 ? value
+                                               : with_constant(b, RH_IR_shift_left, value, 16)));
     }
 }
 
@@ -112,7 +125,8 @@ rh_ref rh_try_data_view(rh_builder *b, const rh_call_site *site, const rh_callee
         return 0;
     rh_ref value = stores ? rh_best(b, site->arguments[1]) : 0;
     if (stores)
-        value = kind >= RH_ELEMENTS_FLOAT32 ? rh_expect_float(b, value) : rh_to_int32(b, value, RH_TYPES_NUMBER);
+        value = kind >= RH_ELEMENTS_FLOAT32 ? rh_expect_float(b, value)
+                                            : rh_to_int32(b, value, RH_TYPES_NUMBER);
     rh_ref is_little = site->argument_count > needed && size_of(kind) > 1
                            ? rh_truth(b, rh_best(b, site->arguments[needed]))
                            : rh_bool(b, size_of(kind) == 1);
@@ -131,5 +145,6 @@ rh_ref rh_try_data_view(rh_builder *b, const rh_call_site *site, const rh_callee
     rh_ref result = rh_collect(b, &join);
     if (stores || !b->block)
         return rh_empty(b, RH_TYPE_UNDEFINED);
-    return kind == RH_ELEMENTS_UINT32 ? rh_as_unsigned(b, result, rh_has_seen(b, RH_SEEN_FAILED)) : result;
+    return kind == RH_ELEMENTS_UINT32 ? rh_as_unsigned(b, result, rh_has_seen(b, RH_SEEN_FAILED))
+                                      : result;
 }

@@ -90,15 +90,17 @@ rh_ref rh_load_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref in
                     .representation = kind >= RH_ELEMENTS_FLOAT32 ? RH_FLOAT : RH_INT,
                     .types = RH_TYPE_BIT(FLOAT),
                     .flags = flags,
-.imm = kind,
+                    .imm = kind,
                     .aux = RH_MEMORY_TYPED,
                     .low = ranges[kind][0],
                     .high = ranges[kind][1]};
     return rh_emit(b, load, RH_REFS(data, index));
 }
 
-void rh_store_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, rh_ref value, uint8_t flags)
+void rh_store_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, rh_ref value,
+                    uint8_t flags)
 {
-    rh_emit(b, (rh_node){.op = RH_IR_store_typed, .flags = flags, .imm = kind}, RH_REFS(data, index, value));
+    rh_emit(b, (rh_node){.op = RH_IR_store_typed, .flags = flags, .imm = kind},
+            RH_REFS(data, index, value));
     rh_note_effect(b, 1u << RH_MEMORY_TYPED);
 }

@@ -19,6 +19,7 @@ void rh_set_array_size(rh_builder *b, rh_ref array, rh_ref count, rh_ref length)
 void rh_append_element(rh_builder *b, rh_ref array, rh_ref value, rh_ref length);
 /* The elements of typed arrays. An unsigned one of 32 bits is loaded as an int with its bits. */
 rh_ref rh_load_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, uint8_t flags);
-void rh_store_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, rh_ref value, uint8_t flags);
+void rh_store_typed(rh_builder *b, rh_element_kind kind, rh_ref data, rh_ref index, rh_ref value,
+                    uint8_t flags);
 
 #endif

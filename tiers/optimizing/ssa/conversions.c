@@ -49,7 +49,11 @@ rh_ref rh_rule_out_failure(rh_builder *b, rh_ref result)
     uint32_t types = rh_types(b, result) & ~RH_TYPE_BIT(EXCEPTION);
     rh_representation representation = rh_representation_for(types);
     if (representation != RH_VALUE)
-        return rh_emit(b, (rh_node){.op = RH_IR_unbox, .representation = representation, .types = (uint16_t)types}, RH_REFS(result));
+        return rh_emit(b,
+                       (rh_node){.op = RH_IR_unbox,
+                                 .representation = representation,
+                                 .types = (uint16_t)types},
+                       RH_REFS(result));
     assert((types & ~RH_TYPES_COUNTED) && "a release on the path that failed still tests the tag");
     rh_node_at(b->graph, result)->types = (uint16_t)types;
     return result;
