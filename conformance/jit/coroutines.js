@@ -85,6 +85,16 @@ show("endless", endless.next());
 
 showHot("delegate", [...delegate(HOT_ITERATIONS)].slice(-3));
 
+function* compiledOnDemand() {
+    yield currentTier();
+}
+
+if (hasJit && !isStressed) {
+    jit.compile(compiledOnDemand, topTier);
+    assertTier(compiledOnDemand);
+    assertEqual(compiledOnDemand().next().value, topTier, "the tier of its first step");
+}
+
 runAsync(async () => {
     showHot("await", await addAwaited(HOT_ITERATIONS));
     let total = 0;

@@ -44,6 +44,12 @@ const char *reheat_tier_in_use(JSRuntime *rt, unsigned index)
     return jit && index < jit->tiers.count ? jit->tiers.tiers[index]->stats.name : NULL;
 }
 
+/* A generator with no parameters to compute is made without running its first suspension. */
+static uint32_t rh_entry_of_next_call(const JSFunctionBytecode *b)
+{
+    return b->byte_code_buf[0] == OP_initial_yield ? 1 : rh_first_entry(b);
+}
+
 static void rh_put_in_use(rh_code *code, rh_gate *gate)
 {
     rh_unit *unit = code->unit;
@@ -76,12 +82,12 @@ static bool rh_compile_on_demand(rh_jit *jit, JSObject *function, rh_loaded_tier
     if (failure)
         return rh_fail_declined(tier, failure, error);
     rh_unit *unit = b->jit.unit;
-    rh_gate *gate = rh_get_gate(unit, rh_first_entry(b));
+    rh_gate *gate = rh_get_gate(unit, rh_entry_of_next_call(b));
     if (!gate)
         return rh_fail_declined(tier, "out of memory", error);
     rh_order order = {.unit = unit, .entry = gate->entry, .closure = function, .listing = listing};
     /* Without feedback, the code would do nothing but leave. */
-    if (!unit->function.instructions[0].executed)
+    if (!unit->function.instructions[gate->entry == RH_NO_INSTRUCTION ? 0 : gate->entry].executed)
         order.flags = RH_REQUEST_COMPLETE;
     rh_code *code = NULL;
     reheat_error why;
@@ -128,7 +134,7 @@ const char *reheat_tier_of(JSRuntime *rt, JSValueConst function)
     rh_unit *unit = object ? object->u.func.function_bytecode->jit.unit : NULL;
     if (!unit)
         return rh_tier_name(NULL);
-    rh_gate *gate = rh_find_gate(unit, rh_first_entry(unit->bytecode));
+    rh_gate *gate = rh_find_gate(unit, rh_entry_of_next_call(unit->bytecode));
     /* The next call would compile it first. */
     if (may_compile && gate == &unit->call_gate && unit->is_hot)
         rh_optimize_at(unit, gate, object, NULL);
