@@ -31,7 +31,7 @@ static bool reach_count(rh_masm *m, rh_place *value, rh_register temporary, rh_l
     return true;
 }
 
-void rh_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary)
+void rh_emit_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary)
 {
     rh_label done = rh_new_near_label(m);
     if (reach_count(m, &value, temporary, done))
@@ -39,7 +39,7 @@ void rh_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register 
     rh_bind(m, done);
 }
 
-void rh_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
+void rh_emit_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
                 bool keep_floats)
 {
     rh_label done = rh_new_near_label(m);

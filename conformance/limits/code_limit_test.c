@@ -21,6 +21,23 @@ static bool run_with_limit(const char *tiers, unsigned limit, const char *expect
     return is_reached;
 }
 
+static void check_retry_once_there_is_room(const char *tiers)
+{
+    embedding *engine = open_embedding(tiers, "code-limit=40000");
+    expect_text(engine->ctx,
+                "const make = (k) => new Function('o', `return o.a + o.b + ${k};`);"
+                "const heat = (f) => { Array(20000).fill({ a: 1, b: 2 }).forEach(f); return f; };"
+                "let fillers = Array.from({ length: 300 }, (_, k) => heat(make(k)));"
+                "const late = heat(make(-1));"
+                "jit.tierOf(late)",
+                "interpreter");
+    evaluate_number(engine->ctx, "fillers.length = 0");
+    JS_RunGC(engine->rt);
+    JS_RunGC(engine->rt);
+    expect_text(engine->ctx, "jit.tierOf(heat(late)) !== 'interpreter'", "true");
+    close_embedding(engine);
+}
+
 int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
@@ -30,5 +47,6 @@ int main(int argc, char **argv)
     while (run_with_limit(tiers, limit, expected))
         limit += limit / 2;
     free(expected);
+    check_retry_once_there_is_room(tiers);
     return 0;
 }

@@ -1,4 +1,5 @@
 /* Walks a function: its entry, its blocks and control flow, and its exit. */
+#include "support/assertions.h"
 #include "tiers/baseline/baseline.h"
 
 typedef struct budget_check {
@@ -53,7 +54,7 @@ static void initialize_slots(rh_baseline *c)
         if (i >= function->argument_count)
             rh_move_value(c->m, rh_slot_place(i), undefined);
         else if (function->slot_flags[i] & RH_SLOT_OWNED)
-            rh_retain(c->m, c->layout, rh_slot_place(i), COUNTING);
+            rh_emit_retain(c->m, c->layout, rh_slot_place(i), COUNTING);
     }
     if (function->flags & RH_FUNCTION_USES_CELLS)
         rh_call_with(c, RH_HELPER_OPEN_CELLS, (rh_operand[]){rh_reg(RH_REG_FRAME)}, 1);
@@ -96,7 +97,7 @@ static void emit_epilogue(rh_baseline *c)
         rh_call_with(c, RH_HELPER_CLOSE_CELLS, (rh_operand[]){rh_reg(RH_REG_FRAME)}, 1);
     for (uint32_t i = 0; i < function->variable_count; i++) {
         if (function->slot_flags[i] & RH_SLOT_OWNED)
-            rh_release(c->m, c->layout, rh_slot_place(i), COUNTING, false);
+            rh_emit_release(c->m, c->layout, rh_slot_place(i), COUNTING, false);
     }
     rh_move_value(c->m, rh_place_in(RH_REG_RESULT_0, RH_REG_RESULT_1), rh_accumulator());
     rh_finish_frame(c->m, c->layout, function);
@@ -198,6 +199,13 @@ static void emit_nothing(rh_baseline *c)
 {
     (void)c;
 }
+
+/* The table below, and the emitters that it names, test for ranges of these. */
+RH_ASSERT_CONSECUTIVE(RH_OP_PUSH_THIS, RH_OP_PUSH_CALLEE, RH_OP_PUSH_NEW_TARGET, RH_OP_PUSH_HOME_OBJECT);
+RH_ASSERT_CONSECUTIVE(RH_OP_CALL, RH_OP_CALL_METHOD, RH_OP_CONSTRUCT);
+RH_ASSERT_CONSECUTIVE(RH_OP_ADD, RH_OP_SUBTRACT, RH_OP_MULTIPLY, RH_OP_DIVIDE, RH_OP_MODULO, RH_OP_POWER, RH_OP_AND, RH_OP_OR, RH_OP_XOR, RH_OP_SHIFT_LEFT, RH_OP_SHIFT_RIGHT, RH_OP_SHIFT_RIGHT_UNSIGNED);
+RH_ASSERT_CONSECUTIVE(RH_OP_NEGATE, RH_OP_TO_NUMBER, RH_OP_BIT_NOT, RH_OP_INCREMENT);
+RH_ASSERT_CONSECUTIVE(RH_OP_LESS, RH_OP_LESS_EQUAL, RH_OP_GREATER, RH_OP_GREATER_EQUAL, RH_OP_EQUAL, RH_OP_STRICT_EQUAL);
 
 /* An opcode that is not listed is compiled as a call to its generic form. */
 static void (*const emitters[RH_OP_COUNT])(rh_baseline *) = {

@@ -70,7 +70,7 @@ void rh_forget(rh_baseline *c, uint32_t count)
 void rh_release_stacked(rh_baseline *c, const rh_stacked *operand)
 {
     if (rh_is_owned(operand))
-        rh_release(c->m, c->layout, rh_place_of_stacked(operand), COUNTING, false);
+        rh_emit_release(c->m, c->layout, rh_place_of_stacked(operand), COUNTING, false);
 }
 
 void rh_hand_over(rh_baseline *c, rh_place to, const rh_stacked *operand)
@@ -83,7 +83,7 @@ void rh_hand_over(rh_baseline *c, rh_place to, const rh_stacked *operand)
     }
     rh_move_value(c->m, to, from);
     if (!rh_is_owned(operand))
-        rh_retain(c->m, c->layout, goes_to_memory || operand->tag != ANY_TAG ? from : to, COUNTING);
+        rh_emit_retain(c->m, c->layout, goes_to_memory || operand->tag != ANY_TAG ? from : to, COUNTING);
 }
 
 void rh_store_operand(rh_baseline *c, uint32_t position)
@@ -174,7 +174,7 @@ void rh_emit_shuffle(rh_baseline *c)
                 continue;
             rh_place from = rh_place_of_stacked(operand);
             if (is_copy)
-                rh_retain(c->m, c->layout, from, COUNTING);
+                rh_emit_retain(c->m, c->layout, from, COUNTING);
             results[i].where = IN_FRAME;
             results[i].slot = slot_at(c, base + i);
             moves[move_count++] =

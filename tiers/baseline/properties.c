@@ -12,7 +12,7 @@ static void release_receiver(rh_baseline *c, const rh_slow_path *slow)
 {
     rh_place receiver = {rh_reg(KEPT), rh_imm(rh_tag(c, RH_TYPE_OBJECT))};
     if (rh_is_owned(&slow->operands[0]))
-        rh_release(c->m, c->layout, receiver, COUNTING, false);
+        rh_emit_release(c->m, c->layout, receiver, COUNTING, false);
 }
 
 /* A load that keeps its receiver leaves it in the frame, as the generic form does. */
@@ -38,7 +38,7 @@ static void finish_load(rh_baseline *c, const rh_slow_path *slow)
 static void load_from(rh_baseline *c, rh_operand address)
 {
     rh_move_value(c->m, rh_accumulator(), rh_place_at(address));
-    rh_retain(c->m, c->layout, rh_accumulator(), COUNTING);
+    rh_emit_retain(c->m, c->layout, rh_accumulator(), COUNTING);
 }
 
 static void search_cache(rh_baseline *c, const rh_slow_path *slow)

@@ -55,7 +55,7 @@ void rh_emit_get_variable(rh_baseline *c)
     }
     rh_free_accumulator(c, 0);
     rh_move_value(c->m, rh_accumulator(), rh_place_at(reach_variable(c, &done)));
-    rh_retain(c->m, c->layout, rh_accumulator(), COUNTING);
+    rh_emit_retain(c->m, c->layout, rh_accumulator(), COUNTING);
     rh_bind(c->m, done);
     rh_push(c, IN_ACCUMULATOR, ANY_TAG);
 }
@@ -65,7 +65,7 @@ void rh_replace_at(rh_baseline *c, rh_operand address, const rh_stacked *value)
     rh_place old = rh_place_in(TEMP_2, TEMP_3);
     rh_move_value(c->m, old, rh_place_at(address));
     rh_hand_over(c, rh_place_at(address), value);
-    rh_release(c->m, c->layout, old, COUNTING, false);
+    rh_emit_release(c->m, c->layout, old, COUNTING, false);
 }
 
 void rh_emit_put_variable(rh_baseline *c)
@@ -78,7 +78,7 @@ void rh_emit_put_variable(rh_baseline *c)
     rh_stacked value = *rh_peek(c, 0);
     bool stays = instruction->pushes && !is_private(c, instruction);
     if (stays && rh_is_owned(&value))
-        rh_retain(c->m, c->layout, rh_place_of_stacked(&value), COUNTING);
+        rh_emit_retain(c->m, c->layout, rh_place_of_stacked(&value), COUNTING);
     rh_replace_at(c, address, &value);
     rh_bind(c->m, done);
     if (stays)
@@ -141,7 +141,7 @@ void rh_emit_frame_value(rh_baseline *c)
         rh_move(c->m, RH_64, rh_reg(TEMP_0), rh_frame_field(layout->frame_callee));
         load_object_or_undefined(c, rh_mem(TEMP_0, layout->function_home_object));
     }
-    rh_retain(c->m, layout, rh_accumulator(), COUNTING);
+    rh_emit_retain(c->m, layout, rh_accumulator(), COUNTING);
     rh_bind(c->m, done);
     rh_push(c, IN_ACCUMULATOR, ANY_TAG);
 }

@@ -38,7 +38,7 @@ enum {
 typedef enum rh_service {
     RH_SERVICE_ATTEND,     /* moves TOP, and renews BUDGET */
     RH_SERVICE_FIND,       /* moves POSITION to one of the units in TEMPORARY */
-    RH_SERVICE_FIND_PAIR,  /* likewise, with the gap in UNIT */
+    RH_SERVICE_FIND_PAIR,  /* moves POSITION to two units, with their gap in UNIT */
     RH_SERVICE_MATCH_TEXT, /* takes slots in TEMPORARY and flags in UNIT; POSITION may become 0 */
     RH_SERVICE_COUNT,
 } rh_service;

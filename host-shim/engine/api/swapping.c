@@ -52,12 +52,7 @@ static void rh_reconsider_unit(rh_unit *unit, int64_t old_hot_budget)
 {
     if (rh_is_model(unit))
         return;
-    unit->baseline_declined = false;
-    for (rh_gate *gate = &unit->call_gate; gate; gate = gate->next) {
-        gate->is_closed = false;
-        if (!gate->code)
-            gate->compilations = 0;
-    }
+    rh_forget_refusals(unit);
     int64_t heat = unit->is_hot ? old_hot_budget : old_hot_budget - unit->until_hot;
     rh_start_heating(unit, max_int64(rh_hot_threshold(unit) - heat, 0));
 }

@@ -37,6 +37,8 @@ struct rh_jit {
     rh_controlled controlled;
     struct rh_sampler *sampler; /* NULL without cpu-prof */
     volatile bool is_compiling; /* for the sampler */
+    bool was_last_spoiled; /* the latest compilation, by an assumption that changed meanwhile */
+    size_t room_for_retry; /* at which units that have lacked room are tried again, or zero */
     bool cannot_run_code;
     bool are_references_weak; /* during a collection of all objects */
     uint32_t invalid_code_count;
@@ -70,6 +72,7 @@ static size_t rh_memory_left(const rh_jit *jit)
     return !limit ? SIZE_MAX : limit > used ? limit - used : 0;
 }
 
+static const char rh_code_limit_is_reached[] = "code-limit is reached";
 static const char rh_memory_limit_is_reached[] = "the memory limit is reached";
 
 /* For what script could tell was missing, such as the frames of a stack trace. */

@@ -74,6 +74,7 @@ struct rh_unit {
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
+    bool has_lacked_room; /* a tier was refused for a limit, and is asked again once there is room */
     /* For a method or an arrow function, whose bytecode has none: that of the closure that got
      * warm. */
     char name[RH_INFERRED_NAME_SIZE];

@@ -85,18 +85,6 @@ static inline bool rh_has_array_species(JSContext *ctx, JSObject *array)
     return species && species == rh_object_or_null(ctx->array_ctor);
 }
 
-/* Such a key is listed before the others, whenever it was added. */
-static force_inline bool rh_may_be_index(JSRuntime *rt, JSAtom name)
-{
-    enum {
-        DIGITS_OF_LARGE_INDEX = 10, /* smaller ones are not kept as text */
-    };
-    if (__JS_AtomIsTaggedInt(name))
-        return true;
-    JSString *text = rt->atom_array[name];
-    return text->len == DIGITS_OF_LARGE_INDEX && is_num(string_get(text, 0));
-}
-
 /* Reads an argument that is an int, or undefined for `usual`, as a position from 0 to `length`.
  * Negative ones count from the end. */
 static force_inline bool rh_read_position(JSValueConst argument, uint32_t length, uint32_t usual,

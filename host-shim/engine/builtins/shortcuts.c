@@ -230,3 +230,20 @@ RH_SHORTCUT(substring, JSString *text)
     return RH_QUIETLY(ctx->rt, rh_part_of_text(ctx, text, (uint32_t)min_int(one, other),
                                                (uint32_t)max_int(one, other)));
 }
+
+RH_SHORTCUT(parse_int, void *receiver)
+{
+    JSValue result;
+    return rh_parse_number(&result, first, second) ? result : JS_EXCEPTION;
+}
+
+/* The global functions convert what is no number. */
+RH_SHORTCUT(global_is_nan, void *receiver)
+{
+    return JS_IsNumber(first) ? js_bool(isnan(rh_number_or_nan(first))) : JS_EXCEPTION;
+}
+
+RH_SHORTCUT(global_is_finite, void *receiver)
+{
+    return JS_IsNumber(first) ? js_bool(isfinite(rh_number_or_nan(first))) : JS_EXCEPTION;
+}

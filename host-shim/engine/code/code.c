@@ -177,10 +177,9 @@ static bool rh_is_within_code_limit(const rh_jit *jit, size_t more)
 static const char *rh_place_code(rh_compilation *compilation, const rh_artifact *artifact,
                                  rh_code *code)
 {
-    static const char no_room[] = "code-limit is reached";
     rh_jit *jit = compilation->unit->jit;
     if (!rh_is_within_code_limit(jit, artifact->code_size))
-        return no_room;
+        return rh_code_limit_is_reached;
     rh_linked_code linked;
     const char *failure =
         rh_link_code(&jit->stubs, artifact, &compilation->scratch, &jit->memory, &linked);
@@ -188,7 +187,7 @@ static const char *rh_place_code(rh_compilation *compilation, const rh_artifact 
         return failure;
     if (!rh_is_within_code_limit(jit, linked.size)) {
         rh_free_code(&jit->memory, linked.address, linked.size);
-        return no_room;
+        return rh_code_limit_is_reached;
     }
     code->address = linked.address;
     code->size = linked.size;

@@ -183,6 +183,21 @@ static const char *rh_run_tier(rh_compilation *compilation, const rh_order *orde
     return rh_install_code(compilation, &request, artifact, code);
 }
 
+static size_t rh_room_for_code(const rh_jit *jit)
+{
+    size_t limit = jit->config->code_limit;
+    size_t left = limit > jit->stats.code_bytes ? limit - jit->stats.code_bytes : 0;
+    return left < rh_memory_left(jit) ? left : rh_memory_left(jit);
+}
+
+/* Asking again only pays once a good part of the code has gone. */
+static void rh_note_lack_of_room(rh_unit *unit)
+{
+    rh_jit *jit = unit->jit;
+    unit->has_lacked_room = true;
+    jit->room_for_retry = rh_room_for_code(jit) + jit->stats.code_bytes / 4 + 1;
+}
+
 /* The order's function must be held. Returns whether there is code, or else says why not. */
 static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code,
                        reheat_error *why)
@@ -208,6 +223,9 @@ static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **co
         failure = rh_memory_limit_is_reached;
     if (failure)
         rh_fail(why, "%s", failure);
+    if (failure == rh_memory_limit_is_reached || failure == rh_code_limit_is_reached)
+        rh_note_lack_of_room(order->unit);
+    jit->was_last_spoiled = compilation.is_spoiled;
     if (!order->listing) {
         if (failure)
             rh_count_refusal(jit, tier, order->unit->bytecode, failure);

@@ -158,9 +158,33 @@ static JSValue JS_ConcatString(JSContext *ctx, JSValue left, JSValue right)
     return sum;
 }
 
+/* The commonest sum, of two short and narrow strings. NULL for any other. */
+static force_inline JSString *rh_join_short(JSRuntime *rt, const JSString *text, const JSString *suffix)
+{
+    uint32_t length = (uint32_t)text->len + suffix->len;
+    if (length >= RH_SHORTEST_BUFFERED || !text->len || !suffix->len || text->is_wide_char ||
+        suffix->is_wide_char || text->kind != JS_STRING_KIND_NORMAL || suffix->kind != JS_STRING_KIND_NORMAL)
+        return NULL;
+    JSString *sum = rh_new_text(rt, length, false);
+    if (unlikely(!sum))
+        return NULL;
+    rh_copy_bytes((uint8_t *)(sum + 1), (const uint8_t *)(text + 1), text->len);
+    rh_copy_bytes((uint8_t *)(sum + 1) + text->len, (const uint8_t *)(suffix + 1), suffix->len);
+    sum->hash = min_uint32(rh_count_appends(text) + 1, RH_APPENDS_BEFORE_BUFFERING);
+    return sum;
+}
+
 static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    sp[-2] = JS_ConcatString(rh_realm_of(slots), sp[-2], sp[-1]);
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSString *text = rh_flat_or_null(sp[-2]);
+    JSString *suffix = rh_flat_or_null(sp[-1]);
+    JSString *sum = text && suffix ? rh_join_short(rt, text, suffix) : NULL;
+    if (sum) {
+        rh_release(rt, rh_string_value(text));
+        rh_release(rt, rh_string_value(suffix));
+    }
+    sp[-2] = sum ? rh_string_value(sum) : JS_ConcatString(rh_realm_of(slots), sp[-2], sp[-1]);
     if (JS_IsException(sp[-2]))
         return rh_fail_at(slots, sp - 2);
     instruction->seen |= RH_SEEN_NOT_INT;

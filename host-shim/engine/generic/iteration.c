@@ -18,7 +18,7 @@ static bool rh_lists_its_keys(JSRuntime *rt, JSShape *shape)
 {
     const JSShapeProperty *entries = get_shape_prop(shape);
     for (int i = 0; i < shape->prop_count; i++) {
-        if (!rh_is_plain_data(&entries[i]) || rh_may_be_number(rt, entries[i].atom) ||
+        if (!rh_is_plain_data(&entries[i]) || rh_may_be_index(rt, entries[i].atom) ||
             rt->atom_array[entries[i].atom]->atom_type != JS_ATOM_TYPE_STRING)
             return false;
     }

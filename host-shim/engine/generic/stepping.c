@@ -48,7 +48,7 @@ static force_inline JSMapRecord *rh_step_to_record(JSRuntime *rt, JSMapIteratorD
     return state->cur_record;
 }
 
-static force_inline JSValue rh_step_string(JSContext *ctx, JSArrayIteratorData *state)
+static no_inline JSValue rh_step_string(JSContext *ctx, JSArrayIteratorData *state)
 {
     JSString *text = JS_IsUndefined(state->obj) ? NULL : JS_VALUE_GET_STRING(state->obj);
     if (!text || state->idx >= text->len)
@@ -75,6 +75,16 @@ static force_inline JSValue rh_step_keys(JSRuntime *rt, const JSObject *iterator
     return js_dup(JS_MKPTR(JS_TAG_STRING, rt->atom_array[entry->atom]));
 }
 
+static no_inline JSValue rh_step_collection(JSRuntime *rt, const JSObject *iterator, const JSObject *next)
+{
+    JSMapIteratorData *state = rh_map_iteration(iterator, next);
+    const JSMapRecord *record = state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE ? rh_step_to_record(rt, state) : NULL;
+    if (!record)
+        return JS_EXCEPTION;
+    bool gives_key = state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
+    return js_dup(gives_key ? record->key : record->value);
+}
+
 static JSValue rh_helper_step(JSValue iterator_value, JSValue next_value, JSContext *ctx)
 {
     const JSObject *iterator = rh_object_or_null(iterator_value);
@@ -85,15 +95,7 @@ static JSValue rh_helper_step(JSValue iterator_value, JSValue next_value, JSCont
         return rh_step_keys(ctx->rt, iterator);
     if (rh_is_string_iteration(iterator, next))
         return rh_step_string(ctx, iterator->u.array_iterator_data);
-    JSMapIteratorData *state = rh_map_iteration(iterator, next);
-    const JSMapRecord *record = state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE
-                                    ? rh_step_to_record(ctx->rt, state)
-                                    : NULL;
-    if (!record)
-        return JS_EXCEPTION;
-    bool gives_key =
-        state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
-    return js_dup(gives_key ? record->key : record->value);
+    return rh_step_collection(ctx->rt, iterator, next);
 }
 
 _Static_assert(offsetof(JSMapRecord, value) == offsetof(JSMapRecord, key) + sizeof(JSValue),

@@ -34,6 +34,18 @@ static inline bool rh_is_transparent(const JSObject *object)
     return !object->is_exotic || object->fast_array || object->class_id < JS_CLASS_MODULE_NS;
 }
 
+/* Such a key is listed before the others, whenever it was added. */
+static force_inline bool rh_may_be_index(JSRuntime *rt, JSAtom name)
+{
+    enum {
+        DIGITS_OF_LARGE_INDEX = 10, /* smaller ones are not kept as text */
+    };
+    if (__JS_AtomIsTaggedInt(name))
+        return true;
+    JSString *text = rt->atom_array[name];
+    return text->len == DIGITS_OF_LARGE_INDEX && is_num(string_get(text, 0));
+}
+
 /* Arrays and typed arrays take some of these for their own. */
 static force_inline bool rh_may_be_number(JSRuntime *rt, JSAtom name)
 {

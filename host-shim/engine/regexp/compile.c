@@ -71,7 +71,7 @@ static const char *rh_place_matcher(rh_jit *jit, rh_scratch *scratch, const rh_a
     if (!rh_is_within_code_limit(jit, size))
         rh_forget_idle_matchers(jit);
     if (!rh_is_within_code_limit(jit, size))
-        return "code-limit is reached";
+        return rh_code_limit_is_reached;
     bool has_pointer = artifact->flags & RH_ARTIFACT_KEEPS_FRAME_POINTER;
     uint8_t *address = rh_reserve_code(&jit->memory, size,
                                        has_pointer ? RH_FRAMES_WITH_POINTER : RH_FRAMES_UNKNOWN);

@@ -226,7 +226,7 @@ static no_inline JSValue rh_call_warm(JSContext *caller, JSValueConst function,
     JSRuntime *rt = caller->rt;
     JSObject *callee = JS_VALUE_GET_OBJ(function);
     JSFunctionBytecode *b = callee->u.func.function_bytecode;
-    /* From C, these two can disagree, which a compiled frame cannot express. */
+    /* From C, the flag and new.target can disagree, which a compiled frame cannot express. */
     bool is_usual =
         flags & JS_CALL_FLAG_CONSTRUCTOR ? JS_IsObject(new_target) : JS_IsUndefined(new_target);
     b->jit.countdown = 0;

@@ -22,7 +22,8 @@ typedef struct rh_interpreter_state {
  * operands and cells are then used up, or else saved as a suspension would save them. */
 static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
 
-/* These two stand inside the interpreter. The first replaces the poll of a branch. */
+/* Replaces the poll at a branch in the interpreter, and jumps to RH_LEAVE_INTERPRETER once the function
+ * is warm. */
 #define RH_POLL_AT_BRANCH(ctx)                                                       \
     __extension__({                                                                  \
         int interrupted = --(ctx)->interrupt_counter <= 0 &&                         \
@@ -32,6 +33,7 @@ static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
         interrupted;                                                                 \
     })
 
+/* Stands at the end of the interpreter, and ends its activation if the JIT takes that over. */
 #define RH_LEAVE_INTERPRETER                                                                     \
     rh_is_warm : {                                                                               \
         JSValue result;                                                                          \

@@ -35,7 +35,7 @@ static bool rh_is_stressed(const rh_jit *jit, unsigned mode)
     return jit->config->stress & mode;
 }
 
-/* A threshold that the user has set is kept to the letter. */
+/* Only the tier's own threshold adapts to the program. Any other is kept as it is. */
 static bool rh_has_default_threshold(const rh_jit *jit, rh_tier_role role)
 {
     const rh_loaded_tier *tier = rh_first_tier(&jit->tiers, role);
@@ -165,6 +165,32 @@ static void rh_cool_down(rh_unit *unit)
     int doublings = min_int(max_int((int)most - FREE_COMPILATIONS, 0) / 2, MOST_DOUBLINGS);
     int64_t budget = rh_hot_threshold(unit) / 4;
     rh_start_heating(unit, rh_can_be_optimized(unit) ? budget << doublings : budget);
+}
+
+static void rh_forget_refusals(rh_unit *unit)
+{
+    unit->baseline_declined = false;
+    unit->has_lacked_room = false;
+    for (rh_gate *gate = &unit->call_gate; gate; gate = gate->next) {
+        gate->is_closed = false;
+        if (!gate->code)
+            gate->compilations = 0;
+    }
+}
+
+static void rh_retry_if_there_is_room(rh_jit *jit)
+{
+    if (!jit->room_for_retry || rh_room_for_code(jit) < jit->room_for_retry)
+        return;
+    jit->room_for_retry = 0;
+    struct list_head *link;
+    list_for_each (link, &jit->units) {
+        rh_unit *unit = list_entry(link, rh_unit, link);
+        if (unit->has_lacked_room) {
+            rh_forget_refusals(unit);
+            rh_cool_down(unit);
+        }
+    }
 }
 
 /* For code that named what has been collected. Its guesses were right for as long as they mattered,
@@ -328,7 +354,11 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
         rh_sweep_invalid_code(unit);
     gate->compilations++;
     gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
-    gate->is_closed = !gate->code;
+    bool is_worth_retrying = !gate->code && unit->jit->was_last_spoiled && rh_hot_threshold(unit) > 0;
+    unit->jit->was_last_spoiled = false;
+    gate->is_closed = !gate->code && !is_worth_retrying;
+    if (is_worth_retrying)
+        rh_cool_down(unit);
     if (gate->code && gate->code->size > RH_CHEAP_CODE_SIZE)
         unit->jit->costly_code_bytes += gate->code->size - RH_CHEAP_CODE_SIZE;
     if (order.flags & RH_REQUEST_PROVISIONAL)

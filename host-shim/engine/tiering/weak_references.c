@@ -110,6 +110,7 @@ static void rh_weaken_references(JSRuntime *rt)
     rh_forget_transitions(jit);
     rh_drop_spare_scratch();
     rh_sweep_code(jit);
+    rh_retry_if_there_is_room(jit);
     rh_mark_running_code(jit, true);
     rh_visit_units(jit, RH_WEAKEN);
     jit->are_references_weak = true;

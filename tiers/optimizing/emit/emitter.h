@@ -175,7 +175,7 @@ void rh_vacate(rh_emitter *e, rh_register reg);
 void rh_save(rh_emitter *e, rh_register reg);
 /* A register that is free, or is made so, and is then pinned. */
 rh_register rh_claim(rh_emitter *e, rh_register_set among);
-/* Where something is now. These two change nothing. */
+/* Where a half or a value is now. Asking emits nothing and pins nothing. */
 rh_operand rh_locate(rh_emitter *e, rh_half half);
 rh_place rh_locate_value(rh_emitter *e, rh_ref ref);
 /* The rest pin what they return until the node is done. */
@@ -208,7 +208,7 @@ typedef struct rh_detour {
     rh_label after;
 } rh_detour;
 
-/* Code between these two is out of line, and is reached only through the label. */
+/* Code between the beginning and the end of a detour is out of line, and is reached only through the label. */
 rh_detour rh_begin_detour(rh_emitter *e, rh_label label);
 void rh_end_detour(rh_emitter *e, rh_detour detour);
 /* Records the present node's exit with values where they are now, and stores its position. */

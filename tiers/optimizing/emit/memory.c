@@ -127,7 +127,7 @@ void rh_emit_count(rh_emitter *e)
         return;
     value.payload = rh_reg(rh_use_register(e, input));
     if (e->node->op == RH_IR_retain) {
-        rh_retain(e->m, e->layout, value, RH_NO_REGISTER);
+        rh_emit_retain(e->m, e->layout, value, RH_NO_REGISTER);
         return;
     }
     rh_label done = rh_new_label(e->m);

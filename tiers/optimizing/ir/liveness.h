@@ -52,7 +52,7 @@ void rh_add_uses(rh_live_set *set, const rh_node *node);
  * bearing on reference counts. */
 rh_liveness rh_compute_liveness(rh_graph *graph, bool only_counted);
 
-/* These two leave their answer in liveness->set. */
+/* Each fills liveness->set with what is live at one end of the block. */
 void rh_start_at_top(rh_liveness *liveness, rh_block_id block);
 void rh_start_at_bottom(rh_liveness *liveness, rh_block_id block);
 

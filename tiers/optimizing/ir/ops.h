@@ -9,7 +9,7 @@
 typedef enum rh_representation {
     RH_VOID,
     RH_INT,     /* 32 bits, zero-extended in a register */
-    RH_BOOL,    /* likewise, 0 or 1 */
+    RH_BOOL,    /* an int that is 0 or 1 */
     RH_FLOAT,   /* a double */
     RH_POINTER, /* to an object, a flat string or a cell, as the node's types say */
     RH_VALUE,   /* a payload and a tag */

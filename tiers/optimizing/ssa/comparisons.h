@@ -8,7 +8,7 @@ rh_ref rh_emit_test(rh_builder *b, rh_op op, int64_t imm, int32_t aux, const rh_
                     uint32_t count);
 rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right);
 rh_ref rh_has_type(rh_builder *b, rh_ref value, uint32_t types);
-/* The same, but an object that pretends to be undefined may count as having the types. */
+/* As rh_has_type, but an object that pretends to be undefined may count as having the types. */
 rh_ref rh_test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects);
 rh_ref rh_not(rh_builder *b, rh_ref condition);
 rh_ref rh_truth(rh_builder *b, rh_ref value);

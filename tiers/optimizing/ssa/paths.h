@@ -17,7 +17,7 @@ void rh_merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t coun
 /* For joins that bring one value. Gives zero if nothing arrived. */
 void rh_yield(rh_builder *b, rh_merge_point *join, rh_ref value);
 rh_ref rh_collect(rh_builder *b, rh_merge_point *join);
-/* The same, when only so many of the present instruction's operands are still needed. */
+/* As rh_collect, when only so many of the present instruction's operands are still needed. */
 rh_ref rh_collect_keeping(rh_builder *b, rh_merge_point *join, uint32_t operand_count);
 void rh_jump_to_block(rh_builder *b, rh_block_id target);
 void rh_finish_order(rh_builder *b);
