@@ -12,6 +12,8 @@ function makeChunk(first) {
 
 const chunks = Array.from({ length: chunkCount }, (_, i) => makeChunk(i * CHUNK));
 
+// Without this, an optimizer need not make the garbage at all.
+const recent = new Array(64).fill(null);
 const start = performance.now();
 let longestPause = 0;
 let checksum = 0;
@@ -19,6 +21,7 @@ for (let round = 0, last = start; round < 4 * chunkCount; round++) {
     for (let i = 0; i < CHUNK / 2; i++) {
         const parent = { child: {}, id: i };
         parent.child = { parent };
+        recent[i % recent.length] = parent;
         checksum += parent.id;
     }
     if (round % 8 === 0) {

@@ -50,6 +50,7 @@ typedef struct rh_generations {
     size_t full_at;          /* the size of heap at which all objects are searched */
     size_t recent_size;      /* the most that such a search has left, fading with each one */
     size_t young_size;       /* by how much the heap grows between two collections */
+    size_t old_size;         /* of the heap when the marker was placed */
     unsigned fruitless_count;
     unsigned stress_count;
     struct list_head simple_garbage; /* see heap/cycles.c; all zero until the first collection */

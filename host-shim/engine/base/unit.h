@@ -71,6 +71,7 @@ struct rh_unit {
     uint64_t work;     /* budget spent, up to the present grant */
     uint64_t work_at_last_entry;
     uint32_t entry_compilations; /* for gates other than the call entry */
+    uint32_t last_blame; /* the runtime's count when a guess in this function was last found wrong */
     int32_t granted;
     bool baseline_declined;
     bool is_hot;

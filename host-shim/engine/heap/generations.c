@@ -2,7 +2,8 @@
  *
  * All are searched when what has survived has doubled, or in a large heap grown by half. In
  * between, those made since the last collection are searched alone, for as long as that finds
- * enough. A marker in the list of objects stands before them. It looks like a closure's cell, which
+ * enough. If many survive, they stay young and the next search waits longer, which catches what lives
+ * just a little longer than the nursery lasts. A marker in the list of objects stands before them. It looks like a closure's cell, which
  * the engine's other walks pass over. */
 
 enum {
@@ -11,6 +12,8 @@ enum {
     /* The young objects should still be in the processor's cache when they are searched. */
     RH_SMALLEST_NURSERY = 1 << 19,
     RH_LARGEST_NURSERY = 2 << 20,
+    RH_MOST_KEPT_YOUNG = 4 << 20,
+    RH_STEP_PER_SURVIVOR = 3,
     RH_MOST_FRUITLESS_COLLECTIONS = 2,
 };
 
@@ -54,7 +57,6 @@ static void rh_collect_young(JSRuntime *rt)
     rh_generations *state = &rt->jit.generations;
     size_t before = rt->malloc_state.malloc_size;
     rh_find_garbage_after(rt, &state->marker);
-    rh_remove_marker(rt);
     gc_free_cycles(rt);
     bool is_fruitless = rt->malloc_state.malloc_size + state->young_size / 4 > before;
     state->fruitless_count = is_fruitless ? state->fruitless_count + 1 : 0;
@@ -63,6 +65,8 @@ static void rh_collect_young(JSRuntime *rt)
 static void rh_start_nursery(JSRuntime *rt)
 {
     struct list_head *marker = &rt->jit.generations.marker;
+    rh_remove_marker(rt);
+    rt->jit.generations.old_size = rt->malloc_state.malloc_size;
     if (rt->in_free)
         return;
     JS_GC_TYPE(marker) = JS_GC_OBJ_TYPE_VAR_REF;
@@ -114,8 +118,14 @@ static size_t rh_collect_cycles(JSRuntime *rt)
     size_t size = heap->malloc_size;
     if (heap->malloc_limit)
         return size + rh_step_towards_limit(size, heap->malloc_limit);
-    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS)
+    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS) {
+        rh_remove_marker(rt);
         return state->full_at;
+    }
+    size_t survived = state->marker.next && size > state->old_size ? size - state->old_size : 0;
+    size_t later = size + RH_STEP_PER_SURVIVOR * survived;
+    if (survived > state->young_size / 2 && survived <= RH_MOST_KEPT_YOUNG && later < state->full_at)
+        return later;
     rh_start_nursery(rt);
     return size + state->young_size;
 }

@@ -359,6 +359,8 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
     gate->is_closed = !gate->code && !is_worth_retrying;
     if (is_worth_retrying)
         rh_cool_down(unit);
+    if (gate->code)
+        gate->code->blames_before = unit->jit->blame_count;
     if (gate->code && gate->code->size > RH_CHEAP_CODE_SIZE)
         unit->jit->costly_code_bytes += gate->code->size - RH_CHEAP_CODE_SIZE;
     if (order.flags & RH_REQUEST_PROVISIONAL)
@@ -366,10 +368,22 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
     rh_update_entry(unit);
 }
 
+/* A long function that is hot only for its loops would not repay code for all the rest. */
+static bool rh_earn_call_entry(rh_unit *unit)
+{
+    enum {
+        LONG_FUNCTION = 4096,
+        INSTRUCTIONS_PER_CALL = 256,
+    };
+    uint32_t size = unit->function.instruction_count;
+    return size < LONG_FUNCTION || !rh_has_default_threshold(unit->jit, RH_ROLE_OPTIMIZING) ||
+           unit->call_gate.visits++ >= size / INSTRUCTIONS_PER_CALL;
+}
+
 /* The code for a new call, or NULL for the driver. */
 static rh_code *rh_code_for_call(rh_unit *unit, JSObject *closure)
 {
-    if (unit->is_hot)
+    if (unit->is_hot && rh_earn_call_entry(unit))
         rh_optimize_at(unit, &unit->call_gate, closure, NULL);
     rh_code *code = unit->call_gate.code ? unit->call_gate.code : unit->baseline;
     return code && code->call_entry != RH_NO_ENTRY ? code : NULL;
@@ -528,7 +542,13 @@ static void rh_judge_exit(rh_code *code, const rh_exit *exit)
                              : 2u << min_uint32(gate->compilations, MOST_DOUBLINGS);
     if (code->exits_taken++ < tolerated)
         return;
-    rh_blame(&code->units[exit->origin_function]->function.instructions[exit->origin_instruction]);
+    rh_unit *origin = code->units[exit->origin_function];
+    rh_instruction *instruction = &origin->function.instructions[exit->origin_instruction];
+    /* Code that was made before the function's last wrong guess may have made that very one. */
+    if (code->blames_before >= origin->last_blame || !(instruction->seen & RH_SEEN_FAILED)) {
+        rh_blame(instruction);
+        origin->last_blame = ++unit->jit->blame_count;
+    }
     rh_invalidate_code(code);
     rh_cool_down(unit);
 }
