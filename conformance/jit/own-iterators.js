@@ -39,7 +39,8 @@ function fail() {
 }
 
 const noting = (counter, name, value) => () => ((counter.log += name), value);
-const accessors = (done, value) => Object.defineProperties({}, { done: { get: done }, value: { get: value } });
+const accessors = (done, value) =>
+    Object.defineProperties({}, { done: { get: done }, value: { get: value } });
 
 const oddResults = {
     throws: "throw",
