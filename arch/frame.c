@@ -40,7 +40,7 @@ void rh_emit_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_regi
 }
 
 void rh_emit_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
-                bool keep_floats)
+                     bool keep_floats)
 {
     rh_label done = rh_new_near_label(m);
     if (reach_count(m, &value, temporary, done)) {

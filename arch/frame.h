@@ -43,7 +43,7 @@ void rh_move_value(rh_masm *m, rh_place to, rh_place from);
 /* Retaining and releasing clobber `temporary` unless the payload is in a register. */
 void rh_emit_retain(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary);
 void rh_emit_release(rh_masm *m, const rh_layout *layout, rh_place value, rh_register temporary,
-                bool keep_floats);
+                     bool keep_floats);
 
 /* For a function's code, in place of rh_masm_start and rh_masm_finish. They keep a frame pointer if
  * the request asks for one. The artifact must have its entries and flags by then. */

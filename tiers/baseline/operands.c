@@ -83,7 +83,8 @@ void rh_hand_over(rh_baseline *c, rh_place to, const rh_stacked *operand)
     }
     rh_move_value(c->m, to, from);
     if (!rh_is_owned(operand))
-        rh_emit_retain(c->m, c->layout, goes_to_memory || operand->tag != ANY_TAG ? from : to, COUNTING);
+        rh_emit_retain(c->m, c->layout, goes_to_memory || operand->tag != ANY_TAG ? from : to,
+                       COUNTING);
 }
 
 void rh_store_operand(rh_baseline *c, uint32_t position)

@@ -44,7 +44,8 @@ rh_set rh_union(rh_arena *arena, const rh_set *a, const rh_set *b);
 /* Lists the members that are single units, or returns more than RH_MOST_SOUGHT_UNITS. */
 unsigned rh_list_units(const rh_set *set, uint16_t units[RH_MOST_SOUGHT_UNITS]);
 
-/* A union and an intersection that allocate nothing, and so may leave too many wide characters in. */
+/* A union and an intersection that allocate nothing, and so may leave too many wide characters in.
+ */
 void rh_widen(rh_set *set, const rh_set *by, uint32_t subject);
 void rh_restrict(rh_set *set, const rh_set *to);
 

@@ -27,7 +27,7 @@ typedef struct rh_code {
     uint32_t request_flags;
     uint32_t exits_taken;
     uint32_t blames_before; /* the runtime's count of wrong guesses when it was made */
-    uint16_t serial; /* the upper bits of its positions; unique among its unit's code */
+    uint16_t serial;        /* the upper bits of its positions; unique among its unit's code */
     bool gathers_feedback;
     bool is_valid;
     bool is_running; /* only meaningful during a collection or a sweep */

@@ -38,7 +38,7 @@ struct rh_jit {
     struct rh_sampler *sampler; /* NULL without cpu-prof */
     volatile bool is_compiling; /* for the sampler */
     bool was_last_spoiled; /* the latest compilation, by an assumption that changed meanwhile */
-    uint32_t blame_count; /* how many guesses have been found wrong */
+    uint32_t blame_count;  /* how many guesses have been found wrong */
     size_t room_for_retry; /* at which units that have lacked room are tried again, or zero */
     bool cannot_run_code;
     bool are_references_weak; /* during a collection of all objects */

@@ -71,11 +71,13 @@ struct rh_unit {
     uint64_t work;     /* budget spent, up to the present grant */
     uint64_t work_at_last_entry;
     uint32_t entry_compilations; /* for gates other than the call entry */
-    uint32_t last_blame; /* the runtime's count when a guess in this function was last found wrong */
+    uint32_t
+        last_blame; /* the runtime's count when a guess in this function was last found wrong */
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
-    bool has_lacked_room; /* a tier was refused for a limit, and is asked again once there is room */
+    bool
+        has_lacked_room; /* a tier was refused for a limit, and is asked again once there is room */
     /* For a method or an arrow function, whose bytecode has none: that of the closure that got
      * warm. */
     char name[RH_INFERRED_NAME_SIZE];

@@ -159,11 +159,13 @@ static JSValue JS_ConcatString(JSContext *ctx, JSValue left, JSValue right)
 }
 
 /* The commonest sum, of two short and narrow strings. NULL for any other. */
-static force_inline JSString *rh_join_short(JSRuntime *rt, const JSString *text, const JSString *suffix)
+static force_inline JSString *rh_join_short(JSRuntime *rt, const JSString *text,
+                                            const JSString *suffix)
 {
     uint32_t length = (uint32_t)text->len + suffix->len;
     if (length >= RH_SHORTEST_BUFFERED || !text->len || !suffix->len || text->is_wide_char ||
-        suffix->is_wide_char || text->kind != JS_STRING_KIND_NORMAL || suffix->kind != JS_STRING_KIND_NORMAL)
+        suffix->is_wide_char || text->kind != JS_STRING_KIND_NORMAL ||
+        suffix->kind != JS_STRING_KIND_NORMAL)
         return NULL;
     JSString *sum = rh_new_text(rt, length, false);
     if (unlikely(!sum))

@@ -75,13 +75,17 @@ static force_inline JSValue rh_step_keys(JSRuntime *rt, const JSObject *iterator
     return js_dup(JS_MKPTR(JS_TAG_STRING, rt->atom_array[entry->atom]));
 }
 
-static no_inline JSValue rh_step_collection(JSRuntime *rt, const JSObject *iterator, const JSObject *next)
+static no_inline JSValue rh_step_collection(JSRuntime *rt, const JSObject *iterator,
+                                            const JSObject *next)
 {
     JSMapIteratorData *state = rh_map_iteration(iterator, next);
-    const JSMapRecord *record = state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE ? rh_step_to_record(rt, state) : NULL;
+    const JSMapRecord *record = state && state->kind != JS_ITERATOR_KIND_KEY_AND_VALUE
+                                    ? rh_step_to_record(rt, state)
+                                    : NULL;
     if (!record)
         return JS_EXCEPTION;
-    bool gives_key = state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
+    bool gives_key =
+        state->kind == JS_ITERATOR_KIND_KEY || iterator->class_id == JS_CLASS_SET_ITERATOR;
     return js_dup(gives_key ? record->key : record->value);
 }
 

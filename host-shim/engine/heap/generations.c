@@ -2,9 +2,9 @@
  *
  * All are searched when what has survived has doubled, or in a large heap grown by half. In
  * between, those made since the last collection are searched alone, for as long as that finds
- * enough. If many survive, they stay young and the next search waits longer, which catches what lives
- * just a little longer than the nursery lasts. A marker in the list of objects stands before them. It looks like a closure's cell, which
- * the engine's other walks pass over. */
+ * enough. If many survive, they stay young and the next search waits longer, which catches what
+ * lives just a little longer than the nursery lasts. A marker in the list of objects stands before
+ * them. It looks like a closure's cell, which the engine's other walks pass over. */
 
 enum {
     RH_LEAST_GROWTH = 1 << 20,
@@ -124,7 +124,8 @@ static size_t rh_collect_cycles(JSRuntime *rt)
     }
     size_t survived = state->marker.next && size > state->old_size ? size - state->old_size : 0;
     size_t later = size + RH_STEP_PER_SURVIVOR * survived;
-    if (survived > state->young_size / 2 && survived <= RH_MOST_KEPT_YOUNG && later < state->full_at)
+    if (survived > state->young_size / 2 && survived <= RH_MOST_KEPT_YOUNG &&
+        later < state->full_at)
         return later;
     rh_start_nursery(rt);
     return size + state->young_size;

@@ -110,7 +110,8 @@ static force_inline JSObject *rh_quiet_regexp(JSValueConst value)
     return is_quiet ? object : NULL;
 }
 
-/* The object, if it is a quiet regular expression that also inherits every other property from unpatched builtins. */
+/* The object, if it is a quiet regular expression that also inherits every other property from
+ * unpatched builtins. */
 static force_inline JSObject *rh_plain_regexp(JSContext *ctx, JSValueConst value)
 {
     const rh_regexp_fields *fields = &ctx->rt->jit.regexps;

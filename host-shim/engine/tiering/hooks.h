@@ -22,8 +22,8 @@ typedef struct rh_interpreter_state {
  * operands and cells are then used up, or else saved as a suspension would save them. */
 static bool rh_take_over(const rh_interpreter_state *state, JSValue *result);
 
-/* Replaces the poll at a branch in the interpreter, and jumps to RH_LEAVE_INTERPRETER once the function
- * is warm. */
+/* Replaces the poll at a branch in the interpreter, and jumps to RH_LEAVE_INTERPRETER once the
+ * function is warm. */
 #define RH_POLL_AT_BRANCH(ctx)                                                       \
     __extension__({                                                                  \
         int interrupted = --(ctx)->interrupt_counter <= 0 &&                         \

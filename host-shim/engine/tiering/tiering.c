@@ -354,7 +354,8 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
         rh_sweep_invalid_code(unit);
     gate->compilations++;
     gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
-    bool is_worth_retrying = !gate->code && unit->jit->was_last_spoiled && rh_hot_threshold(unit) > 0;
+    bool is_worth_retrying =
+        !gate->code && unit->jit->was_last_spoiled && rh_hot_threshold(unit) > 0;
     unit->jit->was_last_spoiled = false;
     gate->is_closed = !gate->code && !is_worth_retrying;
     if (is_worth_retrying)
@@ -376,8 +377,12 @@ static bool rh_earn_call_entry(rh_unit *unit)
         INSTRUCTIONS_PER_CALL = 256,
     };
     uint32_t size = unit->function.instruction_count;
-    return size < LONG_FUNCTION || !rh_has_default_threshold(unit->jit, RH_ROLE_OPTIMIZING) ||
-           unit->call_gate.visits++ >= size / INSTRUCTIONS_PER_CALL;
+    if (size < LONG_FUNCTION || !rh_has_default_threshold(unit->jit, RH_ROLE_OPTIMIZING) ||
+        unit->call_gate.is_closed || unit->call_gate.visits >= size / INSTRUCTIONS_PER_CALL)
+        return true;
+    unit->call_gate.visits++;
+    rh_start_heating(unit, (int64_t)4 * RH_CALL_COST);
+    return false;
 }
 
 /* The code for a new call, or NULL for the driver. */

@@ -208,7 +208,8 @@ typedef struct rh_detour {
     rh_label after;
 } rh_detour;
 
-/* Code between the beginning and the end of a detour is out of line, and is reached only through the label. */
+/* Code between the beginning and the end of a detour is out of line, and is reached only through
+ * the label. */
 rh_detour rh_begin_detour(rh_emitter *e, rh_label label);
 void rh_end_detour(rh_emitter *e, rh_detour detour);
 /* Records the present node's exit with values where they are now, and stores its position. */
