@@ -275,7 +275,7 @@ static no_inline JSValue rh_invoke_holding_many(JSContext *caller, const void *e
 static force_inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunctionBytecode *b,
                                              rh_invocation *call)
 {
-    JSValue held[3];
+    JSValue held[2];
     uint32_t count = rh_count_reachable(b, call->argc);
     if (unlikely(count > countof(held) || js_check_stack_overflow(caller->rt, 0)))
         return rh_invoke_holding_many(caller, b->jit.entry, call, count);
