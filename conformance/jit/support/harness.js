@@ -101,6 +101,16 @@ function assertAllocatesNothing(fn, subject) {
     }
 }
 
+function assertCallsNothing(fn, subject) {
+    if (isOptimizerUndisturbed) {
+        assertEqual(jit.ir(fn).match(/= (generic|call) .*/g), null, `what ${subject} calls`);
+    }
+}
+
+function assertIrHas(fn, pattern, subject) {
+    assert(!isOptimizerUndisturbed || pattern.test(jit.ir(fn)), `${subject} has ${pattern}`);
+}
+
 // A function with the same text, and no feedback or code yet. It sees only globals.
 function copyOf(fn) {
     return (0, eval)(`(${fn})`);

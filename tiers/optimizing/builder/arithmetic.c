@@ -61,6 +61,17 @@ static rh_ref on_bits(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right
                               rh_seen_types(b, RH_TYPE_BIT(INT)) == RH_TYPES_ANY);
 }
 
+/* A number is left as it is, since truncating it would lose a fraction, an overflow or minus zero.
+ */
+static rh_ref count_boolean(rh_builder *b, rh_ref value)
+{
+    const uint32_t small = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL);
+    value = rh_best(b, value);
+    if (!(rh_types(b, value) & RH_TYPE_BIT(BOOL)))
+        return value;
+    return rh_to_int32(b, rh_expect(b, value, small), small);
+}
+
 rh_ref rh_try_binary(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right)
 {
     uint32_t feedback = rh_seen_types(b, RH_TYPE_BIT(INT));
@@ -70,10 +81,8 @@ rh_ref rh_try_binary(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right)
     const uint32_t small = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL);
     if (opcode < RH_OP_AND && (seen & RH_TYPE_BIT(BOOL)) && !(seen & ~small) &&
         !rh_is_provisional(b) && (rh_types(b, left) & small) && (rh_types(b, right) & small)) {
-        rh_expect(b, left, small);
-        rh_expect(b, right, small);
-        left = rh_to_int32(b, left, small);
-        right = rh_to_int32(b, right, small);
+        left = count_boolean(b, left);
+        right = count_boolean(b, right);
         seen = RH_TYPE_BIT(INT);
     }
     if ((seen & ~usable) || !(rh_types(b, left) & usable) || !(rh_types(b, right) & usable) ||
@@ -147,6 +156,10 @@ static rh_ref try_unary(rh_builder *b, rh_ref value)
     case RH_OP_BIT_NOT:
         return rh_try_binary(b, RH_OP_XOR, value, rh_int(b, -1));
     case RH_OP_INCREMENT:
+        /* The postfix form leaves its operand as a result, which has to be a number already. */
+        if (instruction->pushes == 2 &&
+            (rh_seen_types(b, RH_TYPE_BIT(INT)) & rh_types(b, value) & RH_TYPE_BIT(BOOL)))
+            return 0;
         return rh_try_binary(b, RH_OP_ADD, value, rh_int(b, instruction->b));
     case RH_OP_NEGATE:
         return try_negate(b, value);
