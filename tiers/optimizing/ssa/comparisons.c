@@ -90,6 +90,12 @@ rh_ref rh_truth(rh_builder *b, rh_ref value)
         return rh_compare(b, RH_NOT_EQUAL, value, rh_int(b, 0));
     if (rh_is_only(b, value, RH_TYPES_NULLISH) || node.op == RH_IR_virtual)
         return rh_bool(b, node.op == RH_IR_virtual);
+    /* Each class with fields tests its initializer so. The host discards all code when it makes an
+     * object falsy that the code holds. */
+    const uint8_t *object = (const uint8_t *)rh_known_object(b, value);
+    if (object &&
+        b->host->assume_alive(b->compilation, (rh_value){{.bits = (uint64_t)node.imm}, node.aux}))
+        return rh_bool(b, !(object[b->layout->object_falsy] & b->layout->object_falsy_mask));
     if (node.representation == RH_FLOAT) {
         rh_ref size = rh_float_function_of(b, RH_FLOAT_ABS, value, RH_TYPE_BIT(FLOAT));
         return rh_emit_test(b, RH_IR_float_compare, 0, RH_GREATER, RH_REFS(size, rh_float(b, 0)));
