@@ -1,5 +1,5 @@
-/* Wherever memory runs out among coroutines and promises, nothing leaks, and they work afterwards.
- */
+/* Wherever memory runs out among coroutines, promises and the fast paths of classes and builtins,
+ * nothing leaks, and they work afterwards. */
 #include "conformance/limits/support/embedding.h"
 
 enum {
@@ -42,17 +42,18 @@ static void test_each_request(embedding *engine, JSValueConst start)
     }
 }
 
-static void test_with(const char *tiers, const char *option)
+static void test_with(const char *tiers, const char *option, const char *script,
+                      const char *expected)
 {
     embedding *engine = open_embedding(tiers, option);
-    run_script(engine->ctx, "coroutines.js");
+    run_script(engine->ctx, script);
     JSValue start = evaluate(engine->ctx, "start");
     for (int i = 0; i < WARMING_RUNS; i++)
         run(engine, start);
     test_each_request(engine, start);
     test_each_limit(engine, start);
     run(engine, start);
-    expect_text(engine->ctx, "finished", "1,3,4,5");
+    expect_text(engine->ctx, "finished", expected);
     JS_FreeValue(engine->ctx, start);
     close_embedding(engine);
 }
@@ -60,7 +61,11 @@ static void test_with(const char *tiers, const char *option)
 int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
-    test_with(tiers, NULL);
-    test_with(tiers, "stress=eager");
+    static const char *const options[] = {NULL, "stress=eager"};
+    for (size_t i = 0; i < sizeof(options) / sizeof(*options); i++) {
+        test_with(tiers, options[i], "coroutines.js", "1,3,4,5");
+        test_with(tiers, options[i], "members-and-builtins.js",
+                  "3,a,b,c,me,1,2,1,1,4,4,bound method,0,3,4");
+    }
     return 0;
 }
