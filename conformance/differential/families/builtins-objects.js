@@ -1,5 +1,5 @@
-// The subjects and uses of three topics of builtins.js: plain objects, instances of classes, and
-// functions.
+// The subjects and uses of four topics of builtins.js: plain objects, instances with private
+// members, instances that use `super`, and functions.
 
 import { oneOf, subjects, words } from "../grammar/rule.js";
 
@@ -70,6 +70,9 @@ export const objectBuiltins = {
     'Object.defineProperty(it, "#{recordKey}", { value: round, enumerable: true })',
     'Object.getOwnPropertyDescriptor(it, "#{recordKey}")',
     '[Object.hasOwn(it, "#{recordKey}"), it.hasOwnProperty("a"), "#{recordKey}" in it]',
+    "[Array.isArray(it), Object.is(it, #{odd}), Object.getPrototypeOf(it) === Object.prototype]",
+    "[Object.hasOwn(it, #{position}), Reflect.getPrototypeOf(it) === null]",
+    "((made) => [made.a.name, made.added.name, made])({ ...it, a() {}, added: () => 1 })",
     '["a", "b", "c", "added", 0].map((key) => it[key])',
     "[it.a, it.b, it.added]",
     '(it["abc"[round % 3]] = round)',
@@ -135,6 +138,63 @@ export const objectBuiltins = {
     "[it instanceof #{Secretive}, it instanceof Object, it instanceof Array]",
     "it instanceof #{Secretive}.bind(null)",
     "({ ...it })",
+  ),
+
+  heirSubject: subjects("usualHeir", "otherHeir", RECORD_CHANGES),
+  Heir: {
+    pool: 1,
+    rules: [
+      {
+        text: "@Heir",
+        declares: `class @Root {
+            constructor(a, b) { this.a = a; this.b = b ?? arguments.length; }
+            sum(more) { return this.a + more; }
+            get both() { return [this.a, this.b]; }
+            static make(a) { return new this(a); }
+          }
+          class @Parent extends @Root {}
+          class @Heir extends @Parent {
+            c = super.sum?.(1);
+            sum(more) { return super.sum(more) + 1; }
+            get both() { return [super.both, super.added]; }
+            put(value) { return [(super.added = value), super.added, this.added]; }
+            static make(a) { return super.make(a); }
+          }`,
+        disturbances: [
+          'wrap(@Root.prototype, "sum");',
+          "@Parent.prototype.sum = (more) => more;",
+          'watch(@Parent.prototype, "both");',
+          'watch(@Root.prototype, "added");',
+          "@Root.prototype.added = #{odd};",
+          "delete @Root.prototype.both;",
+          'wrap(@Root, "make");',
+          "Object.setPrototypeOf(@Heir.prototype, #{otherParent});",
+          "Object.setPrototypeOf(@Parent.prototype, spy(@Root.prototype));",
+          "Object.setPrototypeOf(@Parent, #{otherFunction});",
+          "Object.setPrototypeOf(@Heir, @Root);",
+        ],
+      },
+    ],
+  },
+  otherParent: oneOf("null", "{ sum: Math.abs, both: 1 }", "Map.prototype", "spy({})"),
+  usualHeir: oneOf("new #{Heir}(calls & 7, 2)", "#{Heir}.make(calls & 7)"),
+  otherHeir: oneOf(
+    "new #{Heir}()",
+    "new #{Heir}(#{odd}, 1, 2)",
+    "new (class extends #{Heir} {})(0.5)",
+    "Object.#{lock}(new #{Heir}(1))",
+    "Object.create(new #{Heir}(1))",
+    "spy(new #{Heir}(1))",
+    "#{otherRecord}",
+  ),
+  heirChange: oneOf("#{recordChange}"),
+  heirUse: oneOf(
+    { text: "it.sum(#{position})", staple: true },
+    { text: "it.both", staple: true },
+    "it.put(round)",
+    "#{Heir}.prototype.sum.call(it, round)",
+    "new #{Heir}(#{position}, it).sum(round)",
+    "Reflect.construct(#{Heir}, [round], List).length",
   ),
 
   functionSubject: subjects("usualFunction", "otherFunction", [

@@ -157,6 +157,10 @@ export const valueBuiltins = {
     { text: "#{numberParser}(#{numberText})", weight: 2 },
     "[+(#{numberText}), parseInt(it, #{position})]",
     "[Number.isInteger(it), Number.isSafeInteger(it), isNaN(it), isFinite(it)]",
+    "[Number.isNaN(it), Number.isFinite(it), Object.is(it, #{edgeNumber})]",
+    "[it % 0.7, (round + 0.1) % it, it % #{edgeNumber}]",
+    "[(it > 3) + (round > 3), (it < 9) * -round, round - !it, !it / (round > 1)]",
+    "((flag) => [flag + (it + it), it / 2 - flag, flag++, flag])(round > 3)",
     "[it < -3n, it == -5n, -(2n ** 40n) >= it]",
   ),
 
@@ -170,7 +174,8 @@ export const valueBuiltins = {
   bigChange: NO_CHANGE,
   edgeBig: words(
     "0n 1n (-1n) 2147483648n (-2147483648n) 4294967295n (2n**63n) (2n**63n-1n) (-(2n**63n)) " +
-      "(2n**64n) (2n**64n-1n) (-(2n**64n)) 6364136223846793005n (3n**90n)",
+      "(2n**64n) (2n**64n-1n) (-(2n**64n)) 6364136223846793005n (3n**90n) " +
+      "(2n**192n-1n) (-(2n**255n)) (7n**300n)",
   ),
   bigOperator: words("+ - * * / % & | ^"),
   bigWidth: words("64 64 64 32 63 65 1 0 128"),

@@ -84,6 +84,7 @@ export const builtins = {
       'preserve(Object.prototype, "inherited");\nObject.prototype.inherited = 1;',
     ]),
     topic("instance", 1.5, ['watch(Object.prototype, "#{recordKey}");']),
+    topic("heir", 1.5, ['watch(Object.prototype, "#{recordKey}");']),
     topic("function", 1.5, [...ELEMENT_PATCHES, 'wrap(getPrototypeOf([].values()), "next");']),
     topic("array", 4, [
       ...ELEMENT_PATCHES,
