@@ -114,7 +114,8 @@ static void go_to_destination(rh_masm *m)
     leave_and_return(m);
 }
 
-static void emit_run_frame(stub_writer *writer)
+/* Calls the code that follows, which starts with a link and may use every register. */
+static void enter_from_c(stub_writer *writer)
 {
     rh_masm *m = &writer->masm;
     rh_label frame = rh_new_label(m);
@@ -127,6 +128,12 @@ static void emit_run_frame(stub_writer *writer)
 
     rh_bind(m, frame);
     rh_enter_frame(m, 0);
+}
+
+static void emit_run_frame(stub_writer *writer)
+{
+    rh_masm *m = &writer->masm;
+    enter_from_c(writer);
     rh_compute(m, RH_SUBTRACT, RH_64, HOSTED_SLOTS, rh_reg(RH_REG_FRAME),
                rh_reg(RH_REG_ARGUMENT_1));
     rh_load_address(m, RH_REG_STACK, rh_mem(HOSTED_SLOTS, -writer->targets->layout->record_size));
@@ -134,6 +141,68 @@ static void emit_run_frame(stub_writer *writer)
     move(m, RH_REG_ARGUMENT_1, rh_reg(RH_REG_ARGUMENT_3));
     call_from_stub(writer, rh_reg(RH_REG_ARGUMENT_2), 0);
     go_to_destination(m);
+}
+
+static void copy_word(rh_masm *m, rh_operand to, rh_operand from)
+{
+    move(m, RH_REG_SITE, from);
+    rh_move(m, RH_64, to, rh_reg(RH_REG_SITE));
+}
+
+static void store_address(rh_masm *m, rh_operand to, rh_operand place)
+{
+    rh_load_address(m, RH_REG_SITE, place);
+    rh_move(m, RH_64, to, rh_reg(RH_REG_SITE));
+}
+
+static void emit_resume(stub_writer *writer)
+{
+    rh_masm *m = &writer->masm;
+    const rh_layout *layout = writer->targets->layout;
+    const rh_register state = RH_REG_ARGUMENT_1;
+    const rh_register target = RH_REG_ARGUMENT_2;
+    const rh_register values = RH_REG_ARGUMENT_3;
+    const rh_register size = RH_REG_ARGUMENT_4;
+    const int32_t home = layout->record_size + layout->frame_link;
+    enter_from_c(writer);
+    move(m, size, FIELD(target, rh_resume_target, frame_size));
+    rh_compute(m, RH_SUBTRACT, RH_64, RH_REG_FRAME, rh_reg(RH_REG_FRAME), rh_reg(size));
+    move(m, size, FIELD(target, rh_resume_target, stack_size));
+    rh_compute(m, RH_SUBTRACT, RH_64, RH_REG_SITE, rh_reg(RH_REG_FRAME), rh_reg(size));
+    move(m, RH_REG_STACK, rh_reg(RH_REG_SITE));
+
+    for (int i = 0; i < RH_COPIED_WORD_COUNT; i++) {
+        int32_t offset = writer->targets->copied_words[i];
+        copy_word(m, rh_frame_field(offset), rh_mem(state, layout->record_size + offset));
+    }
+    move(m, values, rh_mem(state, home + layout->home_arguments));
+    rh_move(m, RH_64, rh_frame_field(layout->frame_arguments), rh_reg(values));
+    rh_move(m, RH_64, rh_frame_field(layout->frame_new_target), rh_imm(0));
+    rh_move(m, RH_64, rh_frame_field(layout->frame_position), rh_imm(0));
+    store_address(m, rh_frame_field(layout->frame_home), rh_mem(state, home));
+    rh_move(m, RH_64, rh_frame_field(layout->frame_link + layout->home_arguments), rh_reg(RH_REG_FRAME));
+    move(m, size, FIELD(target, rh_resume_target, arguments_size));
+    store_address(m, rh_frame_field(layout->frame_link + layout->home_locals), rh_indexed(RH_REG_FRAME, size, 0, 0));
+    /* This tells the collector that it is running. */
+    rh_move(m, RH_64, rh_mem(state, home + layout->home_top), rh_imm(0));
+
+    rh_label next = rh_new_label(m);
+    rh_label test = rh_new_label(m);
+    move(m, size, FIELD(target, rh_resume_target, moved_size));
+    rh_jump(m, test);
+    rh_bind(m, next);
+    rh_compute(m, RH_SUBTRACT, RH_64, size, rh_reg(size), rh_imm(RH_VALUE_SIZE));
+    for (int32_t half = 0; half < RH_VALUE_SIZE; half += 8)
+        copy_word(m, rh_indexed(RH_REG_FRAME, size, 0, half), rh_indexed(values, size, 0, half));
+    rh_bind(m, test);
+    rh_branch(m, RH_NOT_EQUAL, RH_64, rh_reg(size), rh_imm(0), next);
+
+    const rh_operand top_frame = rh_mem(RH_REG_RUNTIME, layout->runtime_top_frame);
+    copy_word(m, rh_frame_field(layout->frame_previous), top_frame);
+    store_address(m, top_frame, rh_frame_field(layout->frame_link));
+    move(m, RH_REG_DATA, FIELD(target, rh_resume_target, function));
+    move(m, RH_REG_SITE, FIELD(target, rh_resume_target, address));
+    rh_jump_to(m, rh_reg(RH_REG_SITE));
 }
 
 static void point_frame_register_at_link(rh_masm *m, const rh_stub_targets *targets)
@@ -259,6 +328,8 @@ __attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets,
     emit_invoke(&writer); /* takes offset zero, which can then stand for no stub */
     uint32_t run_frame = rh_code_offset(m);
     emit_run_frame(&writer);
+    uint32_t resume = rh_code_offset(m);
+    emit_resume(&writer);
     for (uint32_t helper = 0; helper < targets->helper_count; helper++) {
         rh_align_loop(m);
         uint32_t offset = rh_code_offset(m);
@@ -281,6 +352,7 @@ __attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets,
         rh_describe_stubs(base, artifact.code_size, writer.calls.items, writer.calls.count);
     process_stubs.stubs = (rh_stubs){.invoke = (void *)base,
                                      .run_frame = (void *)(base + run_frame),
+.resume = (void *)(base + resume),
                                      .base = base,
                                      .size = artifact.code_size,
                                      .helper_count = targets->helper_count,

@@ -23,6 +23,20 @@ typedef struct rh_destination {
     rh_value result;
 } rh_destination;
 
+/* Where a coroutine without cells goes on. The sizes are in bytes. */
+typedef struct rh_resume_target {
+    const void *address;
+    const rh_function *function;
+    size_t frame_size;
+    size_t stack_size; /* below the slots */
+    size_t arguments_size;
+    size_t moved_size; /* of the arguments, the locals and the operands */
+} rh_resume_target;
+
+enum {
+    RH_COPIED_WORD_COUNT = 7,
+};
+
 typedef rh_value rh_call_handler(void *runtime, rh_call_cache *cache, const rh_invocation *call);
 /* `registers` holds them by number, and `stack` is where the code left its stack register. */
 typedef const rh_destination *rh_leave_handler(void *frame, uint32_t helper,
@@ -35,6 +49,9 @@ typedef struct rh_stub_targets {
     int32_t function_in_code; /* and of the pointer to the rh_function */
     int32_t shared_code_in_cache; /* offset of what RH_CALLS_ONE_FUNCTION compares */
     int32_t native_class;
+    /* A coroutine's state is laid out as a record starts. These words, by their offsets from the frame
+     * register, are the same in both. */
+    int32_t copied_words[RH_COPIED_WORD_COUNT];
     const void *call_native; /* entered as compiled functions are */
     rh_call_handler *call;
     rh_call_handler *construct;
@@ -51,6 +68,9 @@ typedef struct rh_stubs {
     /* Makes a frame, has `start` fill it, and runs it until it returns. */
     rh_value (*run_frame)(void *runtime, size_t frame_bytes, rh_frame_starter *start,
                           void *argument);
+    /* Moves a coroutine's frame from its home to the stack, and runs it until it stops. Its locals must
+     * lie right after its declared arguments. */
+    rh_value (*resume)(void *runtime, void *state, const rh_resume_target *target);
     const uint8_t *base;
     uint32_t size;
     uint32_t helper_count;

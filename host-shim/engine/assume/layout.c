@@ -42,6 +42,9 @@ _Static_assert(offsetof(JSStackFrame, must_leave) == offsetof(JSStackFrame, is_s
                    offsetof(JSStackFrame, cur_sp) >= offsetof(JSStackFrame, is_strict_mode) + 4,
                "one 32-bit store sets a frame's flags");
 
+_Static_assert(offsetof(JSStackFrame, has_context) == offsetof(JSStackFrame, var_ref_count) + 7,
+               "one word holds a frame's counts and flags");
+
 static void rh_describe_layout(rh_layout *layout)
 {
     *layout = (rh_layout){

@@ -2,6 +2,8 @@
 #ifndef RH_ENGINE_BASE_UNIT_H
 #define RH_ENGINE_BASE_UNIT_H
 
+#include "host-shim/runtime/stubs.h"
+
 enum {
     RH_MAX_ACCESSES = 6,
     RH_MOST_PROPERTIES_IN_CACHED_ADD = 128,
@@ -43,8 +45,7 @@ typedef struct rh_gate {
 typedef struct rh_resume_point {
     const uint8_t *pc; /* NULL in an unused entry of the table */
     rh_code *code;     /* NULL until there is valid code that has run */
-    const uint8_t *address;
-    uint32_t private_bytes;
+    rh_resume_target target;
     uint32_t index; /* of its instruction */
     uint32_t wait;  /* resumptions of a hot function before optimized code is asked for */
     uint16_t depth;

@@ -1,5 +1,21 @@
 /* The usual cases of the calls and stores that C code makes through the engine's API. */
 
+static force_inline bool rh_has_entry_for(const JSContext *ctx, const JSFunctionBytecode *b)
+{
+    return b->jit.countdown <= 0 && b->jit.entry && b->jit.entry != (void *)rh_enter_cold && b->realm == ctx;
+}
+
+/* As JS_Call with no receiver, for a caller that keeps the function and the arguments as they are. */
+static force_inline JSValue rh_call_lending(JSContext *ctx, JSValueConst function, int argc, JSValueConst *argv)
+{
+    JSObject *callee = rh_object_or_null(function);
+    const JSFunctionBytecode *b = callee ? rh_code_of_closure(callee) : NULL;
+    if (!b || !rh_has_entry_for(ctx, b))
+        return JS_Call(ctx, function, JS_UNDEFINED, argc, argv);
+    rh_invocation call = {callee, rh_from_engine(JS_UNDEFINED), NULL, (uint32_t)argc, argv};
+    return js_poll_interrupts(ctx) ? JS_EXCEPTION : rh_invoke(ctx->rt, b->jit.entry, &call);
+}
+
 static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
                                     JSValueConst receiver, int argc, JSValueConst *argv)
 {
@@ -17,8 +33,7 @@ static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueCons
                       : call(ctx, function, receiver, argc, argv, JS_CALL_FLAG_COPY_ARGV);
         return true;
     }
-    if (b->jit.countdown > 0 || !b->jit.entry || b->jit.entry == (void *)rh_enter_cold ||
-        b->realm != ctx)
+    if (!rh_has_entry_for(ctx, b))
         return false;
     rh_invocation call = {callee, rh_from_engine(receiver), NULL, (uint32_t)argc, argv};
     *result = js_poll_interrupts(ctx) ? JS_EXCEPTION : rh_invoke_from_c(ctx, b, &call);

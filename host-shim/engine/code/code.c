@@ -25,8 +25,13 @@ static void rh_resume_in(rh_code *code, rh_resume_point *point)
     if (!entry)
         return;
     point->code = code;
-    point->address = code->address + entry->offset;
-    point->private_bytes = code->private_bytes;
+    const rh_function *function = &code->unit->function;
+    point->target = (rh_resume_target){.address = code->address + entry->offset,
+                                       .function = function,
+                                       .frame_size = function->frame_bytes,
+                                       .stack_size = sizeof(rh_record) + code->private_bytes,
+                                       .arguments_size = function->argument_count * sizeof(JSValue),
+                                       .moved_size = (function->variable_count + point->depth) * sizeof(JSValue)};
     point->is_optimized = code != code->unit->baseline;
 }
 

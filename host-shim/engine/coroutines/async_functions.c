@@ -61,22 +61,31 @@ static JSValue js_async_function_call(JSContext *ctx, JSValueConst callee, JSVal
     JSValue promise = rh_new_promise(ctx);
     if (JS_IsException(promise))
         return promise;
-    JSAsyncFunctionData *function = rh_take_block(rt, sizeof(*function));
+    /* The frame is a part of the function's block. */
+    size_t start = sizeof(JSAsyncFunctionData) + sizeof(JSMallocBlockHeader);
+    size_t size = rh_size_of_home(JS_VALUE_GET_OBJ(callee)->u.func.function_bytecode, argc);
+    JSAsyncFunctionData *function = rh_take_block(rt, start + size);
     if (!function) {
         rh_release(rt, promise);
         return JS_ThrowOutOfMemory(ctx);
     }
-    JSAsyncFunctionState *coroutine = &function->func_state;
+    JSValue *slots = (JSValue *)((char *)function + start);
+    rh_start_part(slots, size, 0);
     JS_REF_COUNT(function) = 1;
     add_gc_object(rt, &function->header, JS_GC_OBJ_TYPE_ASYNC_FUNCTION);
     function->resolving_funcs[0] = js_dup(promise);
     function->resolving_funcs[1] = JS_UNDEFINED;
-    coroutine->throw_flag = coroutine->frame.must_leave = coroutine->frame.has_context = false;
-    function->is_active = false; /* for a collection, should the frame not be made */
-    function->is_active = async_func_init(ctx, coroutine, callee, receiver, argc, argv) == 0;
-    coroutine->frame.cur_gc_obj = &function->header;
-    bool has_run = function->is_active && rh_run_async_function(ctx, function);
-    js_async_function_free(rt, function);
+    function->is_active = true;
+    rh_start_home(&function->func_state, slots, callee, receiver, argc, argv);
+    function->func_state.frame.cur_gc_obj = &function->header;
+    bool has_run = rh_run_async_function(ctx, function);
+    if (JS_REF_COUNT(function) > 1 || function->is_active) {
+        js_async_function_free(rt, function);
+    } else {
+        JS_REF_COUNT(JS_VALUE_GET_OBJ(promise))--;
+        rh_unlink(&function->header);
+        rh_give_back_block(rt, function);
+    }
     if (has_run)
         return promise;
     rh_release(rt, promise);

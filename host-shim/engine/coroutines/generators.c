@@ -116,13 +116,13 @@ static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee,
         return stock_js_call_generator_function(ctx, callee, receiver, argc, argv, flags);
     JSGeneratorData *generator = object->u.generator_data;
     JSAsyncFunctionState *coroutine = &generator->func_state;
-    generator->state =
-        JS_GENERATOR_STATE_COMPLETED; /* for a collection, should the frame not be made */
-    coroutine->throw_flag = coroutine->frame.must_leave = coroutine->frame.has_context = false;
-    if (async_func_init(ctx, coroutine, callee, receiver, argc, argv)) {
+    generator->state = JS_GENERATOR_STATE_COMPLETED; /* until it has a frame */
+    JSValue *slots = rh_take_block(ctx->rt, rh_size_of_home(function->u.func.function_bytecode, argc));
+    if (!slots) {
         rh_release(ctx->rt, rh_object_value(object));
-        return JS_EXCEPTION;
+        return JS_ThrowOutOfMemory(ctx);
     }
+    rh_start_home(coroutine, slots, callee, receiver, argc, argv);
     generator->state = JS_GENERATOR_STATE_SUSPENDED_START;
     coroutine->frame.cur_pc++;
     coroutine->frame.cur_gc_obj = &object->header;

@@ -103,9 +103,11 @@ static JSValue js_promise_then(JSContext *ctx, JSValueConst promise, int argc, J
 /* Whether Promise.resolve gives it back as it is, and runs no script to find that out. */
 static force_inline bool rh_is_own_promise(JSContext *ctx, JSValueConst value)
 {
-    return JS_GetOpaque(value, JS_CLASS_PROMISE) &&
-           rh_is_promise_constructor(
-               ctx, rh_find_object_property(JS_VALUE_GET_OBJ(value), JS_ATOM_constructor));
+    if (!JS_GetOpaque(value, JS_CLASS_PROMISE))
+        return false;
+    JSObject *promise = JS_VALUE_GET_OBJ(value);
+    JSObject *first = promise->shape->prop_count ? promise : promise->shape->proto;
+    return rh_is_promise_constructor(ctx, rh_find_object_property(first, JS_ATOM_constructor));
 }
 
 static JSValue js_promise_resolve(JSContext *ctx, JSValueConst constructor, int argc,
@@ -176,4 +178,15 @@ static force_inline bool rh_await(JSContext *ctx, JSValueConst value, JSJobFunc 
     }
     rh_release(ctx->rt, promise);
     return reaction;
+}
+
+/* Promise.all and its kin count in an array that script never sees. */
+static int remainingElementsCount_add(JSContext *ctx, JSValueConst counter, int addend)
+{
+    const JSObject *array = rh_whole_array(counter);
+    JSValue *count = array && array->u.array.count ? array->u.array.u.values : NULL;
+    if (!count || JS_VALUE_GET_TAG(*count) != JS_TAG_INT)
+        return stock_remainingElementsCount_add(ctx, counter, addend);
+    *count = js_int32(JS_VALUE_GET_INT(*count) + addend);
+    return JS_VALUE_GET_INT(*count) == 0;
 }

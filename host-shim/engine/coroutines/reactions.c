@@ -149,7 +149,7 @@ static JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv)
     bool is_rejected = JS_VALUE_GET_BOOL(argv[RH_IS_REJECTED]);
     JSValueConst handler = argv[is_rejected ? RH_ON_REJECTED : RH_ON_FULFILLED];
     JSValueConst *value = &argv[RH_SETTLED_VALUE];
-    JSValue result = !JS_IsUndefined(handler) ? JS_Call(ctx, handler, JS_UNDEFINED, 1, value)
+    JSValue result = !JS_IsUndefined(handler) ? rh_call_lending(ctx, handler, 1, value)
                      : is_rejected            ? JS_Throw(ctx, js_dup(*value))
                                               : js_dup(*value);
     is_rejected = JS_IsException(result);
@@ -227,4 +227,20 @@ static void js_promise_mark(JSRuntime *rt, JSValueConst promise, JS_MarkFunc *ma
         }
     }
     JS_MarkValue(rt, state->promise_result, mark);
+}
+
+int JS_ExecutePendingJob(JSRuntime *rt, JSContext **realm)
+{
+    if (list_empty(&rt->job_list))
+        return stock_JS_ExecutePendingJob(rt, realm);
+    JSJobEntry *job = list_entry(rt->job_list.next, JSJobEntry, link);
+    JSContext *ctx = job->ctx;
+    list_del(&job->link);
+    JSValue result = job->job_func(ctx, job->argc, vc(job->argv));
+    for (const JSValue *argument = job->argv, *end = argument + job->argc; argument < end; argument++)
+        rh_release(rt, *argument);
+    rh_release(rt, result);
+    rh_give_back_block(rt, job);
+    *realm = ctx;
+    return JS_IsException(result) ? -1 : 1;
 }
