@@ -16,7 +16,7 @@ static force_inline JSValue rh_call_lending(JSContext *ctx, JSValueConst functio
     return js_poll_interrupts(ctx) ? JS_EXCEPTION : rh_invoke(ctx->rt, b->jit.entry, &call);
 }
 
-static inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
+static force_inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
                                     JSValueConst receiver, int argc, JSValueConst *argv)
 {
     JSObject *callee = rh_object_or_null(function);

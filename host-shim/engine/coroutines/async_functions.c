@@ -3,6 +3,19 @@
 
 static JSValue rh_continue_async_function(JSContext *ctx, int argc, JSValueConst *argv);
 
+/* As js_async_function_terminate. The frame's slots are a part of the function's block. */
+static force_inline void rh_end_async_function(JSRuntime *rt, JSAsyncFunctionData *function)
+{
+    JSAsyncFunctionState *coroutine = &function->func_state;
+    if (coroutine->frame.var_ref_count)
+        close_var_refs(rt, &coroutine->frame);
+    for (const JSValue *slot = coroutine->frame.arg_buf; slot < coroutine->frame.cur_sp; slot++)
+        rh_release(rt, *slot);
+    rh_release(rt, coroutine->frame.cur_func);
+    rh_release(rt, coroutine->this_val);
+    function->is_active = false;
+}
+
 /* Returns false if an error that cannot be caught has ended it. */
 static force_inline bool rh_run_async_function(JSContext *ctx, JSAsyncFunctionData *function)
 {
@@ -29,7 +42,7 @@ static force_inline bool rh_run_async_function(JSContext *ctx, JSAsyncFunctionDa
         rh_settle(ctx, function->resolving_funcs[0], error, true);
         rh_release(rt, error);
     }
-    js_async_function_terminate(rt, function);
+    rh_end_async_function(rt, function);
     return is_catchable;
 }
 

@@ -129,7 +129,7 @@ static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee,
     return rh_object_value(object);
 }
 
-static JSValue js_generator_next(JSContext *ctx, JSValueConst receiver, int argc,
+static force_inline JSValue rh_generator_next(JSContext *ctx, JSValueConst receiver, int argc,
                                  JSValueConst *argv, int *done, int magic)
 {
     JSGeneratorData *generator = JS_GetOpaque(receiver, JS_CLASS_GENERATOR);
@@ -146,6 +146,19 @@ static JSValue js_generator_next(JSContext *ctx, JSValueConst receiver, int argc
     }
     generator->func_state.throw_flag = false;
     return rh_run_generator(ctx, generator, done);
+}
+
+static JSValue js_generator_next(JSContext *ctx, JSValueConst receiver, int argc,
+                                 JSValueConst *argv, int *done, int magic)
+{
+    return rh_generator_next(ctx, receiver, argc, argv, done, magic);
+}
+
+static no_inline rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSObject *generator)
+{
+    int done = false;
+    JSValue value = rh_generator_next(rh_realm_of(slots), rh_object_value(generator), 0, (JSValue *)&rh_absent, &done, GEN_MAGIC_NEXT);
+    return rh_take_builtin_step(slots, sp, instruction, value, done);
 }
 
 _Static_assert(JS_GENERATOR_STATE_EXECUTING == 3 && JS_GENERATOR_STATE_COMPLETED == 4,

@@ -30,7 +30,7 @@ static no_inline JSValue rh_new_promise_in_engine(JSContext *ctx)
 }
 
 /* One of the realm's own, for its maker to settle once with rh_settle. */
-static JSValue rh_new_promise(JSContext *ctx)
+static force_inline JSValue rh_new_promise(JSContext *ctx)
 {
     JSObject *promise = likely(!ctx->rt->promise_hook) ? rh_new_silent_promise(ctx) : NULL;
     return likely(promise) ? rh_object_value(promise) : rh_new_promise_in_engine(ctx);

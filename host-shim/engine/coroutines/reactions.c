@@ -138,10 +138,16 @@ static no_inline void rh_resolve_with_object(JSContext *ctx, JSValueConst promis
 static force_inline void rh_settle(JSContext *ctx, JSValueConst promise, JSValueConst value,
                                    bool rejects)
 {
-    if (rejects || !JS_IsObject(value))
+    JSPromiseData *state = rh_promise_state(promise);
+    if (!rejects && !JS_IsObject(value) && state->promise_state == JS_PROMISE_PENDING &&
+        list_empty(&state->promise_reactions[0]) && !ctx->rt->promise_hook) {
+        state->promise_result = js_dup(value);
+        state->promise_state = JS_PROMISE_FULFILLED;
+    } else if (rejects || !JS_IsObject(value)) {
         fulfill_or_reject_promise(ctx, promise, value, rejects);
-    else
+    } else {
         rh_resolve_with_object(ctx, promise, value);
+    }
 }
 
 static JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv)

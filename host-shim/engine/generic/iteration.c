@@ -152,13 +152,9 @@ static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp,
     return rh_end_step(slots, sp, instruction, JS_UNDEFINED, true);
 }
 
-static force_inline rh_step rh_step_builtin(JSValue *slots, JSValue *sp,
-                                            rh_instruction *instruction, JSValueConst iterator,
-                                            const JSObject *next)
+/* With what a built-in `next` has given. */
+static force_inline rh_step rh_take_builtin_step(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValue value, int done)
 {
-    int done;
-    JSValue value = next->u.cfunc.c_function.iterator_next(
-        rh_realm_of(slots), iterator, 0, (JSValue *)&rh_absent, &done, next->u.cfunc.magic);
     if (unlikely(JS_IsException(value) || done))
         return rh_end_builtin_step(slots, sp, instruction, value, done);
     sp[0] = value;
@@ -176,8 +172,11 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
     instruction->seen |= RH_SEEN_SLOW | rh_kind_of_step(rh_object_or_null(iterator), next);
     rh_note_callee(ctx->rt, rh_instruction_data(instruction),
                    next && rh_code_of_closure(next) ? next : NULL);
-    if (rh_is_builtin_next(next))
-        return rh_step_builtin(slots, sp, instruction, iterator, next);
+    if (rh_is_builtin_next(next)) {
+        int done = false;
+        JSValue value = next->u.cfunc.c_function.iterator_next(ctx, iterator, 0, (JSValue *)&rh_absent, &done, next->u.cfunc.magic);
+        return rh_take_builtin_step(slots, sp, instruction, value, done);
+    }
     sp[0] = JS_Call(ctx, record[1], iterator, 0, NULL);
     return rh_finish_step(slots, sp + 1, instruction);
 }
@@ -211,8 +210,8 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
     const JSObject *next = rh_object_or_null(record[1]);
     const rh_call_cache *cache = rh_instruction_data(instruction);
     if (iterator && iterator->class_id == JS_CLASS_GENERATOR && cache->state == RH_CALLS_MANY &&
-        rh_is_builtin_next(next))
-        return rh_step_builtin(slots, sp, instruction, rh_object_value(iterator), next);
+        next && next->class_id == JS_CLASS_C_FUNCTION && next->u.cfunc.c_function.iterator_next == js_generator_next && next->u.cfunc.magic == GEN_MAGIC_NEXT)
+        return rh_step_generator(slots, sp, instruction, iterator);
     return rh_step_with_feedback(slots, sp, instruction);
 }
 

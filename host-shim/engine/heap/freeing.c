@@ -100,6 +100,10 @@ static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObjec
             rh_give_back_block(rt, elements);
     } else if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
         rh_empty_closure(rt, object, stack);
+    } else if (object->class_id == JS_CLASS_PROMISE && object->u.promise_data &&
+               list_empty(&object->u.promise_data->promise_reactions[0])) {
+        rh_release_member(rt, &object->u.promise_data->promise_result, stack);
+        rh_give_back_block(rt, object->u.promise_data);
     } else if (rt->class_array[object->class_id].finalizer) {
         object->free_mark = true;
         object->shape = NULL;
