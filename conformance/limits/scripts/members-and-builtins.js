@@ -30,6 +30,7 @@ function* twice(value) {
     yield [value];
 }
 
+const LARGE = 3n ** 200n;
 let unit = 0;
 
 function gather() {
@@ -45,7 +46,7 @@ function gather() {
         seen.push(character.length);
     }
     seen.push(...twice(4), source.method.bind(null, 1).name, gather.bind(null).length);
-    seen.push(seen.find((item) => item === 3), (3n ** 200n / 3n ** 198n) % 5n);
+    seen.push(seen.find((item) => item === 3), ((LARGE * 9n) / LARGE) % 5n);
     return seen;
 }
 
