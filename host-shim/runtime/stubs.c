@@ -180,9 +180,11 @@ static void emit_resume(stub_writer *writer)
     rh_move(m, RH_64, rh_frame_field(layout->frame_new_target), rh_imm(0));
     rh_move(m, RH_64, rh_frame_field(layout->frame_position), rh_imm(0));
     store_address(m, rh_frame_field(layout->frame_home), rh_mem(state, home));
-    rh_move(m, RH_64, rh_frame_field(layout->frame_link + layout->home_arguments), rh_reg(RH_REG_FRAME));
+    rh_move(m, RH_64, rh_frame_field(layout->frame_link + layout->home_arguments),
+            rh_reg(RH_REG_FRAME));
     move(m, size, FIELD(target, rh_resume_target, arguments_size));
-    store_address(m, rh_frame_field(layout->frame_link + layout->home_locals), rh_indexed(RH_REG_FRAME, size, 0, 0));
+    store_address(m, rh_frame_field(layout->frame_link + layout->home_locals),
+                  rh_indexed(RH_REG_FRAME, size, 0, 0));
     /* This tells the collector that it is running. */
     rh_move(m, RH_64, rh_mem(state, home + layout->home_top), rh_imm(0));
 
@@ -352,7 +354,7 @@ __attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets,
         rh_describe_stubs(base, artifact.code_size, writer.calls.items, writer.calls.count);
     process_stubs.stubs = (rh_stubs){.invoke = (void *)base,
                                      .run_frame = (void *)(base + run_frame),
-.resume = (void *)(base + resume),
+                                     .resume = (void *)(base + resume),
                                      .base = base,
                                      .size = artifact.code_size,
                                      .helper_count = targets->helper_count,

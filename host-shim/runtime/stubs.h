@@ -49,8 +49,8 @@ typedef struct rh_stub_targets {
     int32_t function_in_code; /* and of the pointer to the rh_function */
     int32_t shared_code_in_cache; /* offset of what RH_CALLS_ONE_FUNCTION compares */
     int32_t native_class;
-    /* A coroutine's state is laid out as a record starts. These words, by their offsets from the frame
-     * register, are the same in both. */
+    /* A coroutine's state is laid out as a record starts. These words, by their offsets from the
+     * frame register, are the same in both. */
     int32_t copied_words[RH_COPIED_WORD_COUNT];
     const void *call_native; /* entered as compiled functions are */
     rh_call_handler *call;
@@ -68,8 +68,8 @@ typedef struct rh_stubs {
     /* Makes a frame, has `start` fill it, and runs it until it returns. */
     rh_value (*run_frame)(void *runtime, size_t frame_bytes, rh_frame_starter *start,
                           void *argument);
-    /* Moves a coroutine's frame from its home to the stack, and runs it until it stops. Its locals must
-     * lie right after its declared arguments. */
+    /* Moves a coroutine's frame from its home to the stack, and runs it until it stops. Its locals
+     * must lie right after its declared arguments. */
     rh_value (*resume)(void *runtime, void *state, const rh_resume_target *target);
     const uint8_t *base;
     uint32_t size;

@@ -25,6 +25,7 @@ static void rh_step_swap_stress(rh_jit *jit);
 static inline void rh_look_for_order(JSRuntime *rt);
 
 /* A for-of steps a generator with no call between it and the generator's code. */
-static rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSObject *generator);
+static rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction,
+                                 JSObject *generator);
 
 #endif

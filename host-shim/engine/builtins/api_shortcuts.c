@@ -2,11 +2,14 @@
 
 static force_inline bool rh_has_entry_for(const JSContext *ctx, const JSFunctionBytecode *b)
 {
-    return b->jit.countdown <= 0 && b->jit.entry && b->jit.entry != (void *)rh_enter_cold && b->realm == ctx;
+    return b->jit.countdown <= 0 && b->jit.entry && b->jit.entry != (void *)rh_enter_cold &&
+           b->realm == ctx;
 }
 
-/* As JS_Call with no receiver, for a caller that keeps the function and the arguments as they are. */
-static force_inline JSValue rh_call_lending(JSContext *ctx, JSValueConst function, int argc, JSValueConst *argv)
+/* As JS_Call with no receiver, for a caller that keeps the function and the arguments as they are.
+ */
+static force_inline JSValue rh_call_lending(JSContext *ctx, JSValueConst function, int argc,
+                                            JSValueConst *argv)
 {
     JSObject *callee = rh_object_or_null(function);
     const JSFunctionBytecode *b = callee ? rh_code_of_closure(callee) : NULL;
@@ -17,7 +20,7 @@ static force_inline JSValue rh_call_lending(JSContext *ctx, JSValueConst functio
 }
 
 static force_inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSValueConst function,
-                                    JSValueConst receiver, int argc, JSValueConst *argv)
+                                          JSValueConst receiver, int argc, JSValueConst *argv)
 {
     JSObject *callee = rh_object_or_null(function);
     if (!callee)

@@ -31,7 +31,8 @@ static void rh_resume_in(rh_code *code, rh_resume_point *point)
                                        .frame_size = function->frame_bytes,
                                        .stack_size = sizeof(rh_record) + code->private_bytes,
                                        .arguments_size = function->argument_count * sizeof(JSValue),
-                                       .moved_size = (function->variable_count + point->depth) * sizeof(JSValue)};
+                                       .moved_size = (function->variable_count + point->depth) *
+                                                     sizeof(JSValue)};
     point->is_optimized = code != code->unit->baseline;
 }
 

@@ -117,7 +117,8 @@ static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee,
     JSGeneratorData *generator = object->u.generator_data;
     JSAsyncFunctionState *coroutine = &generator->func_state;
     generator->state = JS_GENERATOR_STATE_COMPLETED; /* until it has a frame */
-    JSValue *slots = rh_take_block(ctx->rt, rh_size_of_home(function->u.func.function_bytecode, argc));
+    JSValue *slots =
+        rh_take_block(ctx->rt, rh_size_of_home(function->u.func.function_bytecode, argc));
     if (!slots) {
         rh_release(ctx->rt, rh_object_value(object));
         return JS_ThrowOutOfMemory(ctx);
@@ -130,7 +131,7 @@ static JSValue js_call_generator_function(JSContext *ctx, JSValueConst callee,
 }
 
 static force_inline JSValue rh_generator_next(JSContext *ctx, JSValueConst receiver, int argc,
-                                 JSValueConst *argv, int *done, int magic)
+                                              JSValueConst *argv, int *done, int magic)
 {
     JSGeneratorData *generator = JS_GetOpaque(receiver, JS_CLASS_GENERATOR);
     if (unlikely(!generator || magic != GEN_MAGIC_NEXT ||
@@ -154,10 +155,12 @@ static JSValue js_generator_next(JSContext *ctx, JSValueConst receiver, int argc
     return rh_generator_next(ctx, receiver, argc, argv, done, magic);
 }
 
-static no_inline rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSObject *generator)
+static no_inline rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction,
+                                           JSObject *generator)
 {
     int done = false;
-    JSValue value = rh_generator_next(rh_realm_of(slots), rh_object_value(generator), 0, (JSValue *)&rh_absent, &done, GEN_MAGIC_NEXT);
+    JSValue value = rh_generator_next(rh_realm_of(slots), rh_object_value(generator), 0,
+                                      (JSValue *)&rh_absent, &done, GEN_MAGIC_NEXT);
     return rh_take_builtin_step(slots, sp, instruction, value, done);
 }
 

@@ -243,7 +243,8 @@ int JS_ExecutePendingJob(JSRuntime *rt, JSContext **realm)
     JSContext *ctx = job->ctx;
     list_del(&job->link);
     JSValue result = job->job_func(ctx, job->argc, vc(job->argv));
-    for (const JSValue *argument = job->argv, *end = argument + job->argc; argument < end; argument++)
+    for (const JSValue *argument = job->argv, *end = argument + job->argc; argument < end;
+         argument++)
         rh_release(rt, *argument);
     rh_release(rt, result);
     rh_give_back_block(rt, job);

@@ -15,8 +15,9 @@ static force_inline size_t rh_size_of_home(const JSFunctionBytecode *b, int argc
 }
 
 /* As async_func_init, with the memory for the slots given. */
-static force_inline void rh_start_home(JSAsyncFunctionState *coroutine, JSValue *slots, JSValueConst callee,
-                                       JSValueConst receiver, int argc, JSValueConst *argv)
+static force_inline void rh_start_home(JSAsyncFunctionState *coroutine, JSValue *slots,
+                                       JSValueConst callee, JSValueConst receiver, int argc,
+                                       JSValueConst *argv)
 {
     const JSFunctionBytecode *b = JS_VALUE_GET_OBJ(callee)->u.func.function_bytecode;
     JSStackFrame *frame = &coroutine->frame;
@@ -35,7 +36,8 @@ static force_inline void rh_start_home(JSAsyncFunctionState *coroutine, JSValue 
     frame->is_strict_mode = b->is_strict_mode;
     frame->is_constructor = frame->must_leave = frame->has_context = false;
     for (int i = 0; i < b->var_ref_count; i++)
-        ((JSVarRef *volatile *)frame->var_refs)[i] = NULL; /* or the loop becomes a call of memset */
+        ((JSVarRef *volatile *)frame->var_refs)[i] =
+            NULL; /* or the loop becomes a call of memset */
     rh_retain_values(slots, (const JSValue *)argv, (uint32_t)argc);
     for (JSValue *slot = slots + argc, *end = frame->cur_sp; slot < end; slot++)
         rh_copy_value(slot, &JS_UNDEFINED);
@@ -102,7 +104,8 @@ static no_inline bool rh_may_resume_in_baseline(rh_unit *unit, rh_resume_point *
 }
 
 /* Also for a frame that was given more arguments than it declares. */
-static no_inline JSValue rh_resume_with_cells(JSAsyncFunctionState *coroutine, const rh_resume_point *point, rh_unit *unit)
+static no_inline JSValue rh_resume_with_cells(JSAsyncFunctionState *coroutine,
+                                              const rh_resume_point *point, rh_unit *unit)
 {
     return rh_run_frame(unit, rh_start_resumed, &(rh_resumed){coroutine, point, unit});
 }
@@ -120,7 +123,8 @@ static force_inline JSValue rh_resume(JSContext *ctx, JSAsyncFunctionState *coro
     if ((!point->is_optimized && !rh_may_resume_in_baseline(unit, point)) ||
         unlikely(js_check_stack_overflow(rt, point->target.frame_size + point->target.stack_size)))
         return stock_async_func_resume(ctx, coroutine);
-    if ((unit->function.flags & RH_FUNCTION_USES_CELLS) || coroutine->frame.arg_count != b->arg_count)
+    if ((unit->function.flags & RH_FUNCTION_USES_CELLS) ||
+        coroutine->frame.arg_count != b->arg_count)
         return rh_resume_with_cells(coroutine, point, unit);
     JSValue kind = rh_to_engine(unit->jit->stubs.resume(rt, coroutine, &point->target));
     RH_RUN_POSTPONED_FINALIZERS(rt);

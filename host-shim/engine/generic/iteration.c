@@ -153,7 +153,9 @@ static no_inline rh_step rh_end_builtin_step(JSValue *slots, JSValue *sp,
 }
 
 /* With what a built-in `next` has given. */
-static force_inline rh_step rh_take_builtin_step(JSValue *slots, JSValue *sp, rh_instruction *instruction, JSValue value, int done)
+static force_inline rh_step rh_take_builtin_step(JSValue *slots, JSValue *sp,
+                                                 rh_instruction *instruction, JSValue value,
+                                                 int done)
 {
     if (unlikely(JS_IsException(value) || done))
         return rh_end_builtin_step(slots, sp, instruction, value, done);
@@ -174,7 +176,8 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
                    next && rh_code_of_closure(next) ? next : NULL);
     if (rh_is_builtin_next(next)) {
         int done = false;
-        JSValue value = next->u.cfunc.c_function.iterator_next(ctx, iterator, 0, (JSValue *)&rh_absent, &done, next->u.cfunc.magic);
+        JSValue value = next->u.cfunc.c_function.iterator_next(
+            ctx, iterator, 0, (JSValue *)&rh_absent, &done, next->u.cfunc.magic);
         return rh_take_builtin_step(slots, sp, instruction, value, done);
     }
     sp[0] = JS_Call(ctx, record[1], iterator, 0, NULL);
@@ -210,7 +213,9 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
     const JSObject *next = rh_object_or_null(record[1]);
     const rh_call_cache *cache = rh_instruction_data(instruction);
     if (iterator && iterator->class_id == JS_CLASS_GENERATOR && cache->state == RH_CALLS_MANY &&
-        next && next->class_id == JS_CLASS_C_FUNCTION && next->u.cfunc.c_function.iterator_next == js_generator_next && next->u.cfunc.magic == GEN_MAGIC_NEXT)
+        next && next->class_id == JS_CLASS_C_FUNCTION &&
+        next->u.cfunc.c_function.iterator_next == js_generator_next &&
+        next->u.cfunc.magic == GEN_MAGIC_NEXT)
         return rh_step_generator(slots, sp, instruction, iterator);
     return rh_step_with_feedback(slots, sp, instruction);
 }

@@ -11,9 +11,10 @@ static force_inline JSObject *rh_allocate_with_tail(JSRuntime *rt, JSShape *shap
     js_trigger_gc(rt, sizeof(JSObject));
     room = max_uint32(room, shape->prop_size);
     /* With the usual room, and a tail whose size is a constant, so is the whole layout. */
-    JSObject *object = __builtin_constant_p(tail_size) && likely(room == JS_PROP_INITIAL_SIZE)
-                           ? rh_take_object_block(rt, class_id, JS_PROP_INITIAL_SIZE, tail_size, tail)
-                           : rh_take_object_block(rt, class_id, room, tail_size, tail);
+    JSObject *object =
+        __builtin_constant_p(tail_size) && likely(room == JS_PROP_INITIAL_SIZE)
+            ? rh_take_object_block(rt, class_id, JS_PROP_INITIAL_SIZE, tail_size, tail)
+            : rh_take_object_block(rt, class_id, room, tail_size, tail);
     if (unlikely(!object)) {
         js_free_shape(rt, shape);
         return NULL;
