@@ -13,7 +13,9 @@ const SUITES = {
     libraries: "Older libraries",
     patterns: "Idioms",
 };
-const ENGINES = ["none", "baseline", "reheat", "node"];
+// Each gains so much more than the rest of its suite that it would carry the mean.
+const OUTLIERS = ["marked", "with"];
+const ENGINES = ["reheat", "node"];
 /** @type {Measure[]} */
 const MEASURES = ["steady_ms", "cold_ms", "peak_kb"];
 const SERIES = [
@@ -105,6 +107,7 @@ for (const [suite, title] of measured) {
     for (const [name, workload] of Object.entries(samples[suite])) {
         console.log(tableRow(name, [workload]));
     }
-    console.log(tableRow(title, Object.values(samples[suite])));
+    const typical = Object.entries(samples[suite]).filter(([name]) => !OUTLIERS.includes(name));
+    console.log(tableRow(title, typical.map(([, workload]) => workload)));
 }
 writeFileSync(chartPath, chart(measured.flatMap(([suite]) => Object.entries(samples[suite]))));

@@ -4,6 +4,8 @@
 
 export const OBSERVERS = `
 var { apply, getPrototypeOf, isExtensible, ownKeys } = Reflect;
+// A program may copy the global object, and what the host has put there differs from run to run.
+for (const name of Object.keys(globalThis)) Reflect.defineProperty(globalThis, name, { enumerable: false });
 var quote = JSON.stringify;
 var isError = Error.isError;
 var visitMap = Map.prototype.forEach;

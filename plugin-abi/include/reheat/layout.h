@@ -97,7 +97,8 @@ typedef struct rh_layout {
 
     /* Since ABI 1.1. */
 
-    int32_t name_of_done; /* these two stand for names, as an instruction's `a` does */
+    /* These stand for names, as an instruction's `a` does. */
+    int32_t name_of_done;
     int32_t name_of_value;
 
     int32_t frame_home; /* for rh_suspension; it points to the following four pointers */
