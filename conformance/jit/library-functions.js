@@ -165,5 +165,8 @@ function characters(text) {
     return results;
 }
 show("characters", characters("a5\0 \x7f\x80β"), heat(characters, () => ["7g5"], 1000));
+const described = new WeakRef(Symbol("a3"[1]));
+std.gc();
+show("a symbol described by one", described.deref());
 
 assertNothingDeclined();

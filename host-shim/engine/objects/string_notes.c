@@ -92,10 +92,13 @@ static force_inline JSString *rh_new_text(JSRuntime *rt, uint32_t length, bool i
     return text;
 }
 
-/* The engine would make a slice itself the atom, and then never release its parent. */
+/* The engine would make a slice itself the atom, and then never release its parent. It would also
+ * make a shared character itself a symbol, which could then never die. */
 static JSAtom __JS_NewAtom(JSRuntime *rt, JSString *text, int atom_type)
 {
-    if (!text || text->kind != JS_STRING_KIND_SLICE)
+    bool may_be_shared =
+        text && text->len == 1 && !text->atom_type && atom_type != JS_ATOM_TYPE_STRING;
+    if (!text || (text->kind != JS_STRING_KIND_SLICE && !may_be_shared))
         return stock___JS_NewAtom(rt, text, atom_type);
     JSString *copy = rh_new_text(rt, text->len, text->is_wide_char);
     if (copy)
