@@ -1,6 +1,7 @@
 #!/bin/bash
 # Builds reheat with AddressSanitizer, UBSan and assertions, and runs the semantics programs,
-# conformance/jit and a sample of generated programs on it.
+# conformance/jit and a sample of generated programs on it. Then tests compiling in the background
+# under ThreadSanitizer.
 #
 # usage: test-sanitizers.sh BUILD_FOLDER    (a finished build; this one goes beside it)
 set -euo pipefail
@@ -17,7 +18,15 @@ cmake --build "$folder" --parallel "$jobs" --target reheat
 cp --update "$build"/qjs-* "$folder"
 
 ctest --test-dir "$folder" --parallel "$jobs" --output-on-failure --no-tests=error \
-    --tests-regex '^(semantics/(all-stress|collect)|jit)/'
+    --tests-regex '^(semantics/(all-stress|collect|background)|jit)/'
 # Other seeds than differential/run has.
 node conformance/differential/main.js run --seed 1001 --count 40 --jobs "$jobs" --timeout 120 \
     --reheat "$folder/reheat" --reference "$build/qjs-reference" --failures "$folder/differential-failures"
+
+cmake -S . -B "$build-threads" -G Ninja -DCMAKE_C_FLAGS=-fsanitize=thread \
+    -DQJS_SOURCE_DIR="$build/engine/stock" -DREHEAT_OPTIMIZATION='-Og -g1'
+cmake --build "$build-threads" --parallel "$jobs" --target limits-background \
+    tiers/reheat-{baseline,optimizing,regexp}.so
+# The sanitizer's fixed addresses can clash with randomized ones.
+setarch --addr-no-randomize ctest --test-dir "$build-threads" --output-on-failure --no-tests=error \
+    --tests-regex '^limits/both/background$'

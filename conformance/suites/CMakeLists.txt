@@ -8,10 +8,11 @@ set(semantics_flags_eager ${semantics_flags_both} --stress=eager)
 set(semantics_flags_deopt ${semantics_flags_both} --stress=deopt)
 set(semantics_flags_osr ${semantics_flags_both} --stress=osr)
 set(semantics_flags_collect ${semantics_flags_both} --stress=eager,collect)
+set(semantics_flags_background ${semantics_flags_both} --stress=eager,background)
 set(semantics_flags_all-stress ${semantics_flags_both} --stress=eager,deopt,osr)
 
 file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/conformance/semantics/*.js")
-foreach(configuration none baseline optimizing both eager deopt osr collect all-stress)
+foreach(configuration none baseline optimizing both eager deopt osr collect background all-stress)
     foreach(program IN LISTS programs)
         cmake_path(GET program STEM name)
         reheat_add_node_test(semantics/${configuration}/${name}

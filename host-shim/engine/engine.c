@@ -110,6 +110,7 @@
 #include "host-shim/engine/code/noting.c"
 #include "host-shim/engine/code/code.c"
 #include "host-shim/engine/code/compile.c"
+#include "host-shim/engine/code/background.c"
 
 /* Choosing what runs a function, and going between tiers. */
 #include "host-shim/engine/tiering/tiering.c"

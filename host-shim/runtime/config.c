@@ -8,7 +8,7 @@
 #define DEFAULT_CODE_LIMIT ((size_t)120 << 20)
 #define LARGEST_CODE_LIMIT ((size_t)1 << 30)
 
-const char *const rh_general_keys[] = {"code-limit", "control", "cpu-prof", "dump",       "filter",
+const char *const rh_general_keys[] = {"background", "code-limit", "control", "cpu-prof", "dump",       "filter",
                                        "perf-map",   "preload", "seed",     "stats-json", "stress",
                                        "trace",      "verify",  NULL};
 
@@ -201,7 +201,7 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
     if (!*value)
         return rh_fail(error, "option '%s' needs a value", key);
     if (!strcmp(key, "stress"))
-        return set_modes(key, value, "eager,deopt,osr,swap,collect", &config->stress,
+        return set_modes(key, value, "eager,deopt,osr,swap,collect,background", &config->stress,
                          &config->inherited.stress, error);
     if (!strcmp(key, "trace"))
         return set_modes(key, value, "tiering,deopt", &config->trace, &config->inherited.trace,
@@ -215,6 +215,10 @@ bool reheat_config_set_option(reheat_config *config, const char *setting, reheat
         return parse_size(key, value, &config->code_limit, error);
     if (!strcmp(key, "perf-map"))
         return rh_parse_switch(key, value, &config->perf_map, error);
+    if (!strcmp(key, "background")) {
+        config->has_chosen_background = true;
+        return rh_parse_switch(key, value, &config->uses_background, error);
+    }
     if (!strcmp(key, "preload"))
         return rh_parse_switch(key, value, &config->preloads, error);
     if (!strcmp(key, "verify"))

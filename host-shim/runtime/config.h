@@ -10,6 +10,7 @@ enum {
     RH_STRESS_OSR = 1 << 2,
     RH_STRESS_SWAP = 1 << 3,
     RH_STRESS_COLLECT = 1 << 4,
+    RH_STRESS_BACKGROUND = 1 << 5,
 
     RH_TRACE_TIERING = 1 << 0,
     RH_TRACE_DEOPT = 1 << 1,
@@ -42,6 +43,8 @@ struct reheat_config {
     size_t code_limit;
     bool perf_map;
     bool preloads;
+    bool uses_background;
+    bool has_chosen_background;
     bool verifies;
     bool is_quiet; /* nobody asked for the JIT, so a tier that cannot load is not mentioned */
 };

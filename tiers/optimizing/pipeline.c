@@ -14,7 +14,6 @@ static const rh_phase phases[] = {
     {"phis", rh_remove_redundant_phis, RH_ALWAYS, false},
     {"dead-code", rh_remove_dead_code, RH_ALWAYS, false},
     {"create-lowering", rh_lower_creates, RH_PASS_CREATE_LOWERING, false},
-    /* From here on, no phase asks the host for anything but memory. */
     {"truncation", rh_truncate_arithmetic, RH_PASS_TRUNCATION, false},
     {"ranges", rh_analyze_ranges, RH_PASS_RANGES, false},
     {"narrowing", rh_narrow_states, RH_PASS_NARROWING, false},
@@ -22,6 +21,11 @@ static const rh_phase phases[] = {
     {"cold-blocks", rh_move_cold_blocks, RH_PASS_COLD_BLOCKS, false},
     {"refcounts", rh_place_refcounts, RH_ALWAYS, true},
     {"emit", rh_emit_code, RH_ALWAYS, true},
+};
+
+enum {
+    /* From here on, no phase asks the host for anything but memory. */
+    FIRST_DETACHED_PHASE = 4,
 };
 
 const rh_phase *rh_find_phase(const char *name)
@@ -68,20 +72,31 @@ static void run_and_list(rh_job *job, const rh_phase *phase, rh_text *listing)
     job->artifact->listing = listing->characters;
 }
 
-void rh_run_pipeline(rh_job *job)
+static void run_phases(rh_job *job, const rh_phase *first, const rh_phase *end)
 {
-    rh_text listing = {.arena = job->graph.arena};
-    for (const rh_phase *phase = phases; phase < phases + RH_COUNT_OF(phases); phase++) {
+    for (const rh_phase *phase = first; phase < end; phase++) {
         if (phase->needs != RH_ALWAYS && !rh_is_enabled(job, phase->needs))
             continue;
         if (job->lists_phases)
-            run_and_list(job, phase, &listing);
+            run_and_list(job, phase, &job->listing);
         else
             phase->run(job);
         /* Emission leaves the graph as it is, and has a checker of its own. */
         if (job->verifies && phase->run != rh_emit_code)
             verify(job, phase);
     }
+}
+
+void rh_begin_pipeline(rh_job *job)
+{
+    assert(phases[FIRST_DETACHED_PHASE - 1].run == rh_lower_creates);
+    job->listing = (rh_text){.arena = job->graph.arena};
+    run_phases(job, phases, phases + FIRST_DETACHED_PHASE);
+}
+
+void rh_finish_pipeline(rh_job *job)
+{
+    run_phases(job, phases + FIRST_DETACHED_PHASE, phases + RH_COUNT_OF(phases));
     if ((job->request->flags & RH_REQUEST_LISTING) && !job->lists_phases)
         job->artifact->listing = rh_print_graph(&job->graph);
     job->artifact->counters = job->counters;

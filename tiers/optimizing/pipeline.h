@@ -16,7 +16,9 @@ typedef struct rh_phase {
 /* NULL if there is none of that name. */
 const rh_phase *rh_find_phase(const char *name);
 
-/* Fills in the job's artifact, or fails through its arena. */
-void rh_run_pipeline(rh_job *job);
+/* Each fails through the job's arena. The first runs the phases that ask the host about the heap. The
+ * second runs the rest, on any thread, and fills in the artifact. */
+void rh_begin_pipeline(rh_job *job);
+void rh_finish_pipeline(rh_job *job);
 
 #endif

@@ -49,6 +49,8 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     rh_jit *jit = argument;
     if (jit->sampler)
         rh_stop_sampler(jit->sampler);
+    assert(!jit->background_jobs && "the last collection has ended them");
+    rh_stop_worker(&jit->worker);
     rh_release_from_control(&jit->controlled);
     rh_forget_patterns(jit, NULL);
     rt->jit.state = NULL;
@@ -126,6 +128,7 @@ static void rh_update_stats(rh_jit *jit)
         rh_open_default_tiers(jit);
     if (jit->rt->gc_phase != JS_GC_PHASE_NONE)
         return;
+    rh_take_background_code(jit, true);
     rh_sweep_code(jit);
     struct list_head *link;
     list_for_each (link, &jit->units)

@@ -78,6 +78,7 @@ static bool rh_compile_on_demand(rh_jit *jit, JSObject *function, rh_loaded_tier
         return rh_fail_declined(tier, "it only compiles regular expressions", error);
     if (!rh_has_stack_to_compile(jit, tier->role))
         return rh_fail(error, "%s", rh_too_little_stack);
+    rh_take_background_code(jit, true);
     const char *failure = b->jit.unit ? NULL : rh_warm_up(jit, function);
     if (failure)
         return rh_fail_declined(tier, failure, error);
@@ -138,6 +139,8 @@ const char *reheat_tier_of(JSRuntime *rt, JSValueConst function)
     /* The next call would compile it first. */
     if (may_compile && gate == &unit->call_gate && unit->is_hot)
         rh_optimize_at(unit, gate, object, NULL);
+    if (may_compile)
+        rh_take_background_code(unit->jit, true);
     if (gate && gate->code)
         return rh_tier_name(gate->code);
     if (may_compile)

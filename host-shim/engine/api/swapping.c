@@ -80,6 +80,7 @@ static bool rh_are_same_tiers(const rh_tier_set *tiers, const rh_tier_set *succe
 /* Cannot fail. Uses up the successors. */
 static void rh_commit_swap(rh_jit *jit, rh_tier_set *successors)
 {
+    rh_take_background_code(jit, true);
     rh_tier_set *tiers = &jit->tiers;
     bool had_function_tier = rh_first_function_tier(tiers);
     uint32_t old_warm_threshold = rh_warm_threshold(jit);

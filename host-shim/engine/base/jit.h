@@ -6,6 +6,7 @@
 #include "host-shim/runtime/keep_errno.h"
 #include "host-shim/runtime/stubs.h"
 #include "host-shim/runtime/text.h"
+#include "host-shim/runtime/worker.h"
 
 /* Memory that is set aside for exits, which have no way to fail. A block is as large as it can be
  * without malloc's giving it a mapping of its own. */
@@ -52,6 +53,8 @@ struct rh_jit {
     struct rh_cross_realm_call *cross_realm_calls;
     struct rh_loan *loans;
     rh_swap_stress swap_stress;
+    rh_worker worker;
+    struct rh_background_job *background_jobs; /* oldest first */
 
     struct rh_transition *transitions;
 
@@ -62,6 +65,13 @@ struct rh_jit {
     JSStackFrame *visible_frames;
     int visible_frame_capacity;
 };
+
+/* For the stress modes. */
+static uint32_t rh_next_random(rh_jit *jit)
+{
+    jit->random = jit->random * 1664525u + 1013904223u;
+    return jit->random >> 16;
+}
 
 /* The JIT's own memory comes from the embedder's allocator, and is aligned no better than the
  * engine's. It is not charged to the memory limit, which script would then reach sooner than in the

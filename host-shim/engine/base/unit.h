@@ -77,6 +77,8 @@ struct rh_unit {
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
+    bool is_awaiting_code; /* from the background, which works on one gate of a unit at a time */
+    uint16_t awaited_serial;
     bool
         has_lacked_room; /* a tier was refused for a limit, and is asked again once there is room */
     /* For a method or an arrow function, whose bytecode has none: that of the closure that got

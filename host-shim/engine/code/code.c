@@ -200,6 +200,11 @@ static const char *rh_place_code(rh_compilation *compilation, const rh_artifact 
     return NULL;
 }
 
+static uint16_t rh_serial_of(const rh_request *request)
+{
+    return (uint16_t)((uint32_t)(request->first_position - INT32_MIN) >> RH_POSITION_BITS);
+}
+
 /* Takes over the compilation's references and dependencies. Returns NULL, or why it cannot. */
 static const char *rh_install_code(rh_compilation *compilation, const rh_request *request,
                                    const rh_artifact *artifact, rh_code **installed)
@@ -223,7 +228,7 @@ static const char *rh_install_code(rh_compilation *compilation, const rh_request
     code->call_entry = artifact->call_entry;
     code->requested_entry = request->entry;
     code->request_flags = request->flags;
-    code->serial = (uint16_t)((uint32_t)(request->first_position - INT32_MIN) >> RH_POSITION_BITS);
+    code->serial = rh_serial_of(request);
     code->gathers_feedback = artifact->flags & RH_ARTIFACT_GATHERS_FEEDBACK;
     code->is_valid = true;
     code->next = unit->codes;

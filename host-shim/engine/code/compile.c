@@ -62,6 +62,8 @@ static int rh_free_serial(const rh_unit *unit)
     uint8_t is_taken[RH_SERIAL_COUNT] = {0};
     for (const rh_code *code = unit->codes; code; code = code->next)
         is_taken[code->serial] = true;
+    if (unit->is_awaiting_code)
+        is_taken[unit->awaited_serial] = true;
     const uint8_t *free_serial = memchr(is_taken, false, sizeof(is_taken));
     return free_serial ? (int)(free_serial - is_taken) : -1;
 }
@@ -163,26 +165,6 @@ static rh_request rh_make_request(const rh_order *order, const rh_loaded_tier *t
     };
 }
 
-static const char *rh_run_tier(rh_compilation *compilation, const rh_order *order,
-                               rh_loaded_tier *tier, rh_artifact *artifact, rh_code **code)
-{
-    int serial = rh_free_serial(order->unit);
-    if (serial < 0)
-        return "the function has too much code";
-    rh_request request = rh_make_request(order, tier, serial);
-    request.compilation = compilation;
-    const char *failure = tier->module.tier->compile(&order->unit->jit->host, &request, artifact);
-    if (failure)
-        return failure;
-    if (order->listing) {
-        *order->listing = artifact->listing ? strdup(artifact->listing) : NULL;
-        return *order->listing ? NULL : "the tier gives no listing";
-    }
-    if (compilation->is_spoiled)
-        return "an assumption changed while it was made";
-    return rh_install_code(compilation, &request, artifact, code);
-}
-
 static size_t rh_room_for_code(const rh_jit *jit)
 {
     size_t limit = jit->config->code_limit;
@@ -198,48 +180,106 @@ static void rh_note_lack_of_room(rh_unit *unit)
     jit->room_for_retry = rh_room_for_code(jit) + jit->stats.code_bytes / 4 + 1;
 }
 
-/* The order's function must be held. Returns whether there is code, or else says why not. */
-static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code,
-                       reheat_error *why)
+/* A compilation from its order to its outcome. It must not move meanwhile. */
+typedef struct rh_attempt {
+    rh_order order;
+    rh_loaded_tier *tier;
+    rh_compilation compilation;
+    rh_request request;
+    rh_artifact artifact;
+    const char *failure;
+    uint32_t blames_before;
+} rh_attempt;
+
+/* Has the tier do all of its work, or with `rest` as much as must be done on this thread. */
+static void rh_start_attempt(rh_attempt *attempt, const rh_order *order, rh_loaded_tier *tier, void **rest)
 {
     enum {
         SWEEP_AFTER = 64,
     };
-    RH_KEEP_ERRNO;
     rh_jit *jit = order->unit->jit;
     if (jit->invalid_code_count >= SWEEP_AFTER ||
         jit->stats.code_bytes > jit->config->code_limit / 2 ||
         jit->stats.code_bytes > rh_memory_left(jit))
         rh_sweep_code(jit);
     uint64_t start = js__hrtime_ns();
-    rh_compilation compilation = {.unit = order->unit,
-                                  .scratch = rh_new_scratch(jit),
-                                  .dependent.on_change = rh_on_compilation_spoiled};
-    rh_artifact artifact = {.size = sizeof(artifact), .call_entry = RH_NO_ENTRY};
+    int serial = rh_free_serial(order->unit);
+    /* The embedder's allocator need not be safe on another thread. */
+    rh_scratch shared = {.allocate = rh_system_allocate, .free = rh_system_free};
+    *attempt = (rh_attempt){.order = *order,
+                            .tier = tier,
+                            .compilation = {.unit = order->unit,
+                                            .scratch = rest ? shared : rh_new_scratch(jit),
+                                            .dependent.on_change = rh_on_compilation_spoiled},
+                            .request = rh_make_request(order, tier, max_int(serial, 0)),
+                            .artifact = {.size = sizeof(rh_artifact), .call_entry = RH_NO_ENTRY},
+                            .blames_before = jit->blame_count};
+    attempt->request.compilation = &attempt->compilation;
+    const rh_tier *table = tier->module.tier;
     jit->is_compiling = true;
-    const char *failure = rh_run_tier(&compilation, order, tier, &artifact, code);
+    attempt->failure = serial < 0 ? "the function has too much code"
+                       : rest     ? table->begin(&jit->host, &attempt->request, &attempt->artifact, rest)
+                                  : table->compile(&jit->host, &attempt->request, &attempt->artifact);
     jit->is_compiling = false;
-    if (failure && compilation.scratch.has_met_limit)
+    tier->compile_ms += (double)(js__hrtime_ns() - start) / 1e6;
+}
+
+static const char *rh_take_artifact(rh_attempt *attempt, rh_code **code)
+{
+    const rh_artifact *artifact = &attempt->artifact;
+    char **listing = attempt->order.listing;
+    if (listing) {
+        *listing = artifact->listing ? strdup(artifact->listing) : NULL;
+        return *listing ? NULL : "the tier gives no listing";
+    }
+    if (attempt->compilation.is_spoiled)
+        return "an assumption changed while it was made";
+    return rh_install_code(&attempt->compilation, &attempt->request, artifact, code);
+}
+
+/* Installs the code, and lets go of all else. Returns whether there is code, or else says why not. */
+static bool rh_end_attempt(rh_attempt *attempt, rh_code **code, reheat_error *why)
+{
+    const rh_order *order = &attempt->order;
+    rh_compilation *compilation = &attempt->compilation;
+    rh_loaded_tier *tier = attempt->tier;
+    rh_jit *jit = order->unit->jit;
+    uint64_t start = js__hrtime_ns();
+    jit->is_compiling = true;
+    const char *failure = attempt->failure ? attempt->failure : rh_take_artifact(attempt, code);
+    jit->is_compiling = false;
+    if (failure && compilation->scratch.has_met_limit)
         failure = rh_memory_limit_is_reached;
     if (failure)
         rh_fail(why, "%s", failure);
     if (failure == rh_memory_limit_is_reached || failure == rh_code_limit_is_reached)
         rh_note_lack_of_room(order->unit);
-    jit->was_last_spoiled = compilation.is_spoiled;
+    jit->was_last_spoiled = compilation->is_spoiled;
     if (!order->listing) {
-        if (failure)
+        if (failure) {
             rh_count_refusal(jit, tier, order->unit->bytecode, failure);
-        else
-            rh_account_for_code(tier, *code, &artifact);
+        } else {
+            rh_account_for_code(tier, *code, &attempt->artifact);
+            (*code)->blames_before = attempt->blames_before;
+        }
         rh_note_function(order->unit);
-        rh_trace_compilation(order, tier, &artifact, failure ? NULL : *code, failure);
+        rh_trace_compilation(order, tier, &attempt->artifact, failure ? NULL : *code, failure);
     }
-    rh_drop_dependencies(jit, &compilation.dependent);
-    for (uint32_t i = 0; i < compilation.reference_count; i++)
-        rh_release_reference(jit->rt, compilation.references[i]);
-    rh_free_scratch(&compilation.scratch);
+    rh_drop_dependencies(jit, &compilation->dependent);
+    for (uint32_t i = 0; i < compilation->reference_count; i++)
+        rh_release_reference(jit->rt, compilation->references[i]);
+    rh_free_scratch(&compilation->scratch);
     tier->compile_ms += (double)(js__hrtime_ns() - start) / 1e6;
     return !failure;
+}
+
+/* The order's function must be held. Returns whether there is code, or else says why not. */
+static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code, reheat_error *why)
+{
+    RH_KEEP_ERRNO;
+    rh_attempt attempt;
+    rh_start_attempt(&attempt, order, tier, NULL);
+    return rh_end_attempt(&attempt, code, why);
 }
 
 /* Offers the order to each tier of a role, and returns the first code, or NULL. */

@@ -1,12 +1,6 @@
 /* Counts an exit, learns from it, and decides how its frames go on. */
 #include "deopt/deopt.h"
 
-static uint32_t rh_next_random(rh_jit *jit)
-{
-    jit->random = jit->random * 1664525u + 1013904223u;
-    return jit->random >> 16;
-}
-
 /* Mostly soon, so that short programs meet exits; sometimes late, so that long ones get far. */
 static void rh_schedule_stress_exit(rh_jit *jit)
 {

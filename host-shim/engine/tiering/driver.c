@@ -169,6 +169,7 @@ static no_inline bool rh_poll(JSValue *slots, uint32_t index, rh_arrival *arriva
         rh_step_swap_stress(unit->jit);
     rh_look_for_order(unit->jit->rt);
     RH_RUN_POSTPONED_FINALIZERS(unit->jit->rt);
+    rh_take_background_code(unit->jit, false);
     if (rh_renew_budget(unit) &&
         (unit->function.instructions[index].flags & RH_INSTRUCTION_LOOP_HEADER))
         *arrival = RH_ARRIVAL_OUT_OF_BUDGET;

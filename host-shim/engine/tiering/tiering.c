@@ -344,29 +344,65 @@ static void rh_sweep_invalid_code(rh_unit *unit)
     rh_mark_running_code(unit->jit, false);
 }
 
+/* Takes note of how the latest compilation, which was for this gate, has ended. */
+static void rh_settle_gate(rh_unit *unit, rh_gate *gate, rh_code *code)
+{
+    rh_jit *jit = unit->jit;
+    bool is_worth_retrying = !code && jit->was_last_spoiled && (rh_hot_threshold(unit) > 0 || gate->compilations < RH_FIRST_COMPLETE_COMPILATION);
+    jit->was_last_spoiled = false;
+    gate->code = code;
+    gate->is_closed = !code && !is_worth_retrying;
+    if (is_worth_retrying)
+        rh_cool_down(unit);
+    if (code && code->size > RH_CHEAP_CODE_SIZE)
+        jit->costly_code_bytes += code->size - RH_CHEAP_CODE_SIZE;
+    rh_update_entry(unit);
+}
+
+/* Installs what the other thread has finished. If it `waits`, no job is left. */
+static void rh_take_background_code(rh_jit *jit, bool waits)
+{
+    while (rh_is_background_job_ready(jit, waits)) {
+        rh_order order;
+        rh_code *code = rh_end_background_job(jit, &order);
+        rh_settle_gate(order.unit, rh_find_gate(order.unit, order.entry), code);
+        rh_release(jit->rt, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, order.unit->bytecode));
+    }
+}
+
+/* Lets the function run on in the code that it has, and ask again soon. */
+static void rh_bide_time(rh_unit *unit)
+{
+    enum {
+        CALLS_BETWEEN_LOOKS = 64,
+    };
+    rh_start_heating(unit, (int64_t)CALLS_BETWEEN_LOOKS * RH_CALL_COST);
+}
+
 static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSValue *slots)
 {
-    if (gate->code || gate->is_closed || !rh_has_stack_to_compile(unit->jit, RH_ROLE_OPTIMIZING))
+    rh_jit *jit = unit->jit;
+    if (gate->code || gate->is_closed || !rh_has_stack_to_compile(jit, RH_ROLE_OPTIMIZING))
         return;
+    if (unit->is_awaiting_code || rh_count_background_jobs(jit) == RH_MOST_BACKGROUND_JOBS) {
+        rh_bide_time(unit);
+        return;
+    }
     rh_limit_gates(unit);
     rh_order order = {unit, gate->entry, rh_request_flags(unit, gate), closure, slots, NULL};
     if (gate->compilations >= RH_FIRST_COMPLETE_COMPILATION)
         rh_sweep_invalid_code(unit);
     gate->compilations++;
-    gate->code = rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
-    bool is_worth_retrying =
-        !gate->code && unit->jit->was_last_spoiled && rh_hot_threshold(unit) > 0;
-    unit->jit->was_last_spoiled = false;
-    gate->is_closed = !gate->code && !is_worth_retrying;
-    if (is_worth_retrying)
-        rh_cool_down(unit);
-    if (gate->code)
-        gate->code->blames_before = unit->jit->blame_count;
-    if (gate->code && gate->code->size > RH_CHEAP_CODE_SIZE)
-        unit->jit->costly_code_bytes += gate->code->size - RH_CHEAP_CODE_SIZE;
-    if (order.flags & RH_REQUEST_PROVISIONAL)
+    bool is_provisional = order.flags & RH_REQUEST_PROVISIONAL;
+    rh_loaded_tier *tier = is_provisional ? NULL : rh_tier_for_background(jit);
+    rh_code *code = tier ? rh_compile_in_background(&order, tier) : rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
+    if (unit->is_awaiting_code) {
+        rh_bide_time(unit);
+        return;
+    }
+    rh_settle_gate(unit, gate, code);
+    if (is_provisional)
         rh_set_budget(unit, RH_PROVISIONAL_GRANT);
-    rh_update_entry(unit);
 }
 
 /* A long function that is hot only for its loops would not repay code for all the rest. */
@@ -388,6 +424,7 @@ static bool rh_earn_call_entry(rh_unit *unit)
 /* The code for a new call, or NULL for the driver. */
 static rh_code *rh_code_for_call(rh_unit *unit, JSObject *closure)
 {
+    rh_take_background_code(unit->jit, false);
     if (unit->is_hot && rh_earn_call_entry(unit))
         rh_optimize_at(unit, &unit->call_gate, closure, NULL);
     rh_code *code = unit->call_gate.code ? unit->call_gate.code : unit->baseline;
@@ -499,7 +536,7 @@ static rh_code *rh_optimized_code_at(rh_unit *unit, JSValue *slots, uint32_t ind
                                                            : rh_find_gate(unit, index);
     if (!gate)
         return NULL;
-    if (is_wanted && !gate->code && !gate->is_closed &&
+    if (is_wanted && !gate->code && !gate->is_closed && !unit->is_awaiting_code &&
         (is_forced || ((arrival == RH_ARRIVAL_OUT_OF_BUDGET || ++gate->visits >= VISITS_FOR_CODE) &&
                        rh_earn_entry(unit))))
         rh_optimize_at(unit, gate, JS_VALUE_GET_OBJ(rh_frame_of(slots)->cur_func), slots);

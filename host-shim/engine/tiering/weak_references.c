@@ -107,6 +107,8 @@ static void rh_weaken_references(JSRuntime *rt)
         return;
     if (!rh_is_in_compiled_code(rt))
         RH_RUN_POSTPONED_FINALIZERS(rt);
+    /* What a job holds would look alive, and none may outlast the runtime. */
+    rh_take_background_code(jit, true);
     rh_forget_transitions(jit);
     rh_drop_spare_scratch();
     rh_sweep_code(jit);

@@ -69,6 +69,7 @@ typedef struct rh_job {
     uint32_t disabled_passes;
     bool verifies;     /* after every phase */
     bool lists_phases; /* the listing has the graph after every phase, and not only the last */
+    rh_text listing;
     rh_text *traffic;  /* if given, gets a line for each spill, reload and move between blocks */
     uint32_t counters[RH_COUNTER_COUNT];
     bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
