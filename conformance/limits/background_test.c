@@ -1,6 +1,8 @@
-/* Whatever happens while another thread is compiling, the program is correct and its code arrives. */
+/* Whatever happens while another thread is compiling, the program is correct and its code arrives.
+ */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +19,7 @@ typedef enum event {
 } event;
 
 static const char last_run[] = "run(12000)";
+static nlink_t threads_without_worker;
 
 static void check_last_run(embedding *engine, const char *expected)
 {
@@ -43,17 +46,20 @@ static void check_in_child(embedding *engine, const char *expected)
 #endif
 }
 
-/* Stops as soon as the tier has started on a function. Asking for statistics would wait for it. */
+static nlink_t count_threads(void)
+{
+    struct stat folder;
+    assert(stat("/proc/self/task", &folder) == 0);
+    return folder.st_nlink;
+}
+
+/* Stops as soon as the first job has started the runtime's thread. */
 static void run_until_pending(embedding *engine)
 {
-    for (int round = 0; round < 1000; round++) {
-        reheat_tier_stats before = top_tier_stats(engine->rt);
-        evaluate_number(engine->ctx, "run(20)");
-        reheat_tier_stats after = top_tier_stats(engine->rt);
-        if (after.compile_ms > before.compile_ms && after.compiled == before.compiled)
-            return;
+    for (int calls = 0; count_threads() <= threads_without_worker; calls++) {
+        assert(calls < 100000 && "a job is handed over");
+        evaluate_number(engine->ctx, "mix(1)");
     }
-    assert(!"a job is handed over");
 }
 
 static void check(const char *tiers, const char *option, event what, char *const expected[2])
@@ -67,7 +73,7 @@ static void check(const char *tiers, const char *option, event what, char *const
         JS_RunGC(engine->rt);
     if (what == SWAP) {
         char source[1024];
-        snprintf(source, sizeof(source), "jit.use(); jit.use(...'%s'.split(','))", tiers);
+        snprintf(source, sizeof(source), "jit.use([]); jit.use('%s'.split(','))", tiers);
         JS_FreeValue(engine->ctx, evaluate(engine->ctx, source));
     }
     if (what == FORK)
@@ -82,6 +88,10 @@ int main(int argc, char **argv)
     const char *tiers = tiers_to_test(argc, argv);
     if (!strstr(tiers, "reheat-optimizing"))
         return EXIT_SKIPPED;
+    threads_without_worker = count_threads();
+#ifdef __SANITIZE_THREAD__
+    threads_without_worker++; /* its own starts with the first other one */
+#endif
     char *expected[] = {interpreted_text("background.js", last_run),
                         interpreted_text("background.js", "changeMethod(), run(12000)")};
     for (event what = NOTHING; what < EVENT_COUNT; what++) {

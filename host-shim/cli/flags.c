@@ -64,7 +64,8 @@ static const struct flag {
     [FLAG_EXE] = {0, "exe", "FILE", "a copy of reheat for -c to start from"},
     [FLAG_TIERS] = {0, "tiers", "LIST", "use these tiers (names or paths), or none"},
     [FLAG_JIT] = {0, "jit", "KEY=VALUE", "set an option; repeatable"},
-    [FLAG_STRESS] = {0, "stress", "MODES", "force rare paths: eager, deopt, osr, swap, collect, background"},
+    [FLAG_STRESS] = {0, "stress", "MODES",
+                     "force rare paths: eager, deopt, osr, swap, collect, background"},
     [FLAG_STATS] = {0, "stats", NULL, "print statistics to standard error at exit"},
     [FLAG_STATS_JSON] = {0, "stats-json", "FILE", "write them to FILE as JSON"},
     [FLAG_CPU_PROF] = {0, "cpu-prof", "FILE", "sample where time goes, into a .cpuprofile"},
@@ -342,16 +343,18 @@ bool rh_is_named_qjs(const char *argv0)
     return strcmp(slash ? slash + 1 : argv0, "qjs") == 0;
 }
 
-/* With another thread at work, when code arrives differs from run to run. So it is left out when the
- * user is looking at such events. */
+/* With another thread at work, when code arrives differs from run to run. So it is left out when
+ * the user is looking at such events. */
 static void choose_background(const rh_options *options)
 {
     reheat_config *config = options->jit_config;
     cpu_set_t processors;
     if (!config->has_chosen_background)
-        config->uses_background = !config->stress && !config->trace && !config->dump && !config->stats_path &&
-                                  !options->stats_table && !options->expose_jit &&
-                                  sched_getaffinity(0, sizeof(processors), &processors) == 0 && CPU_COUNT(&processors) > 1;
+        config->uses_background = !config->stress && !config->trace && !config->dump &&
+                                  !config->stats_path && !options->stats_table &&
+                                  !options->expose_jit &&
+                                  sched_getaffinity(0, sizeof(processors), &processors) == 0 &&
+                                  CPU_COUNT(&processors) > 1;
 }
 
 void rh_parse_options(rh_options *options, int argc, char **argv, bool is_standalone)

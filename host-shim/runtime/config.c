@@ -8,9 +8,9 @@
 #define DEFAULT_CODE_LIMIT ((size_t)120 << 20)
 #define LARGEST_CODE_LIMIT ((size_t)1 << 30)
 
-const char *const rh_general_keys[] = {"background", "code-limit", "control", "cpu-prof", "dump",       "filter",
-                                       "perf-map",   "preload", "seed",     "stats-json", "stress",
-                                       "trace",      "verify",  NULL};
+const char *const rh_general_keys[] = {
+    "background", "code-limit", "control",    "cpu-prof", "dump",  "filter", "perf-map",
+    "preload",    "seed",       "stats-json", "stress",   "trace", "verify", NULL};
 
 bool rh_fail(reheat_error *error, const char *format, ...)
 {

@@ -48,7 +48,9 @@ static bool has_thread(const rh_worker *worker)
 /* The thread takes no signals, which a host expects on threads of its own. */
 static bool start_thread(rh_worker *worker)
 {
-    *worker = (rh_worker){.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .forks = fork_count};
+    *worker = (rh_worker){.mutex = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER,
+                          .forks = fork_count};
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes))
         return false;

@@ -16,8 +16,8 @@ typedef struct rh_phase {
 /* NULL if there is none of that name. */
 const rh_phase *rh_find_phase(const char *name);
 
-/* Each fails through the job's arena. The first runs the phases that ask the host about the heap. The
- * second runs the rest, on any thread, and fills in the artifact. */
+/* Each fails through the job's arena. The first runs the phases that ask the host about the heap.
+ * The second runs the rest, on any thread, and fills in the artifact. */
 void rh_begin_pipeline(rh_job *job);
 void rh_finish_pipeline(rh_job *job);
 

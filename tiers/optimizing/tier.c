@@ -38,7 +38,8 @@ static const char *build_graph(rh_job *job)
     return NULL;
 }
 
-static const char *begin(const rh_host *host, const rh_request *request, rh_artifact *artifact, void **rest)
+static const char *begin(const rh_host *host, const rh_request *request, rh_artifact *artifact,
+                         void **rest)
 {
     uint64_t instructions = request->function->instruction_count;
     if (instructions > MAX_INSTRUCTIONS ||
@@ -53,7 +54,8 @@ static const char *begin(const rh_host *host, const rh_request *request, rh_arti
     rh_job *job = host->allocate(request->compilation, sizeof(*job));
     if (!arena || !job)
         return "out of memory";
-    *arena = (rh_arena){.supply = (void *(*)(void *, size_t))host->allocate, .context = request->compilation};
+    *arena = (rh_arena){.supply = (void *(*)(void *, size_t))host->allocate,
+                        .context = request->compilation};
     *job = (rh_job){
         .host = host,
         .request = request,

@@ -1,8 +1,8 @@
 /* Finishes compilations on another thread.
  *
- * The tier builds its graph on the script's thread, since its questions change the heap. From then on
- * the job holds all that the code will refer to, and hears of facts that change, as code does. The code
- * is installed on the script's thread too, unless a fact has changed by then. */
+ * The tier builds its graph on the script's thread, since its questions change the heap. From then
+ * on the job holds all that the code will refer to, and hears of facts that change, as code does.
+ * The code is installed on the script's thread too, unless a fact has changed by then. */
 
 enum {
     RH_MOST_BACKGROUND_JOBS = 8,
@@ -32,8 +32,8 @@ static unsigned rh_count_background_jobs(const rh_jit *jit)
     return count;
 }
 
-/* NULL unless the runtime's one optimizing tier can work in the background. Scratch memory there would
- * be outside a memory limit. */
+/* NULL unless the runtime's one optimizing tier can work in the background. Scratch memory there
+ * would be outside a memory limit. */
 static rh_loaded_tier *rh_tier_for_background(const rh_jit *jit)
 {
     if (!(jit->config->uses_background || (jit->config->stress & RH_STRESS_BACKGROUND)) ||
@@ -48,8 +48,9 @@ static rh_loaded_tier *rh_tier_for_background(const rh_jit *jit)
         only = jit->tiers.tiers[i];
     }
     const rh_tier *table = only ? only->module.tier : NULL;
-    bool is_able = table && table->size >= offsetof(rh_tier, finish) + sizeof(table->finish) && table->begin &&
-                   table->finish && only->stats.compiled + RH_MOST_BACKGROUND_JOBS < only->compile_limit;
+    bool is_able = table && table->size >= offsetof(rh_tier, finish) + sizeof(table->finish) &&
+                   table->begin && table->finish &&
+                   only->stats.compiled + RH_MOST_BACKGROUND_JOBS < only->compile_limit;
     return is_able ? only : NULL;
 }
 
@@ -66,7 +67,8 @@ static rh_code *rh_compile_in_background(const rh_order *order, rh_loaded_tier *
     rh_start_attempt(&job->attempt, order, tier, &job->rest);
     job->task.run = rh_run_background_job;
     bool has_rest = !job->attempt.failure && job->rest;
-    if (has_rest && !job->attempt.compilation.is_spoiled && rh_hand_over(&jit->worker, &job->task)) {
+    if (has_rest && !job->attempt.compilation.is_spoiled &&
+        rh_hand_over(&jit->worker, &job->task)) {
         JS_REF_COUNT(unit->bytecode)++;
         unit->is_awaiting_code = true;
         unit->awaited_serial = rh_serial_of(&job->attempt.request);
@@ -86,8 +88,8 @@ static rh_code *rh_compile_in_background(const rh_order *order, rh_loaded_tier *
     return has_code ? code : NULL;
 }
 
-/* Ends the oldest job, which is no longer pending, and gives its order. Returns its code, or NULL. The
- * caller gets the job's reference to the function. */
+/* Ends the oldest job, which is no longer pending, and gives its order. Returns its code, or NULL.
+ * The caller gets the job's reference to the function. */
 static rh_code *rh_end_background_job(rh_jit *jit, rh_order *order)
 {
     RH_KEEP_ERRNO;

@@ -192,7 +192,8 @@ typedef struct rh_attempt {
 } rh_attempt;
 
 /* Has the tier do all of its work, or with `rest` as much as must be done on this thread. */
-static void rh_start_attempt(rh_attempt *attempt, const rh_order *order, rh_loaded_tier *tier, void **rest)
+static void rh_start_attempt(rh_attempt *attempt, const rh_order *order, rh_loaded_tier *tier,
+                             void **rest)
 {
     enum {
         SWEEP_AFTER = 64,
@@ -218,8 +219,9 @@ static void rh_start_attempt(rh_attempt *attempt, const rh_order *order, rh_load
     const rh_tier *table = tier->module.tier;
     jit->is_compiling = true;
     attempt->failure = serial < 0 ? "the function has too much code"
-                       : rest     ? table->begin(&jit->host, &attempt->request, &attempt->artifact, rest)
-                                  : table->compile(&jit->host, &attempt->request, &attempt->artifact);
+                       : rest
+                           ? table->begin(&jit->host, &attempt->request, &attempt->artifact, rest)
+                           : table->compile(&jit->host, &attempt->request, &attempt->artifact);
     jit->is_compiling = false;
     tier->compile_ms += (double)(js__hrtime_ns() - start) / 1e6;
 }
@@ -237,7 +239,8 @@ static const char *rh_take_artifact(rh_attempt *attempt, rh_code **code)
     return rh_install_code(&attempt->compilation, &attempt->request, artifact, code);
 }
 
-/* Installs the code, and lets go of all else. Returns whether there is code, or else says why not. */
+/* Installs the code, and lets go of all else. Returns whether there is code, or else says why not.
+ */
 static bool rh_end_attempt(rh_attempt *attempt, rh_code **code, reheat_error *why)
 {
     const rh_order *order = &attempt->order;
@@ -256,7 +259,11 @@ static bool rh_end_attempt(rh_attempt *attempt, rh_code **code, reheat_error *wh
         rh_note_lack_of_room(order->unit);
     jit->was_last_spoiled = compilation->is_spoiled;
     if (!order->listing) {
-        if (failure) {
+        if (failure && compilation->is_spoiled) {
+            rh_tally *tally = rh_find_tally(&jit->stats.invalidation_reasons, failure);
+            if (tally)
+                tally->count++;
+        } else if (failure) {
             rh_count_refusal(jit, tier, order->unit->bytecode, failure);
         } else {
             rh_account_for_code(tier, *code, &attempt->artifact);
@@ -274,7 +281,8 @@ static bool rh_end_attempt(rh_attempt *attempt, rh_code **code, reheat_error *wh
 }
 
 /* The order's function must be held. Returns whether there is code, or else says why not. */
-static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code, reheat_error *why)
+static bool rh_compile(const rh_order *order, rh_loaded_tier *tier, rh_code **code,
+                       reheat_error *why)
 {
     RH_KEEP_ERRNO;
     rh_attempt attempt;

@@ -348,7 +348,9 @@ static void rh_sweep_invalid_code(rh_unit *unit)
 static void rh_settle_gate(rh_unit *unit, rh_gate *gate, rh_code *code)
 {
     rh_jit *jit = unit->jit;
-    bool is_worth_retrying = !code && jit->was_last_spoiled && (rh_hot_threshold(unit) > 0 || gate->compilations < RH_FIRST_COMPLETE_COMPILATION);
+    bool is_worth_retrying =
+        !code && jit->was_last_spoiled &&
+        (rh_hot_threshold(unit) > 0 || gate->compilations < RH_FIRST_COMPLETE_COMPILATION);
     jit->was_last_spoiled = false;
     gate->code = code;
     gate->is_closed = !code && !is_worth_retrying;
@@ -395,7 +397,8 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
     gate->compilations++;
     bool is_provisional = order.flags & RH_REQUEST_PROVISIONAL;
     rh_loaded_tier *tier = is_provisional ? NULL : rh_tier_for_background(jit);
-    rh_code *code = tier ? rh_compile_in_background(&order, tier) : rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
+    rh_code *code = tier ? rh_compile_in_background(&order, tier)
+                         : rh_compile_in_role(&order, RH_ROLE_OPTIMIZING);
     if (unit->is_awaiting_code) {
         rh_bide_time(unit);
         return;

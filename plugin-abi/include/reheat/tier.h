@@ -257,12 +257,13 @@ typedef struct rh_tier {
                                    rh_artifact *artifact);
 
     /* Since ABI 1.1, and optional: `compile` in two steps, so that the second can run in the
-     * background. The first may leave the artifact unfilled and set *rest. The host then calls `finish`
-     * with that, or abandons it. */
-    const char *(*begin)(const rh_host *host, const rh_request *request, rh_artifact *artifact, void **rest);
-    /* Runs on any thread, while script goes on. Of the host it may use only `allocate`, the layout, and
-     * what never changes in a function. The request and the artifact stay where they were, but the
-     * request's slots are gone. */
+     * background. The first may leave the artifact unfilled and set *rest. The host then calls
+     * `finish` with that, or abandons it. */
+    const char *(*begin)(const rh_host *host, const rh_request *request, rh_artifact *artifact,
+                         void **rest);
+    /* Runs on any thread, while script goes on. Of the host it may use only `allocate`, the layout,
+     * and what never changes in a function. The request and the artifact stay where they were, but
+     * the request's slots are gone. */
     const char *(*finish)(void *rest);
 } rh_tier;
 

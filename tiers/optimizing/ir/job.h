@@ -70,7 +70,7 @@ typedef struct rh_job {
     bool verifies;     /* after every phase */
     bool lists_phases; /* the listing has the graph after every phase, and not only the last */
     rh_text listing;
-    rh_text *traffic;  /* if given, gets a line for each spill, reload and move between blocks */
+    rh_text *traffic; /* if given, gets a line for each spill, reload and move between blocks */
     uint32_t counters[RH_COUNTER_COUNT];
     bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
     uintptr_t stack_start; /* where the machine stack stood when the compilation began */
