@@ -93,8 +93,8 @@ typedef struct rh_runtime_fields {
     int32_t interrupt_countdown;
     int32_t stress_countdown;
     atomic_bool has_order; /* from `reheat control`, set by another thread */
-    bool
-        is_trace_due; /* the engine has thrown an error, and left its trace to the running script */
+    /* The pending error is one that the engine threw, and left its trace to the running script. */
+    bool is_trace_due;
     rh_postponed postponed;
     rh_change change;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
