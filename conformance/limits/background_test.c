@@ -11,6 +11,7 @@
 typedef enum event {
     NOTHING,
     CHANGE,
+    HOST_CHANGE,
     COLLECTION,
     SWAP,
     FORK,
@@ -62,6 +63,15 @@ static void run_until_pending(embedding *engine)
     }
 }
 
+static void check_host_change(embedding *engine)
+{
+    JSValue point = evaluate(engine->ctx, "Point");
+    JS_SetConstructorBit(engine->ctx, point, false);
+    JS_FreeValue(engine->ctx, point);
+    JS_RunGC(engine->rt); /* which installs what is pending */
+    expect_text(engine->ctx, "try { mix(1) } catch (error) { error.name }", "TypeError");
+}
+
 static void check(const char *tiers, const char *option, event what, char *const expected[2])
 {
     embedding *engine = open_embedding(tiers, option);
@@ -78,7 +88,9 @@ static void check(const char *tiers, const char *option, event what, char *const
     }
     if (what == FORK)
         check_in_child(engine, expected[0]);
-    if (what != END)
+    if (what == HOST_CHANGE)
+        check_host_change(engine);
+    else if (what != END)
         check_last_run(engine, expected[what == CHANGE]);
     close_embedding(engine);
 }

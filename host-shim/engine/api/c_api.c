@@ -177,6 +177,7 @@ bool reheat_deoptimize(JSRuntime *rt, JSValueConst function, reheat_error *error
     JSObject *object = jit ? rh_script_function(function, error) : NULL;
     if (!object)
         return false;
+    rh_take_background_code(jit, true);
     struct list_head *link;
     list_for_each (link, &jit->units) {
         rh_unit *unit = list_entry(link, rh_unit, link);

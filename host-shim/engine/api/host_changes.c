@@ -7,6 +7,8 @@ static void rh_forget_all_assumptions(JSRuntime *rt, const char *cause)
     if (!jit || list_empty(&jit->units))
         return;
     rt->jit.change = (rh_change){cause, JS_ATOM_NULL};
+    for (rh_background_job *job = jit->background_jobs; job; job = job->next)
+        rh_on_compilation_spoiled(jit, &job->attempt.compilation.dependent);
     struct list_head *link;
     list_for_each (link, &jit->units) {
         rh_unit *unit = list_entry(link, rh_unit, link);

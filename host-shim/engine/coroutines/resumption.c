@@ -123,8 +123,7 @@ static force_inline JSValue rh_resume(JSContext *ctx, JSAsyncFunctionState *coro
     if ((!point->is_optimized && !rh_may_resume_in_baseline(unit, point)) ||
         unlikely(js_check_stack_overflow(rt, point->target.frame_size + point->target.stack_size)))
         return stock_async_func_resume(ctx, coroutine);
-    if ((unit->function.flags & RH_FUNCTION_USES_CELLS) ||
-        coroutine->frame.arg_count != b->arg_count)
+    if ((unit->function.flags & RH_FUNCTION_USES_CELLS) || coroutine->argc > b->arg_count)
         return rh_resume_with_cells(coroutine, point, unit);
     JSValue kind = rh_to_engine(unit->jit->stubs.resume(rt, coroutine, &point->target));
     RH_RUN_POSTPONED_FINALIZERS(rt);

@@ -262,8 +262,8 @@ typedef struct rh_tier {
     const char *(*begin)(const rh_host *host, const rh_request *request, rh_artifact *artifact,
                          void **rest);
     /* Runs on any thread, while script goes on. Of the host it may use only `allocate`, the layout,
-     * and what never changes in a function. The request and the artifact stay where they were, but
-     * the request's slots are gone. */
+     * and what never changes in a function or in a string that it holds. The request and the
+     * artifact stay where they were, but the request's slots are gone. */
     const char *(*finish)(void *rest);
 } rh_tier;
 

@@ -1,0 +1,58 @@
+/* The things that code may allocate, or leave for an exit to allocate. Each is made blank from a
+ * descriptor, and is then given its parts. */
+#ifndef REHEAT_ALLOCATION_H
+#define REHEAT_ALLOCATION_H
+
+#include "reheat/value.h"
+
+/* clang-format off */
+typedef enum rh_virtual_kind {        /* descriptor       parts */
+    RH_VIRTUAL_OBJECT,                /* shape            properties */
+    RH_VIRTUAL_ARRAY,                 /* shape            elements */
+    RH_VIRTUAL_CLOSURE,               /* rh_closure_plan  name, cells */
+    RH_VIRTUAL_CONTEXT,               /* -                the value of a closed cell */
+    RH_VIRTUAL_CONTEXT_EXTENSION,     /* as an object, for that of a `with` */
+    RH_VIRTUAL_CATCH_CONTEXT,         /* as a context, for the binding of a `catch` */
+    RH_VIRTUAL_FRAME_CELL,            /* slot             none: the open cell of a real frame */
+    RH_VIRTUAL_REFERENCE,             /* instruction      cell */
+    RH_VIRTUAL_ITERATOR,              /* rh_function      array, index */
+    RH_VIRTUAL_ARGUMENTS,             /* rh_function      elements */
+    RH_VIRTUAL_MAPPED_ARGUMENTS,      /* rh_function      elements or their cells, callee */
+    RH_VIRTUAL_KIND_COUNT
+} rh_virtual_kind;
+/* clang-format on */
+
+enum {
+    RH_MOST_BLOCKS = 3,
+    RH_MOST_INITIAL_FIELDS = 20,
+    RH_MOST_HOLDS = 3,
+};
+
+typedef struct rh_initial_field {
+    uint8_t block;
+    uint8_t width;
+    uint8_t base; /* unless zero, one more than the block whose address is added to `value` */
+    int32_t offset;
+    int64_t value;
+} rh_initial_field;
+
+/* How code makes a blank thing without a call. If the heap's size stays within its threshold and no
+ * list is empty, it takes one block from each list, adds them to the heap's count and size, fills
+ * in the fields, raises the counts, and puts the first block, which is the thing, last among the
+ * collectable ones. Otherwise it calls RH_HELPER_CREATE.
+ *
+ * A free list is a pointer to its first block, then its length in 64 bits. The first word of a
+ * listed block points to the next. The parts hold garbage, and must be stored before anything else
+ * is allocated. */
+typedef struct rh_recipe {
+    uint32_t size; /* set by the tier */
+    uint32_t block_count;
+    int32_t free_lists[RH_MOST_BLOCKS]; /* from the runtime register; need not differ */
+    int32_t bytes;
+    uint32_t field_count;
+    uint32_t hold_count;
+    rh_initial_field fields[RH_MOST_INITIAL_FIELDS];
+    const void *holds[RH_MOST_HOLDS];
+} rh_recipe;
+
+#endif
