@@ -20,10 +20,9 @@ reheat_glob_sources(runtime_sources RECURSE runtime/*.c)
 add_library(reheat-host-objects OBJECT engine/engine.c ${runtime_sources})
 target_link_libraries(reheat-host-objects PRIVATE reheat-host-settings)
 # The halves of a value are stored apart, and one wide load of both would have to wait for them to
-# reach the cache. So values are not copied through vector registers.
+# reach the cache. So the compiler is not to join them in vector registers.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND REHEAT_ARCHITECTURE STREQUAL x64)
-    set_source_files_properties(engine/engine.c PROPERTIES COMPILE_OPTIONS
-        "-fno-tree-slp-vectorize;-mtune-ctrl=^sse_unaligned_load_optimal,^sse_unaligned_store_optimal")
+    set_source_files_properties(engine/engine.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 
 add_library(reheat-host STATIC)
