@@ -53,7 +53,7 @@ static void rh_reconsider_unit(rh_unit *unit, int64_t old_hot_budget)
     if (rh_is_model(unit))
         return;
     rh_forget_refusals(unit);
-    int64_t heat = unit->is_hot ? old_hot_budget : old_hot_budget - unit->until_hot;
+    int64_t heat = unit->is_hot ? old_hot_budget : max_int64(old_hot_budget - unit->until_hot, 0);
     rh_start_heating(unit, max_int64(rh_hot_threshold(unit) - heat, 0));
 }
 
