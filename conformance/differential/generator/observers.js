@@ -87,5 +87,5 @@ function swap(tiers) {
 function deoptimize(code) {
   if (typeof jit === "object") jit.deoptimize(code);
 }
-var firstTiers = typeof jit === "object" ? jit.tiers() : [];
+const firstTiers = typeof jit === "object" ? jit.tiers() : [];
 `;
