@@ -1,6 +1,6 @@
-// Prints the table of docs/performance.md and draws its chart, from the yardstick's --json file.
+// Prints the table of docs/performance.md and draws its chart, from the yardstick's --json files.
 //
-// usage: node bench/report.mjs SAMPLES.json CHART.svg
+// usage: node bench/report.mjs CHART.svg SAMPLES.json...
 import { readFileSync, writeFileSync } from "node:fs";
 
 /** @typedef {"steady_ms" | "cold_ms" | "peak_kb"} Measure */
@@ -95,13 +95,13 @@ function chart(rows) {
     return `${parts.join("\n")}\n</svg>\n`;
 }
 
-const [samplesPath, chartPath] = process.argv.slice(2);
-if (!chartPath) {
-    console.error("usage: node bench/report.mjs SAMPLES.json CHART.svg");
+const [chartPath, ...samplePaths] = process.argv.slice(2);
+if (!chartPath?.endsWith(".svg") || samplePaths.length === 0) {
+    console.error("usage: node bench/report.mjs CHART.svg SAMPLES.json...");
     process.exit(2);
 }
 /** @type {Record<string, Record<string, Workload>>} */
-const samples = JSON.parse(readFileSync(samplesPath, "utf8"));
+const samples = Object.assign({}, ...samplePaths.map((path) => JSON.parse(readFileSync(path, "utf8"))));
 const measured = Object.entries(SUITES).filter(([suite]) => suite in samples);
 for (const [suite, title] of measured) {
     for (const [name, workload] of Object.entries(samples[suite])) {
