@@ -20,6 +20,7 @@ const tree = {
     "folder/index.js": NAMED,
     "data.json": '\ufeff{"list": [1]}',
     "broken.json": "{",
+    "stray-brace.js": "exports.a = 1; } function unclosed() {",
     "node_modules/main/package.json": { main: "lib/entry" },
     "node_modules/main/lib/entry.js": NAMED,
     "node_modules/main/extra.js": NAMED,
@@ -97,6 +98,7 @@ test("require resolves", () =>
             catch (error) { console.log(name, error.code); }
         }
         try { require("./broken"); } catch (error) { console.log(error.name, error.message.split(": ")[0]); }
+        try { require("./stray-brace"); } catch (error) { console.log(error.name); }
         try { require("absent"); } catch (error) { console.log(error.message); }
         console.log(require.resolve("main", { paths: ["node_modules/bare"] }), require("node:fs") === require("fs"));`,
     }));

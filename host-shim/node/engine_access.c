@@ -135,6 +135,11 @@ RH_NATIVE(proxy_target)
     return JS_GetProxyTarget(ctx, argv[0]);
 }
 
+RH_NATIVE(proxy_handler)
+{
+    return JS_GetProxyHandler(ctx, argv[0]);
+}
+
 RH_NATIVE(engine_version)
 {
     return JS_NewString(ctx, JS_GetVersion());
@@ -154,6 +159,7 @@ bool rh_add_engine_functions(JSContext *ctx, JSValueConst native)
         JS_CFUNC_DEF("promiseState", 1, promise_state),
         JS_CFUNC_DEF("promiseResult", 1, promise_result),
         JS_CFUNC_DEF("proxyTarget", 1, proxy_target),
+        JS_CFUNC_DEF("proxyHandler", 1, proxy_handler),
         JS_CFUNC_DEF("engineVersion", 0, engine_version),
     };
     return RH_ADD_FUNCTIONS(ctx, native, functions);

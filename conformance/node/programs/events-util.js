@@ -83,6 +83,20 @@ show(
         }),
     () => util.parseArgs({ args: ["--other"], options }),
     () => util.parseArgs({ args: ["-n"], options }),
+    () => util.parseArgs({ args: ["-n", "-a"], options }),
+    () => util.parseArgs({ args: ["--no-all"], options }),
+    ...[["--no-all"], ["--no-all", "-a"], ["-n", "x", "--", "--no-all"], ["--no-b", "--b=1"]].map(
+        (args) => () =>
+            util.parseArgs({ args, options, allowNegative: true, strict: false, tokens: true }),
+    ),
+    () =>
+        util.parseArgs({
+            args: ["--no-v", "--v", "--no-v"],
+            options: { v: { type: "boolean", multiple: true } },
+            allowNegative: true,
+        }),
+    () => util.parseArgs({ args: ["--no-name"], options, allowNegative: true }),
+    () => util.parseArgs({ args: ["--no-other"], options, allowNegative: true }),
     () => util.promisify(1),
     () => [structuredClone(original), structuredClone(original).map === original.map],
     () => structuredClone(Symbol("s")),

@@ -1,8 +1,8 @@
 // Properties whose values are made on first use. Each becomes an ordinary property when it is first
 // read or written.
 
-/** @param {object} owner @param {string} name @param {unknown} value @param {boolean} enumerable */
-const settle = (owner, name, value, enumerable) =>
+/** Unlike an assignment, it passes over setters. @param {object} owner @param {PropertyKey} name @param {unknown} value */
+const defineValue = (owner, name, value, enumerable = false) =>
     Reflect.defineProperty(owner, name, { value, enumerable, writable: true, configurable: true });
 
 /** @param {object} object @param {string[]} names @param {(name: string) => unknown} make */
@@ -15,12 +15,12 @@ function defineEachLazily(object, names, make, enumerable = false) {
                 // It is undefined if the file that makes it reads it while loading.
                 const value = make(name);
                 if (value !== undefined) {
-                    settle(object, name, value, enumerable);
+                    defineValue(object, name, value, enumerable);
                 }
                 return value;
             },
             set(value) {
-                settle(this, name, value, enumerable);
+                defineValue(this, name, value, enumerable);
             },
         });
     }
@@ -30,4 +30,4 @@ function defineEachLazily(object, names, make, enumerable = false) {
 const defineLazily = (object, makers, enumerable = false) =>
     defineEachLazily(object, Object.keys(makers), (name) => makers[name](), enumerable);
 
-module.exports = { defineEachLazily, defineLazily };
+module.exports = { defineEachLazily, defineLazily, defineValue };

@@ -31,6 +31,7 @@ export function classOf(value: unknown): string;
 export function promiseState(promise: unknown): number;
 export function promiseResult(promise: unknown): unknown;
 export function proxyTarget(proxy: unknown): object;
+export function proxyHandler(proxy: unknown): object;
 export function engineVersion(): string;
 
 export const bytes: {

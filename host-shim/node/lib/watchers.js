@@ -1,6 +1,7 @@
 // Calls back when descriptors are ready. The event loop polls them in each turn, and has the
 // engine's loop wait for them between turns.
 const os = require("qjs:os");
+const { defineValue } = require("./lazy.js");
 const loop = require("./loop.js");
 const native = require("./native.js");
 
@@ -53,6 +54,20 @@ function findReady(candidates, timeoutMs) {
     return candidates.filter((_, index) => requests[2 * index + 1] >>> 16 !== 0);
 }
 
+/** Gives a class `ref` and `unref`. @param {Function} Type @param {(object: any) => Watcher} watcherOf */
+function addReferenceMethods(Type, watcherOf) {
+    for (const name of ["ref", "unref"]) {
+        defineValue(
+            Type.prototype,
+            name,
+            /** @this {unknown} */ function () {
+                watcherOf(this).isReferenced = name === "ref";
+                return this;
+            },
+        );
+    }
+}
+
 loop.state.watchers = {
     runReady() {
         for (const watcher of active.size > 0 ? findReady([...active], 0) : []) {
@@ -65,4 +80,4 @@ loop.state.watchers = {
     setWakeUp: (wakeUp) => active.forEach((watcher) => watcher.setWakeUp(wakeUp)),
 };
 
-module.exports = { Watcher, findReady };
+module.exports = { Watcher, addReferenceMethods, findReady };

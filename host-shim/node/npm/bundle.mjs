@@ -28,12 +28,48 @@ const REPLACEMENTS = [
     [/ node:querystring$/, "npm/querystring.bundle.js"],
     // These two stand in for Node's error messages, less exactly than lib/ does.
     [/readable-stream\/.* \.\/util\/inspect$/, "stream/inspect.js"],
-    [/node-path\/.* \.\/validators(\.js)?$/, "path/validators.js"],
     [/unenv\/.* \.[\w/]*\/errors\.mjs$/, "url/errors.js"],
+    [/node-path\/.* \.\/(process|validators)$/, "path/package-imports.js"],
+    [/whatwg-url\/.* \.\/URLSearchParams$/, "url/search-params.js"],
+    [/whatwg-url\/.* \.\/urlencoded$/, "url/query.js"],
     // The tables for international host names are large, and seldom needed.
     [/whatwg-url\/.* tr46$/, "url/host-names.js"],
     [/unenv\/.* [./]*punycode\.mjs$/, "url/host-names.js"],
 ];
+
+/** node-inspect-extracted comes as one minified file, so it has no imports to replace. */
+const INSPECT_EDITS = [
+    // It exports its loader, so that util/inspector.js can reach its modules before they run.
+    ["r(339)})()));", "r})()));"],
+    // util/inspector.js supplies the width of text.
+    ['if(y("config").hasIntl)He(!1);', 'if(ir=y("icu").getStringWidth);'],
+    // "%s" takes an object that has Symbol.toPrimitive and no toString.
+    ["typeof t.toString)", "typeof(t[Symbol.toPrimitive]??t.toString))"],
+    // The function that programs know as util.inspect is the one of util/inspect.js.
+    ["!==vr&&", "!==vr.exposed&&"],
+    [" instanceof X)),vr)", " instanceof X)),vr.exposed)"],
+    // `concat` copies the text of an inner object again at each level, where `+` shares it.
+    ['"".concat(c,":").concat(p).concat(l)', '(c+":"+p+l)'],
+    ['"".concat(se(e,",".concat(u,"  "))).concat(u).concat(n[1])', 'se(e,","+u+"  ")+u+n[1]'],
+];
+
+/** @param {{ path: string }} file */
+function editInspect(file) {
+    let contents = fs.readFileSync(file.path, "utf8");
+    for (const [before, after] of INSPECT_EDITS) {
+        if (contents.split(before).length !== 2) {
+            throw new Error(`${file.path} must have ${before} exactly once`);
+        }
+        contents = contents.replace(before, after);
+    }
+    return { contents };
+}
+
+/**
+ * Left to itself, esbuild would prefer a package of the repository's own node_modules.
+ * @param {{ path: string }} file
+ */
+const loadEntry = (file) => ({ contents: fs.readFileSync(file.path), resolveDir: folder });
 
 const replacer = {
     name: "lib",
@@ -46,6 +82,8 @@ const replacer = {
             return file ? { path: `../${file}`, external: true } : undefined;
         };
         build.onResolve({ filter: /./ }, replace);
+        build.onLoad({ filter: /npm\/entries\/[^/]+$/ }, loadEntry);
+        build.onLoad({ filter: /node-inspect-extracted\/dist\/inspect\.js$/ }, editInspect);
     },
 };
 
@@ -86,7 +124,7 @@ async function bundle() {
         entryPoints: entries.map((name) => path.join(here, "entries", name)),
         absWorkingDir: folder,
         // "node_modules/NAME/FILE" reaches a file that its package does not export.
-        nodePaths: [path.join(folder, "node_modules"), folder],
+        nodePaths: [folder],
         outdir: folder,
         outExtension: { ".js": ".bundle.js" },
         bundle: true,

@@ -237,7 +237,10 @@ const methods = {
     inspect(_, options) {
         const { inspect } = require("../util/inspect.js");
         const most = require("./index.js").INSPECT_MAX_BYTES;
-        const parts = [require("../util/inspect-kinds.js").showBytes(this, most)];
+        const hex = encodingOf("hex").decode(subarray.call(this, 0, most));
+        const left = this.length - most;
+        const remainder = left > 0 ? ` ... ${left} more byte${left === 1 ? "" : "s"}` : "";
+        const parts = [hex.replace(/..(?!$)/g, "$& ") + remainder];
         // Listing the keys of a large buffer would list every index.
         const names = options && this.length <= 1024 ? Object.keys(this).slice(this.length) : [];
         if (names.length > 0) {

@@ -18,9 +18,11 @@ function formatFor(args, output) {
     }
     const colors = output.hasColors();
     const isTemplate = typeof first === "string" && first.includes("%");
-    return !isTemplate && args.every((each) => printsAsItself(each, colors))
-        ? args.join(" ")
-        : require("../util/format.js").formatWithOptions({ colors }, ...args);
+    if (!isTemplate && args.every((each) => printsAsItself(each, colors))) {
+        return args.join(" ");
+    }
+    const { format, formatWithOptions } = require("../util/inspect.js");
+    return colors ? formatWithOptions({ colors }, ...args) : format(...args);
 }
 
 /** @param {number} ms */

@@ -1,4 +1,5 @@
 // Makes errors with Node's codes and messages.
+const { defineValue } = require("../lazy.js");
 
 /** @param {unknown} value @returns {string} */
 const show = (value) => require("../util/inspect.js").inspect(value);
@@ -12,11 +13,7 @@ const show = (value) => require("../util/inspect.js").inspect(value);
 function codedError(Type, code, message) {
     const error = new Type(message);
     const toString = () => `${error.name} [${code}]: ${error.message}`;
-    Object.defineProperty(error, "toString", {
-        value: toString,
-        writable: true,
-        configurable: true,
-    });
+    defineValue(error, "toString", toString);
     require("./stack.js").headings.set(error, toString);
     return Object.assign(error, { code });
 }

@@ -11,6 +11,8 @@ const EXIT_LISTENER_FAILED = 7;
 function printError(error) {
     let text = "Uncaught exception, which cannot be printed";
     try {
+        // A build without the npm packages has no inspector, and prints only the stack.
+        text = (error instanceof Error && error.stack) || text;
         text = error instanceof Error ? inspect(error) : `Uncaught ${inspect(error)}`;
     } catch {
         // A getter or a custom inspector threw, and the process has to end all the same.

@@ -1,9 +1,10 @@
 // The FileHandle of fs/promises.
 const { checkBoolean, checkNotAborted, checkObject } = require("../errors/checks.js");
 const EventEmitter = require("../events/index.js");
+const { defineValue } = require("../lazy.js");
 const { rangeOf, toBytes, toOptions } = require("./arguments.js");
 const files = require("./files.js");
-const { later } = require("./later.js");
+const { TRANSFERS, later, nameTransfer } = require("./later.js");
 const metadata = require("./metadata.js");
 
 /** @param {any} handle @param {string} syscall */
@@ -78,30 +79,6 @@ class FileHandle extends EventEmitter {
         });
     }
 
-    /** @param {unknown} buffer @param {unknown[]} rest */
-    write(buffer, ...rest) {
-        return later(() => {
-            const bytesWritten = files.write(descriptorOf(this, "write"), buffer, ...rest);
-            return { bytesWritten, buffer };
-        });
-    }
-
-    /** @param {unknown} buffers @param {unknown} [position] */
-    readv(buffers, position) {
-        return later(() => {
-            const bytesRead = files.readv(descriptorOf(this, "readv"), buffers, position);
-            return { bytesRead, buffers };
-        });
-    }
-
-    /** @param {unknown} buffers @param {unknown} [position] */
-    writev(buffers, position) {
-        return later(() => {
-            const bytesWritten = files.writev(descriptorOf(this, "writev"), buffers, position);
-            return { bytesWritten, buffers };
-        });
-    }
-
     /** @param {any} [options] */
     readFile(options) {
         return later(() => files.readFile(descriptorOf(this, "read"), options), options?.signal);
@@ -155,25 +132,29 @@ class FileHandle extends EventEmitter {
     }
 }
 
+/** The methods that are one operation on the descriptor. */
 const PLAIN_METHODS = {
     chmod: "fchmod",
     chown: "fchown",
     datasync: "fdatasync",
+    readv: "readv",
     stat: "fstat",
     sync: "fsync",
     truncate: "ftruncate",
     utimes: "futimes",
+    write: "write",
+    writev: "writev",
 };
 for (const [name, syscall] of Object.entries(PLAIN_METHODS)) {
     const operation = Reflect.get({ ...files, ...metadata }, syscall);
-    Object.defineProperty(FileHandle.prototype, name, {
-        /** @param {unknown[]} args */
-        value(...args) {
-            return later(() => operation(descriptorOf(this, syscall), ...args));
-        },
-        writable: true,
-        configurable: true,
-    });
+    /** @this {FileHandle} @param {unknown[]} args */
+    const method = function (...args) {
+        return later(() => {
+            const result = operation(descriptorOf(this, syscall), ...args);
+            return name in TRANSFERS ? nameTransfer(name, result, args[0]) : result;
+        });
+    };
+    defineValue(FileHandle.prototype, name, method);
 }
 
 module.exports = { FileHandle, writeAll };

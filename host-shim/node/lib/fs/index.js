@@ -6,20 +6,12 @@ const native = require("../native.js");
 const { toPath, toTimestamp } = require("./arguments.js");
 const { constants } = require("./constants.js");
 const files = require("./files.js");
-const { callLater, signalOf } = require("./later.js");
+const { TRANSFERS, callLater, nameTransfer, signalOf } = require("./later.js");
 const metadata = require("./metadata.js");
 const { Dirent, Stats } = require("./stats.js");
 const tree = require("./tree.js");
 
 const promisified = Symbol.for("nodejs.util.promisify.custom");
-
-/** These give their callback a count and the buffer, which have these names in a promise. @type {Record<string, string[]>} */
-const TRANSFERS = {
-    read: ["bytesRead", "buffer"],
-    readv: ["bytesRead", "buffers"],
-    write: ["bytesWritten", "buffer"],
-    writev: ["bytesWritten", "buffers"],
-};
 
 /** @param {string} name @param {Function} operation */
 function withCallback(name, operation) {
@@ -100,13 +92,13 @@ fs.read = (descriptor, ...rest) => {
 fs.exists[promisified] = function exists(/** @type {unknown} */ path) {
     return new Promise((resolve) => fs.exists(path, resolve));
 };
-for (const [name, [counted, transferred]] of Object.entries(TRANSFERS)) {
+for (const name of Object.keys(TRANSFERS)) {
     const operation = fs[name];
     operation[promisified] = (/** @type {unknown[]} */ ...args) =>
         new Promise((resolve, reject) => {
             /** @param {unknown} error @param {number} count @param {unknown} buffer */
             const settle = (error, count, buffer) =>
-                error ? reject(error) : resolve({ [counted]: count, [transferred]: buffer });
+                error ? reject(error) : resolve(nameTransfer(name, count, buffer));
             operation(...args, settle);
         });
 }

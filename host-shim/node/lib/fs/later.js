@@ -53,4 +53,18 @@ const OPTIONS_AT = { appendFile: 2, readFile: 1, writeFile: 2 };
 /** @param {string} name Of an operation. @param {any[]} args */
 const signalOf = (name, args) => (name in OPTIONS_AT ? args[OPTIONS_AT[name]]?.signal : undefined);
 
-module.exports = { callLater, later, signalOf };
+/** These give their callback a count and the buffer, which have these names in a promise. @type {Record<string, string[]>} */
+const TRANSFERS = {
+    read: ["bytesRead", "buffer"],
+    readv: ["bytesRead", "buffers"],
+    write: ["bytesWritten", "buffer"],
+    writev: ["bytesWritten", "buffers"],
+};
+
+/** @param {string} name Of a transfer. @param {number} count @param {unknown} buffer */
+const nameTransfer = (name, count, buffer) => ({
+    [TRANSFERS[name][0]]: count,
+    [TRANSFERS[name][1]]: buffer,
+});
+
+module.exports = { TRANSFERS, callLater, later, nameTransfer, signalOf };

@@ -1,4 +1,5 @@
 // fs.Stats and fs.Dirent.
+const { defineValue } = require("../lazy.js");
 const { constants } = require("./constants.js");
 
 /** The S_IFMT bits that each method looks for. */
@@ -75,14 +76,11 @@ for (const [name, kind] of Object.entries(KINDS)) {
     Stats.prototype[name] = BigIntStats.prototype[name] = function () {
         return (Number(this.mode) & constants.S_IFMT) === kind;
     };
-    Object.defineProperty(Dirent.prototype, name, {
-        /** @this {any} */
-        value() {
-            return DIRENT_KINDS[this[direntType]] === kind;
-        },
-        writable: true,
-        configurable: true,
-    });
+    /** @this {any} */
+    const isOfKind = function () {
+        return DIRENT_KINDS[this[direntType]] === kind;
+    };
+    defineValue(Dirent.prototype, name, isOfKind);
 }
 
 /** @param {any[]} values @param {boolean} asBigInts */

@@ -12,7 +12,7 @@ const loop = require("../loop.js");
 const native = require("../native.js");
 const { basename, resolve } = require("../path/index.js");
 const timers = require("../timers/index.js");
-const { Watcher } = require("../watchers.js");
+const { Watcher, addReferenceMethods } = require("../watchers.js");
 const { childPath, encodeName, toOptions, toPath } = require("./arguments.js");
 const { constants, linux } = require("./constants.js");
 const { makeStats } = require("./stats.js");
@@ -116,14 +116,8 @@ class FSWatcher extends EventEmitter {
         }
     }
 
-    ref() {
-        this.#watcher.isReferenced = true;
-        return this;
-    }
-
-    unref() {
-        this.#watcher.isReferenced = false;
-        return this;
+    static {
+        addReferenceMethods(this, (self) => self.#watcher);
     }
 }
 

@@ -17,8 +17,10 @@ let mainPath = "";
 /** @param {string} source @param {string} filename @returns {Function} */
 function compile(source, filename) {
     const body = source.startsWith("#!") ? `//${source.slice(2)}` : source;
+    // The parentheses make a stray brace an error. At the very start of an expression, they would
+    // have the parser read the whole file ahead, in search of an arrow.
     return native.evaluate(
-        `(function (exports, require, module, __filename, __dirname) {${body}\n})`,
+        `0||(function(exports,require, module, __filename, __dirname){${body}\n})`,
         filename,
     );
 }

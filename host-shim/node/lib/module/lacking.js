@@ -1,5 +1,6 @@
 // The functions and classes of Node 20 that this layer lacks. Each exists, so that a package can
 // import it or extend it, and throws an error that names it when it is called.
+const { defineValue } = require("../lazy.js");
 
 /** By the module or object that has them. @type {Record<string, string>} */
 const LACKING = {
@@ -43,8 +44,6 @@ const LACKING = {
     "Intl.RelativeTimeFormat.prototype": "formatToParts",
     module: "SourceMap register syncBuiltinESMExports",
     net: "BlockList Server Socket SocketAddress Stream connect createConnection createServer",
-    path: "matchesGlob",
-    "path/win32": "matchesGlob",
     perf_hooks: `Performance PerformanceMark PerformanceMeasure PerformanceObserver
         PerformanceObserverEntryList PerformanceResourceTiming createHistogram
         monitorEventLoopDelay`,
@@ -75,19 +74,14 @@ const LACKING = {
         postMessageToThread`,
 };
 
-/** Adds to an object the functions that it lacks, and returns it. @template T @param {string} owner @param {T} object */
+/** Adds to an object the functions that it lacks, and returns it. @template {object} T @param {string} owner @param {T} object */
 function complete(owner, object) {
     for (const name of LACKING[owner]?.split(/\s+/) ?? []) {
         const value = function () {
             throw require("../errors/index.js").unsupported(`${owner}.${name}`);
         };
         Object.defineProperty(value, "name", { value: name });
-        Object.defineProperty(object, name, {
-            value,
-            enumerable: true,
-            writable: true,
-            configurable: true,
-        });
+        defineValue(object, name, value, true);
     }
     return object;
 }

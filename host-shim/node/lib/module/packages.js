@@ -6,6 +6,7 @@ const { dirname } = require("../path/basics.js");
 
 const S_IFMT = 0o170000;
 const S_IFDIR = 0o40000;
+const NOT_A_LINK = -22; // EINVAL
 
 /** @type {Map<string, Package | null>} */
 const packages = new Map();
@@ -19,10 +20,26 @@ function kindOf(path) {
     return (status[1] & S_IFMT) === S_IFDIR ? "folder" : "file";
 }
 
+/** As in Node, a folder's links are followed only once. @type {Map<string, string>} */
+const realFolders = new Map();
+
 /** A pipe such as /dev/stdin has no real path. @param {string} path */
-function realPath(path) {
+function followLinks(path) {
     const real = native.realpath(path);
     return typeof real === "string" ? real : path;
+}
+
+/** @param {string} path An absolute one. */
+function realPath(path) {
+    const slash = path.lastIndexOf("/");
+    const name = path.slice(slash + 1);
+    if (["", ".", ".."].includes(name) || native.readlink(path) !== NOT_A_LINK) {
+        return followLinks(path);
+    }
+    const folder = path.slice(0, slash + 1);
+    const real = realFolders.get(folder) ?? followLinks(folder);
+    realFolders.set(folder, real);
+    return real.endsWith("/") ? real + name : `${real}/${name}`;
 }
 
 /** Returns the text without a byte order mark. @param {string} path */
@@ -60,8 +77,8 @@ function packageAt(folder) {
 /** The folder, its parent, and so on up to the root. @param {string} folder */
 function ancestorsOf(folder) {
     const folders = [folder];
-    while (folder !== dirname(folder)) {
-        folder = dirname(folder);
+    for (let parent = dirname(folder); parent !== folder; parent = dirname(folder)) {
+        folder = parent;
         folders.push(folder);
     }
     return folders;

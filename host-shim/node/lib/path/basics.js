@@ -9,29 +9,6 @@ function checkString(value, name = "path") {
     }
 }
 
-/** The segments that remain once "." and ".." have been applied. @param {string} path */
-function segmentsOf(path) {
-    const segments = [];
-    for (const segment of path.split("/")) {
-        if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") {
-            segments.pop();
-        } else if (segment === ".." ? !path.startsWith("/") : segment !== "" && segment !== ".") {
-            segments.push(segment);
-        }
-    }
-    return segments;
-}
-
-/** Where the last segment starts and ends. @param {string} path */
-function lastSegment(path) {
-    checkString(path);
-    let end = path.length;
-    while (end > 0 && path[end - 1] === "/") {
-        end--;
-    }
-    return { start: end === 0 ? 0 : path.lastIndexOf("/", end - 1) + 1, end };
-}
-
 /** Test runners and virtual file systems replace process.cwd. */
 function currentFolder() {
     const real = state.process ? state.process.cwd() : native.realpath(".");
@@ -45,16 +22,30 @@ function resolve(...paths) {
         checkString(paths[i], `paths[${i}]`);
         whole = paths[i] ? `${paths[i]}/${whole}` : whole;
     }
-    return `/${segmentsOf(whole.startsWith("/") ? whole : `${currentFolder()}/${whole}`).join("/")}`;
+    const absolute = whole.startsWith("/") ? whole : `${currentFolder()}/${whole}`;
+    const segments = [];
+    for (const segment of absolute.split("/")) {
+        if (segment === "..") {
+            segments.pop();
+        } else if (segment !== "" && segment !== ".") {
+            segments.push(segment);
+        }
+    }
+    return `/${segments.join("/")}`;
 }
 
 /** @param {string} path */
 function dirname(path) {
-    const { start } = lastSegment(path);
+    checkString(path);
+    let end = path.length;
+    while (end > 0 && path[end - 1] === "/") {
+        end--;
+    }
+    const start = end === 0 ? 0 : path.lastIndexOf("/", end - 1) + 1;
     if (start <= 1) {
         return path.startsWith("/") ? "/" : ".";
     }
     return start === 2 && path.startsWith("/") ? "//" : path.slice(0, start - 1);
 }
 
-module.exports = { checkString, dirname, lastSegment, resolve, segmentsOf };
+module.exports = { checkString, currentFolder, dirname, resolve };

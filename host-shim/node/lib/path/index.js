@@ -1,5 +1,28 @@
 // The path module, for POSIX paths.
-const { checkString, dirname, lastSegment, resolve, segmentsOf } = require("./basics.js");
+const { checkString, dirname, resolve } = require("./basics.js");
+
+/** The segments that remain once "." and ".." have been applied. @param {string} path */
+function segmentsOf(path) {
+    const segments = [];
+    for (const segment of path.split("/")) {
+        if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") {
+            segments.pop();
+        } else if (segment === ".." ? !path.startsWith("/") : segment !== "" && segment !== ".") {
+            segments.push(segment);
+        }
+    }
+    return segments;
+}
+
+/** Where the last segment starts and ends. @param {string} path */
+function lastSegment(path) {
+    checkString(path);
+    let end = path.length;
+    while (end > 0 && path[end - 1] === "/") {
+        end--;
+    }
+    return { start: end === 0 ? 0 : path.lastIndexOf("/", end - 1) + 1, end };
+}
 
 /** @param {string} path */
 function isAbsolute(path) {
@@ -71,6 +94,9 @@ function format(parts) {
 /** @param {string} path */
 const toNamespacedPath = (path) => path;
 
+/** @param {string} path @param {string} pattern */
+const matchesGlob = (path, pattern) => require("./glob.js").matchesGlob(path, pattern, "posix");
+
 const api = {
     resolve,
     normalize,
@@ -83,6 +109,7 @@ const api = {
     extname,
     format,
     parse,
+    matchesGlob,
     sep: "/",
     delimiter: ":",
 };

@@ -4,7 +4,7 @@ const { errnoError } = require("../errors/index.js");
 const { errnos } = require("../fs/constants.js");
 const loop = require("../loop.js");
 const native = require("../native.js");
-const { Watcher } = require("../watchers.js");
+const { Watcher, addReferenceMethods } = require("../watchers.js");
 const streams = require("./index.js");
 
 const { Duplex, Readable, Writable } = streams;
@@ -80,14 +80,8 @@ class Input extends Readable {
         callback(error);
     }
 
-    ref() {
-        this.#reader.isReferenced = true;
-        return this;
-    }
-
-    unref() {
-        this.#reader.isReferenced = false;
-        return this;
+    static {
+        addReferenceMethods(this, (self) => self.#reader);
     }
 }
 
@@ -181,14 +175,8 @@ class Socket extends Duplex {
         this._readableState.reading = false;
     }
 
-    ref() {
-        this.#reader.isReferenced = true;
-        return this;
-    }
-
-    unref() {
-        this.#reader.isReferenced = false;
-        return this;
+    static {
+        addReferenceMethods(this, (self) => self.#reader);
     }
 }
 

@@ -1,5 +1,6 @@
 // The streams of a terminal.
 const os = require("qjs:os");
+const { defineValue } = require("../lazy.js");
 const native = require("../native.js");
 const cursor = require("../readline/cursor.js");
 const { Input, Output } = require("../stream/descriptors.js");
@@ -53,14 +54,11 @@ class WriteStream extends Output {
 }
 
 for (const [name, move] of Object.entries(cursor)) {
-    Object.defineProperty(WriteStream.prototype, name, {
-        /** @param {unknown[]} args */
-        value(...args) {
-            return Reflect.apply(move, null, [this, ...args]);
-        },
-        writable: true,
-        configurable: true,
-    });
+    /** @this {unknown} @param {unknown[]} args */
+    const method = function (...args) {
+        return Reflect.apply(move, null, [this, ...args]);
+    };
+    defineValue(WriteStream.prototype, name, method);
 }
 
 module.exports = { ReadStream, WriteStream };

@@ -1,4 +1,4 @@
-// The errors that the bundled url.parse throws, with `new`.
+// The errors of a URL that cannot be parsed. The bundled url.parse calls these with `new`.
 const { codedError, invalidType } = require("../errors/index.js");
 
 /** @param {string} name @param {string} type @param {unknown} value */
@@ -6,9 +6,10 @@ function ERR_INVALID_ARG_TYPE(name, type, value) {
     return invalidType(name, `of type ${type}`, value);
 }
 
-/** @param {string} input */
-function ERR_INVALID_URL(input) {
-    return Object.assign(codedError(TypeError, "ERR_INVALID_URL", "Invalid URL"), { input });
+/** @param {string} input @param {string} [base] */
+function ERR_INVALID_URL(input, base) {
+    const details = { input, ...(base !== undefined && { base }) };
+    return Object.assign(codedError(TypeError, "ERR_INVALID_URL", "Invalid URL"), details);
 }
 
 module.exports = { ERR_INVALID_ARG_TYPE, ERR_INVALID_URL };

@@ -11,6 +11,11 @@ const Url = /** @this {any} */ function Url() {
 };
 Object.setPrototypeOf(Url.prototype, bundle.Url.prototype);
 
+/** @this {any} @param {unknown} relative */
+Url.prototype.resolveObject = function resolveObject(relative) {
+    return Object.assign(new Url(), bundle.Url.prototype.resolveObject.call(this, relative));
+};
+
 /** @param {unknown} url @param {boolean} [parsesQuery] @param {boolean} [slashesDenoteHost] */
 function parse(url, parsesQuery, slashesDenoteHost) {
     if (url instanceof Url) {

@@ -1,221 +1,96 @@
-// The URL class, on whatwg-url's parser. The package's own class writes the whole query at every
-// change of a parameter, and lacks Node's errors.
-const { codedError, missingArguments } = require("../errors/index.js");
-const parser = require("../npm/url-parser.bundle.js");
-const {
-    URLSearchParams,
-    parseQuery,
-    queryOf,
-    serializeQuery,
-    toText,
-} = require("./search-params.js");
+// The URL class, on whatwg-url's workings. The package's own class lacks Node's errors.
+const { missingArguments } = require("../errors/index.js");
+const Address = require("../npm/url.bundle.js");
+const { ERR_INVALID_URL } = require("./errors.js");
+const { URLSearchParams, finishInterface, toText } = require("./search-params.js");
 
-/** @param {unknown} input @param {unknown} [base] @returns {any} The standard's URL record, or null. */
-function parse(input, base) {
-    const baseURL = base === undefined ? undefined : parser.basicURLParse(toText(base));
-    return baseURL === null ? null : parser.basicURLParse(toText(input), { baseURL });
-}
-
-/** @param {unknown} input @param {unknown} [base] */
-function parseOrThrow(input, base) {
-    const record = parse(input, base);
-    if (!record) {
-        const details = { input: `${input}`, ...(base !== undefined && { base: `${base}` }) };
-        throw Object.assign(codedError(TypeError, "ERR_INVALID_URL", "Invalid URL"), details);
-    }
-    return record;
-}
-
-/** @param {unknown[]} args */
-function checkGiven(args) {
+/** @param {unknown[]} args The input and a base. */
+function textsOf(args) {
     if (args.length === 0) {
         throw missingArguments("url");
     }
-    return /** @type {[unknown, unknown]} */ (args);
+    return args[1] === undefined ? [toText(args[0])] : [toText(args[0]), toText(args[1])];
 }
 
-const SHOWN =
+const PARTS =
     "href origin protocol username password host hostname port pathname search searchParams hash";
 
 class URL {
+    /** @type {any} */
     #stored;
     /** @type {InstanceType<typeof URLSearchParams> | undefined} */
     #parameters;
 
+    static {
+        for (const name of PARTS.split(" ")) {
+            /** @type {ThisType<URL> & Record<string, unknown>} */
+            const holder = {
+                get [name]() {
+                    return name === "searchParams"
+                        ? (this.#parameters ??= new URLSearchParams(this.#stored.searchParams))
+                        : this.#address[name];
+                },
+                set [name](/** @type {unknown} */ value) {
+                    const text = toText(value);
+                    if (name === "href" && !Address.canParse(text)) {
+                        throw ERR_INVALID_URL(text);
+                    }
+                    this.#address[name] = text;
+                },
+            };
+            const isFixed = name === "origin" || name === "searchParams";
+            Object.defineProperty(this.prototype, name, {
+                ...Object.getOwnPropertyDescriptor(holder, name),
+                ...(isFixed && { set: undefined }),
+            });
+        }
+    }
+
     /** @param {unknown[]} args The input and a base. */
     constructor(...args) {
-        this.#stored = parseOrThrow(...checkGiven(args));
+        const [input, base] = textsOf(args);
+        this.#stored = Address.parse(null, input, base);
+        if (!this.#stored) {
+            // Unlike Node's other errors, this one does not have its code in its heading.
+            throw Object.assign(new TypeError("Invalid URL"), ERR_INVALID_URL(input, base));
+        }
     }
 
-    /** @param {unknown[]} args */
+    /** @param {unknown[]} args @returns {boolean} */
     static canParse(...args) {
-        return parse(...checkGiven(args)) !== null;
+        return Address.canParse(...textsOf(args));
     }
 
-    /** @param {unknown[]} args */
+    /** @param {unknown[]} args @returns {any} */
     static parse(...args) {
         return URL.canParse(...args) ? new URL(...args) : null;
     }
 
-    get #record() {
-        const query = this.#parameters && queryOf(this.#parameters);
-        if (query?.isChanged) {
-            this.#stored.query = serializeQuery(query.pairs) || null;
-            query.isChanged = false;
-        }
+    get #address() {
+        this.#stored.searchParams.updateUrl();
         return this.#stored;
     }
 
-    /** @param {unknown} text @param {string} stateOverride Where the parser starts. */
-    #parsePart(text, stateOverride) {
-        parser.basicURLParse(toText(text), { url: this.#record, stateOverride });
-    }
-
-    #updateParameters() {
-        if (this.#parameters) {
-            const pairs = parseQuery(this.#stored.query ?? "");
-            Object.assign(queryOf(this.#parameters), { pairs, isChanged: false });
-        }
-    }
-
-    get href() {
-        return parser.serializeURL(this.#record);
-    }
-
-    set href(text) {
-        this.#stored = parseOrThrow(text);
-        this.#updateParameters();
-    }
-
-    get origin() {
-        return parser.serializeURLOrigin(this.#stored);
-    }
-
-    get protocol() {
-        return `${this.#stored.scheme}:`;
-    }
-
-    set protocol(text) {
-        this.#parsePart(`${text}:`, "scheme start");
-    }
-
-    get username() {
-        return this.#stored.username;
-    }
-
-    set username(text) {
-        if (!parser.cannotHaveAUsernamePasswordPort(this.#stored)) {
-            parser.setTheUsername(this.#stored, toText(text));
-        }
-    }
-
-    get password() {
-        return this.#stored.password;
-    }
-
-    set password(text) {
-        if (!parser.cannotHaveAUsernamePasswordPort(this.#stored)) {
-            parser.setThePassword(this.#stored, toText(text));
-        }
-    }
-
-    get host() {
-        return this.port ? `${this.hostname}:${this.port}` : this.hostname;
-    }
-
-    set host(text) {
-        if (!parser.hasAnOpaquePath(this.#stored)) {
-            this.#parsePart(text, "host");
-        }
-    }
-
-    get hostname() {
-        return this.#stored.host === null ? "" : parser.serializeHost(this.#stored.host);
-    }
-
-    set hostname(text) {
-        if (!parser.hasAnOpaquePath(this.#stored)) {
-            this.#parsePart(text, "hostname");
-        }
-    }
-
-    get port() {
-        return `${this.#stored.port ?? ""}`;
-    }
-
-    set port(text) {
-        if (`${text}` === "") {
-            this.#stored.port = null;
-        } else if (!parser.cannotHaveAUsernamePasswordPort(this.#stored)) {
-            this.#parsePart(text, "port");
-        }
-    }
-
-    get pathname() {
-        return parser.serializePath(this.#stored);
-    }
-
-    set pathname(text) {
-        const path = toText(text);
-        if (!parser.hasAnOpaquePath(this.#stored)) {
-            this.#stored.path = [];
-            this.#parsePart(path, "path start");
-        }
-    }
-
-    get search() {
-        return this.#record.query ? `?${this.#stored.query}` : "";
-    }
-
-    set search(text) {
-        const query = toText(text);
-        this.#record.query = query ? "" : null;
-        if (query) {
-            this.#parsePart(query.replace(/^\?/, ""), "query");
-        }
-        this.#updateParameters();
-    }
-
-    get searchParams() {
-        if (!this.#parameters) {
-            this.#parameters = new URLSearchParams();
-            this.#updateParameters();
-        }
-        return this.#parameters;
-    }
-
-    get hash() {
-        return this.#stored.fragment ? `#${this.#stored.fragment}` : "";
-    }
-
-    set hash(text) {
-        const fragment = toText(text);
-        this.#stored.fragment = fragment ? "" : null;
-        if (fragment) {
-            this.#parsePart(fragment.replace(/^#/, ""), "fragment");
-        }
-    }
-
     toString() {
-        return this.href;
+        return this.#address.href;
     }
 
     toJSON() {
-        return this.href;
+        return this.#address.href;
     }
 
-    /** @param {unknown} _ @param {object} options @param {Function} inspect */
-    [Symbol.for("nodejs.util.inspect.custom")](_, options, inspect) {
-        const parts = SHOWN.split(" ").map((name) => [name, Reflect.get(this, name)]);
+    /** @param {number} depth @param {object} options @param {Function} inspect */
+    [Symbol.for("nodejs.util.inspect.custom")](depth, options, inspect) {
+        if (depth < 0) {
+            return this;
+        }
+        const parts = PARTS.split(" ").map((name) => [name, Reflect.get(this, name)]);
         return `${this.constructor.name} ${inspect(Object.fromEntries(parts), options)}`;
     }
 }
 
-Object.defineProperty(URL.prototype, Symbol.toStringTag, { value: "URL", configurable: true });
-for (const name of SHOWN.split(" ")) {
-    Object.defineProperty(URL.prototype, name, { enumerable: true });
-}
-
+finishInterface(URL, "URL");
 require("../module/lacking.js").complete("URL", URL);
 
-module.exports = { URL, URLSearchParams };
+// The type checker cannot see the members that the static block adds.
+module.exports = { URL: /** @type {any} */ (URL), URLSearchParams };

@@ -1,10 +1,9 @@
 // The util module.
-const { checkInteger, checkSignal, checkString } = require("../errors/checks.js");
+const { checkBoolean, checkInteger, checkSignal, checkString } = require("../errors/checks.js");
 const { invalidType, invalidValue, outOfRange } = require("../errors/index.js");
 const { defineLazily } = require("../lazy.js");
-const { format, formatWithOptions } = require("./format.js");
-const { inspect } = require("./inspect.js");
-const { colorize, colors, stripEscapes } = require("./terminal-text.js");
+const { format, formatWithOptions, inspect } = require("./inspect.js");
+const { stripEscapes } = require("./terminal-text.js");
 const types = require("./types.js");
 
 const systemErrors = () => require("../errors/system-errors.js");
@@ -42,13 +41,14 @@ function debuglog(section) {
 function styleText(style, text, options) {
     const plain = checkString(text, "text");
     const styled = [style].flat().reduceRight((inner, name) => {
-        if (typeof name !== "string" || !Object.hasOwn(colors, name)) {
+        if (typeof name !== "string" || !Object.hasOwn(inspect.colors, name)) {
             throw invalidValue("format", name, "must name a style");
         }
-        return colorize(inner, name);
+        const [on, off] = /** @type {number[]} */ (inspect.colors[name]);
+        return `\x1b[${on}m${inner}\x1b[${off}m`;
     }, plain);
     const { stream = process.stdout, validateStream = true } = options ?? {};
-    if (!validateStream) {
+    if (!checkBoolean(validateStream, "options.validateStream")) {
         return styled;
     }
     if (typeof stream?.write !== "function") {

@@ -1,4 +1,5 @@
 // structuredClone.
+const { defineValue } = require("../lazy.js");
 const { classOf } = require("../native.js");
 const types = require("./types.js");
 
@@ -32,11 +33,8 @@ function makeShell(value, copy) {
             const error = new (ERROR_TYPES.find(({ name }) => name === value.name) ?? Error)(
                 value.message,
             );
-            return Object.defineProperty(error, "stack", {
-                value: value.stack,
-                writable: true,
-                configurable: true,
-            });
+            defineValue(error, "stack", value.stack);
+            return error;
         }
         default: {
             const shown = kind && typeof value !== "function" ? `#<${kind}>` : String(value);
@@ -65,12 +63,7 @@ function structuredClone(original, options) {
             [...value].forEach((member) => shell.add(copy(member)));
         } else if (kind === "Object" || kind === "Array") {
             for (const key of Object.keys(value)) {
-                Object.defineProperty(shell, key, {
-                    value: copy(value[key]),
-                    writable: true,
-                    enumerable: true,
-                    configurable: true,
-                });
+                defineValue(shell, key, copy(value[key]), true);
             }
         }
         return shell;

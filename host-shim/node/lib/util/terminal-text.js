@@ -1,37 +1,8 @@
-// Colours, and the room that text takes in a terminal.
+// The room that text takes in a terminal.
 
-/** The codes that turn each style on and off. @type {Record<string, [number, number]>} */
-const colors = {
-    reset: [0, 0],
-    bold: [1, 22],
-    dim: [2, 22],
-    italic: [3, 23],
-    underline: [4, 24],
-    blink: [5, 25],
-    inverse: [7, 27],
-    hidden: [8, 28],
-    strikethrough: [9, 29],
-    doubleunderline: [21, 24],
-    framed: [51, 54],
-    overlined: [53, 55],
-    bgGray: [100, 49],
-    bgGrey: [100, 49],
-    gray: [90, 39],
-    grey: [90, 39],
-};
-["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"].forEach((name, index) => {
-    const background = `bg${name[0].toUpperCase()}${name.slice(1)}`;
-    colors[name] = [30 + index, 39];
-    colors[`${name}Bright`] = [90 + index, 39];
-    colors[background] = [40 + index, 49];
-    colors[`${background}Bright`] = [100 + index, 49];
-});
-
-/** @param {string} text @param {string} name */
-const colorize = (text, name) => `\x1b[${colors[name][0]}m${text}\x1b[${colors[name][1]}m`;
-
-// eslint-disable-next-line no-control-regex -- Escape sequences are made of them.
-const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\].*?(?:\x07|\x1b\\|\x9c))/g;
+const ESCAPE_SEQUENCE =
+    // eslint-disable-next-line no-control-regex -- Escape sequences are made of them.
+    /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b(?:\].*?(?:\x07|\x1b\\|\x9c)|[()]\w)/g;
 
 /** @param {string} text */
 const stripEscapes = (text) => text.replace(ESCAPE_SEQUENCE, "");
@@ -49,4 +20,4 @@ function displayWidth(text) {
     return [...visible].length + (visible.match(wide)?.length ?? 0);
 }
 
-module.exports = { colorize, colors, displayWidth, stripEscapes };
+module.exports = { displayWidth, stripEscapes };

@@ -1,0 +1,2 @@
+// The matcher of path.matchesGlob, which Node uses too.
+module.exports = require("minimatch").minimatch;

@@ -1,0 +1,2 @@
+// util.parseArgs.
+module.exports = require("@pkgjs/parseargs").parseArgs;
