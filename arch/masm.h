@@ -185,6 +185,8 @@ static inline uint32_t rh_code_offset(const rh_masm *m)
 void rh_move(rh_masm *m, rh_width width, rh_operand to, rh_operand from);
 void rh_load_signed(rh_masm *m, rh_width width, rh_register to, rh_operand memory);
 void rh_load_address(rh_masm *m, rh_register to, rh_operand memory);
+/* Asks for memory to be brought into the cache. It never faults. */
+void rh_prefetch(rh_masm *m, rh_operand memory);
 /* Moves 64 bits between any two places, floating-point registers among them. */
 void rh_move_bits(rh_masm *m, rh_operand to, rh_operand from);
 

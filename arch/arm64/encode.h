@@ -34,6 +34,7 @@ enum {
 typedef enum rh_arm64_access_kind {
     RH_ARM64_STORE = 0,
     RH_ARM64_LOAD = 1,
+    RH_ARM64_PREFETCH = 2,    /* with 64 bits */
     RH_ARM64_LOAD_SIGNED = 3, /* to 32 bits */
 } rh_arm64_access_kind;
 

@@ -109,3 +109,11 @@ bool rh_try_move_pair(rh_masm *m, rh_transfer first, rh_transfer second)
     }
     return false;
 }
+
+void rh_prefetch(rh_masm *m, rh_operand memory)
+{
+    enum {
+        INTO_FIRST_CACHE = 0, /* in place of a register */
+    };
+    rh_arm64_access(m, RH_ARM64_PREFETCH, RH_64, INTO_FIRST_CACHE, memory);
+}

@@ -115,6 +115,14 @@ void rh_load_address(rh_masm *m, rh_register to, rh_operand memory)
         rh_x64_instruction(m, RH_64, 0x8d, to, memory);
 }
 
+void rh_prefetch(rh_masm *m, rh_operand memory)
+{
+    enum {
+        INTO_ALL_CACHES = 1,
+    };
+    rh_x64_instruction(m, RH_32, 0x0f18, INTO_ALL_CACHES, memory);
+}
+
 /* At most one of the two is memory, and an immediate fits. */
 static void group_instruction(rh_masm *m, unsigned group, rh_width width, rh_operand to,
                               rh_operand from)

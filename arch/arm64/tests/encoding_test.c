@@ -103,6 +103,8 @@ static void test_moves(void)
     EXPECT(rh_load_address(m, 1, rh_mem(2, 0)), "mov x1, x2");
     EXPECT(rh_load_address(m, 1, rh_indexed(SP, 3, 2, 0)), "add x1, sp, x3, lsl #2");
     EXPECT(rh_load_address(m, SP, rh_mem(29, 0x1010)), "movz w15, #0x1010; add sp, x29, x15");
+    EXPECT(rh_prefetch(m, rh_mem(2, 56)), "prfm pldl1keep, [x2, #0x38]");
+    EXPECT(rh_prefetch(m, rh_mem(2, -8)), "prfum pldl1keep, [x2, #-8]");
 }
 
 static void test_values(void)

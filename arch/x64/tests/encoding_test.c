@@ -108,6 +108,7 @@ static void test_moves(void)
     EXPECT(rh_load_signed(m, RH_16, RSI, at_rbx), "movsx esi, word ptr [rbx]");
     EXPECT(rh_load_address(m, RSI, at_rbx), "mov rsi, rbx");
     EXPECT(rh_load_address(m, RSI, rh_indexed(RBX, RAX, 2, 8)), "lea rsi, [rbx + rax*4 + 8]");
+    EXPECT(rh_prefetch(m, at_rbx), "prefetcht0 byte ptr [rbx]");
 }
 
 static void test_arithmetic(rh_width width)
