@@ -18,14 +18,27 @@ typedef enum rh_virtual_kind {        /* descriptor       parts */
     RH_VIRTUAL_ITERATOR,              /* rh_function      array, index */
     RH_VIRTUAL_ARGUMENTS,             /* rh_function      elements */
     RH_VIRTUAL_MAPPED_ARGUMENTS,      /* rh_function      elements or their cells, callee */
+    /* Since ABI 1.1. Its target is one that rh_host.assume_bind has vouched for. */
+    RH_VIRTUAL_BOUND_FUNCTION,        /* its target       as listed below */
     RH_VIRTUAL_KIND_COUNT
 } rh_virtual_kind;
 /* clang-format on */
+
+/* The parts of a bound function. */
+enum {
+    RH_BOUND_LENGTH,
+    RH_BOUND_NAME,
+    RH_BOUND_TARGET,
+    RH_BOUND_THIS,
+    RH_BOUND_FIRST_ARGUMENT,
+};
 
 enum {
     RH_MOST_BLOCKS = 3,
     RH_MOST_INITIAL_FIELDS = 20,
     RH_MOST_HOLDS = 3,
+    /* Since ABI 1.1, as the room of an array: it is empty, with room for a few elements. */
+    RH_ROOM_TO_APPEND = 0x7fffffff,
 };
 
 typedef struct rh_initial_field {

@@ -37,6 +37,10 @@ enum {
     /* Since ABI 1.1: a step of an iteration that RH_HELPER_STEP or RH_HELPER_STEP_PAIR would do. */
     RH_SEEN_STEP = 1 << 12,
     RH_SEEN_STEP_PAIR = 1 << 13,
+    /* An element's receiver was a holey array; no key has the type of this bit.
+     * For an iteration: it started on such an array, or stepped beyond an array's count. */
+    RH_SEEN_HOLEY = 1 << RH_TYPE_UNINITIALIZED,
+    RH_SEEN_OTHER_SHAPE = 1 << 24, /* a cursor's source did not have the shape of its list */
 };
 
 typedef enum rh_access_kind {
@@ -75,6 +79,10 @@ typedef enum rh_call_state {
     RH_CALLS_ONE_OBJECT,
     RH_CALLS_ONE_FUNCTION, /* closures that share their code */
     RH_CALLS_MANY,
+    /* Since ABI 1.1: bound functions that add no arguments. The cache describes their targets, as
+     * it would in RH_CALLS_ONE_OBJECT and RH_CALLS_ONE_FUNCTION. */
+    RH_CALLS_BOUND_OBJECT,
+    RH_CALLS_BOUND_FUNCTION,
 } rh_call_state;
 
 /* The builtin through which a site reaches the callee that its cache describes. */

@@ -100,6 +100,9 @@ typedef enum rh_builtin {
     RH_BUILTIN_VIEW_GET, /* of a DataView, for rh_callee.element_kind */
     RH_BUILTIN_VIEW_SET,
     RH_BUILTIN_SHORTCUT, /* see rh_callee.shortcut */
+    RH_BUILTIN_ARRAY,    /* the constructor */
+    RH_BUILTIN_HAS_OWN,  /* a shortcut for hasOwnProperty, or with no receiver for Object.hasOwn */
+    RH_BUILTIN_BIND,
 } rh_builtin;
 
 typedef struct rh_callee {
@@ -149,6 +152,16 @@ enum {
     RH_MODEL_ARGUMENT_COUNT,
 };
 
+/* Since ABI 1.1. While a target has this shape, length and name, `bind` makes of it a function with
+ * `name`, whose length is less by the number of bound arguments but not negative. */
+typedef struct rh_bind_plan {
+    uint32_t size; /* set by the tier */
+    int32_t target_length;
+    const rh_shape *target_shape;
+    rh_value target_name;
+    rh_value name;
+} rh_bind_plan;
+
 /* The results of typeof that no tag settles. */
 typedef enum rh_type_name {
     RH_TYPE_NAME_OBJECT,
@@ -163,6 +176,14 @@ typedef struct rh_lookup_key {
     rh_object *receiver;
     const rh_shape *shape;
 } rh_lookup_key;
+
+/* Since ABI 1.1. */
+typedef enum rh_special_shape {
+    /* Of holey arrays that are otherwise like those of assume_array_shape. No prototype of either
+     * kind has an element. */
+    RH_SHAPE_OF_HOLEY_ARRAYS,
+    RH_SHAPE_OF_CURSORS, /* see rh_cursor_part */
+} rh_special_shape;
 
 typedef struct rh_host {
     uint32_t size;
@@ -228,9 +249,17 @@ typedef struct rh_host {
     /* Since ABI 1.1. */
 
     /* The name that a private member's instruction uses when its key, method or home object is
-     * *key, or zero. If *key has the exception's tag, it gets the key that the cache is for. */
+     * *key, or zero. If *key has the exception's tag, it gets the key that the cache is for. It
+     * also serves an element instruction whose `a` is not zero. */
     uint32_t (*assume_private_name)(rh_compilation *compilation, const rh_instruction *instruction,
                                     rh_value *key);
+    /* That no object is falsy, so that code need not read rh_layout.object_falsy. */
+    bool (*assume_true_objects)(rh_compilation *compilation);
+    const rh_shape *(*assume_special_shape)(rh_compilation *compilation, const rh_function *asker,
+                                            rh_special_shape which);
+    /* That code may make the RH_VIRTUAL_BOUND_FUNCTION of a target in place of calling `bind`. */
+    bool (*assume_bind)(rh_compilation *compilation, const rh_function *asker, rh_object *target,
+                        rh_bind_plan *plan);
 } rh_host;
 
 typedef enum rh_tier_role {

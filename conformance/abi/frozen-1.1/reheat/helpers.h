@@ -82,12 +82,30 @@ typedef enum rh_helper {
     /* (frame, instruction) -> a value. Runs an RH_OP_SUSPEND on a complete frame, whose values and
      * cells it takes. The code then returns the value, with nothing left to release or close. */
     RH_HELPER_SUSPEND,
-    /* (iterator value, its `next` as a value, realm) -> a value. Steps a built-in iterator, or with
-     * any `next` that of a for-in. Gives the exception's tag, with nothing changed, at the end and
-     * whenever only the generic form will do. */
+    /* (iterator value, its `next` as a value, realm) -> a value. Steps a built-in iterator. Gives
+     * the exception's tag, with nothing changed, at the end and whenever only the generic form will
+     * do. */
     RH_HELPER_STEP,
     /* The same for an iterator that gives pairs -> the address of the two values, or null. */
     RH_HELPER_STEP_PAIR,
+    /* (frame, runtime, slot, its rh_function.cell_of_slot) -> the slot's open cell, with a new
+     * reference, or NULL if memory runs out. It collects nothing. */
+    RH_HELPER_OPEN_CELL,
+    /* (frame, runtime, index): does an RH_OP_CLOSE_SLOT whose cell is known to be open. */
+    RH_HELPER_CLOSE_CELL,
+    /* (value, realm) -> the list of the keys that a for-in visits, or the exception's tag. It runs
+     * no script and collects nothing, but may change the shapes of the value's prototypes, and free
+     * what only an older list held.
+     *
+     * A list never changes. It has a count and elements as an array has, which are flat strings. An
+     * object of the list's own shape has each key as plain data, at its index in the list. */
+    RH_HELPER_LIST_KEYS,
+    /* (object, list, index, runtime) -> 32 bits: the first index from that one on whose key the
+     * object still has, or else the list's count; -1 needs the generic form. */
+    RH_HELPER_FIND_KEY,
+    /* (value, value) -> 32 bits: -1, 0 or 1 as the first is less, equal or greater, or RH_NO_ORDER.
+     * It borrows both, and neither allocates, throws nor runs script. */
+    RH_HELPER_TRY_ORDER,
 
     /* From here on, generic forms:
      *
@@ -97,6 +115,11 @@ typedef enum rh_helper {
      * which replace them. Code with exit records keeps them at the start of its private space. */
     RH_HELPER_FIRST_GENERIC = 256,
 } rh_helper;
+
+/* Since ABI 1.1. */
+enum {
+    RH_NO_ORDER = 2, /* only the generic form can compare the two */
+};
 
 typedef enum rh_step {
     RH_STEP_FAILED = -1,

@@ -53,7 +53,9 @@ typedef enum rh_opcode {
     RH_OP_GET_LENGTH,
     RH_OP_PUT_FIELD,
     RH_OP_DEFINE_FIELD, /* object, value -> object */
-    RH_OP_GET_ELEMENT,  /* elements have no cache */
+    /* Since ABI 1.1, these two have a name in `a`, and a cache for it, while the generic form has
+     * met only objects and that one key. Otherwise `a` is zero. */
+    RH_OP_GET_ELEMENT,
     RH_OP_PUT_ELEMENT,
 
     /* `a` arguments; `data` is an rh_call_cache. */
@@ -132,10 +134,20 @@ typedef enum rh_opcode {
     /* Pushes what the callee's prototype constructs from the frame's own arguments and new.target.
      * `data` is an rh_call_cache. */
     RH_OP_CONSTRUCT_SUPER,
-    RH_OP_ENUMERATE_NEXT, /* adds the next key of a for-in, and whether it is done */
+    RH_OP_ENUMERATE_NEXT,  /* adds the next key of a for-in, and whether it is done */
+    RH_OP_ENUMERATE_START, /* value -> the iterator of a for-in, which may be a cursor */
 
     RH_OP_COUNT
 } rh_opcode;
+
+/* Since ABI 1.1. The properties of a cursor, which is an iterator of a for-in that has the plain
+ * class. Any other such iterator counts as RH_SEEN_SLOW. */
+typedef enum rh_cursor_part {
+    RH_CURSOR_SOURCE, /* an object, unless there are no keys */
+    RH_CURSOR_KEYS,   /* see RH_HELPER_LIST_KEYS */
+    RH_CURSOR_INDEX,  /* of the next key, as an int */
+    RH_CURSOR_PART_COUNT
+} rh_cursor_part;
 
 /* What RH_OP_GENERIC_BRANCH does before it jumps, if its operand has a binding for the name in the
  * rh_with_cache at `data`. Otherwise it pops the operand and goes on. */

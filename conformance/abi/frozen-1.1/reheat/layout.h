@@ -115,6 +115,37 @@ typedef struct rh_layout {
     int32_t view_length;
     int32_t buffer_length;
     int32_t buffer_bytes;
+
+    /* Any shape has this many entries, of 8 bytes each, in the order of the object's properties.
+     * They start at shape_entries plus four times the number at shape_skipped. An entry has 32 bits
+     * of flags and then the name. With none of the mask's flags, the property is a value that only
+     * a store to its name changes. The mask is zero on a host whose shapes are not like that. */
+    int32_t shape_entry_count;
+    int32_t shape_skipped;
+    int32_t shape_entries;
+    int32_t shape_unusual_mask;
+
+    /* An array without this bit has a count of zero, but as many values at array_elements as its
+     * extent says. Each is an element, or a hole with the uninitialized tag. If it has any values
+     * it is holey, and its length is an int. Code may fill a hole, but not the last below the
+     * length. */
+    int32_t array_flat;
+    int32_t array_flat_mask;
+    int32_t array_extent;        /* 32 bits */
+    int32_t array_element_count; /* 32 bits: how many values of a holey array are no holes */
+
+    int32_t function_length; /* as function_name; a bound function has both */
+    int32_t bound_class;
+    int32_t bound_state;  /* points to the following four, which never change */
+    int32_t bound_target; /* a value, as is the next */
+    int32_t bound_this;
+    int32_t bound_count; /* 32 bits */
+    int32_t bound_arguments;
+
+    /* In rh_function.realm, a pointer for each of the first few code units: to a string of just
+     * that one, or null until RH_HELPER_NEW_CHARACTER has made it. */
+    int32_t realm_characters;
+    int32_t realm_character_count;
 } rh_layout;
 
 #endif
