@@ -6,8 +6,13 @@ function* numbers(count) {
     }
 }
 
-function* delegate() {
-    yield* numbers(2);
+function* delegate(depth = 2) {
+    yield* depth ? delegate(depth - 1) : numbers(2);
+}
+
+// It awaits every other time, and so its frame starts on the stack and moves to the heap.
+async function sometimes(awaits, value) {
+    return awaits ? await value : value;
 }
 
 async function* relay() {
@@ -26,6 +31,8 @@ async function gather() {
     } catch (error) {
         sums.push(error);
     }
+    await Promise.all([sometimes(false, {}), sometimes(true, {}), 1]);
+    await Promise.allSettled([sometimes(false, 1), new Promise((resolve) => resolve(2))]);
     return [sums, await new Promise((resolve) => resolve({ then: (settle) => settle(5) }))];
 }
 

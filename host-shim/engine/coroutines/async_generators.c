@@ -32,8 +32,16 @@ static void js_async_generator_resolve_or_reject(JSContext *ctx, JSAsyncGenerato
     list_del(&request->link);
     rh_settle(ctx, request->promise, result, rejects);
     rh_release(ctx->rt, request->result);
-    rh_release(ctx->rt, request->promise);
+    rh_release_promise(ctx, JS_VALUE_GET_OBJ(request->promise));
     rh_give_back_block(ctx->rt, request);
+}
+
+static void js_async_generator_resolve(JSContext *ctx, JSAsyncGeneratorData *generator,
+                                       JSValueConst value, bool done)
+{
+    JSValue result = rh_new_result(ctx, js_dup(value), done);
+    js_async_generator_resolve_or_reject(ctx, generator, result, false);
+    rh_release(ctx->rt, result);
 }
 
 static JSValue rh_do_nothing(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
@@ -73,7 +81,8 @@ static int js_async_generator_await(JSContext *ctx, JSAsyncGeneratorData *genera
 {
     if (JS_IsObject(ctx->error_prepare_stack))
         return stock_js_async_generator_await(ctx, generator, value);
-    return rh_await(ctx, value, rh_continue_async_generator, rh_object_value(generator->generator))
+    return rh_await(ctx, js_dup(value), rh_continue_async_generator,
+                    rh_object_value(generator->generator))
                ? 0
                : -1;
 }

@@ -1,7 +1,7 @@
 /* Makes promises. One gets resolving functions only if script can see them. */
 
 /* Returns NULL, and throws nothing, if there is no memory. */
-static force_inline JSObject *rh_new_silent_promise(JSContext *ctx)
+static force_inline JSObject *rh_allocate_promise(JSContext *ctx)
 {
     JSShape *shape = rh_shape_of_class(ctx, JS_CLASS_PROMISE);
     JSObject *promise =
@@ -15,6 +15,15 @@ static force_inline JSObject *rh_new_silent_promise(JSContext *ctx)
     state->promise_result = JS_UNDEFINED;
     init_list_head(&state->promise_reactions[0]);
     return promise;
+}
+
+/* Likewise. */
+static force_inline JSObject *rh_new_silent_promise(JSContext *ctx)
+{
+    const JSObject *spare = ctx->jit.spares[RH_SPARE_PROMISE];
+    if (spare && rh_has_class_prototype(ctx, spare, JS_CLASS_PROMISE))
+        return rh_take_spare(ctx, RH_SPARE_PROMISE);
+    return rh_allocate_promise(ctx);
 }
 
 /* The engine makes it if there is a hook to tell, or something unusual to report. */
@@ -82,11 +91,45 @@ static JSValue js_promise_new(JSContext *ctx, JSValueConst new_target, JSValue *
     return JS_EXCEPTION;
 }
 
+static no_inline void rh_reject_through(JSContext *ctx, JSValueConst reject)
+{
+    JSValue error = JS_GetException(ctx);
+    js_promise_resolve_function_call(ctx, reject, JS_UNDEFINED, 1, vc(&error), 0);
+    rh_release(ctx->rt, error);
+}
+
+/* An executor that settles the promise at once seldom keeps its functions. */
+static JSValue js_promise_constructor(JSContext *ctx, JSValueConst new_target, int argc,
+                                      JSValueConst *argv)
+{
+    const JSObject *executor = rh_object_or_null(argv[0]);
+    bool is_usual =
+        executor && rh_code_of_closure(executor) && !ctx->rt->promise_hook &&
+        rh_is_promise_constructor(ctx, rh_object_or_null(new_target)) &&
+        rh_trusts(ctx, RH_TRUST_PROMISES, rh_object_or_null(ctx->class_proto[JS_CLASS_PROMISE]));
+    JSObject *promise = is_usual ? rh_new_silent_promise(ctx) : NULL;
+    if (!promise)
+        return stock_js_promise_constructor(ctx, new_target, argc, argv);
+    JSValue functions[2];
+    if (!rh_take_spare_resolvers(ctx, functions, promise) &&
+        js_create_resolving_functions(ctx, functions, rh_object_value(promise))) {
+        rh_release(ctx->rt, rh_object_value(promise));
+        return JS_EXCEPTION;
+    }
+    JSValue result = rh_call_lending(ctx, argv[0], 2, vc(functions));
+    if (JS_IsException(result))
+        rh_reject_through(ctx, functions[1]);
+    rh_release(ctx->rt, result);
+    rh_release_resolvers(ctx, functions);
+    return rh_object_value(promise);
+}
+
 /* Whether `then` would derive one of the realm's own promises from it, with nobody watching. */
 static force_inline bool rh_derives_plainly(JSContext *ctx, JSValueConst promise)
 {
     return JS_GetOpaque(promise, JS_CLASS_PROMISE) && !ctx->rt->promise_hook &&
-           rh_is_promise_constructor(ctx, rh_plain_species_of(JS_VALUE_GET_OBJ(promise)));
+           (rh_is_trusted_promise(ctx, JS_VALUE_GET_OBJ(promise)) ||
+            rh_is_promise_constructor(ctx, rh_plain_species_of(JS_VALUE_GET_OBJ(promise))));
 }
 
 static JSValue js_promise_then(JSContext *ctx, JSValueConst promise, int argc, JSValueConst *argv)
@@ -98,6 +141,44 @@ static JSValue js_promise_then(JSContext *ctx, JSValueConst promise, int argc, J
         return derived;
     rh_release(ctx->rt, derived);
     return JS_EXCEPTION;
+}
+
+static force_inline bool rh_is_closure_or_undefined(JSValueConst value)
+{
+    const JSObject *object = rh_object_or_null(value);
+    return object ? js_class_has_bytecode(object->class_id) : JS_IsUndefined(value);
+}
+
+/* Needs no frame unless it has something to throw, or a hook or the tracker to tell. */
+static JSValue rh_enter_then(JSObject *callee, JSValue this_value, JSObject *new_target,
+                             uint32_t argc, JSValueConst *argv)
+{
+    JSContext *ctx = callee->u.cfunc.realm;
+    JSRuntime *rt = ctx->rt;
+    const JSObject *promise = rh_object_or_null(this_value);
+    if (!promise || !argc || rt->promise_hook || !rh_is_closure_or_undefined(argv[0]) ||
+        (argc > 1 && !rh_is_closure_or_undefined(argv[1])) || !rh_is_trusted_promise(ctx, promise))
+        return rh_call_native(callee, this_value, new_target, argc, argv);
+    JSObject *derived = rh_new_silent_promise(ctx);
+    JSPromiseData *state = promise->u.promise_data;
+    JSJobEntry *reaction = derived && state->promise_state != JS_PROMISE_REJECTED
+                               ? rh_try_new_reaction(rt, rh_run_handler, RH_DERIVED + 1)
+                               : NULL;
+    if (unlikely(!reaction)) {
+        if (derived)
+            rh_release(rt, rh_object_value(derived));
+        return rh_call_native(callee, this_value, new_target, argc, argv);
+    }
+    bool is_pending = state->promise_state == JS_PROMISE_PENDING;
+    rh_retain_values(&reaction->argv[RH_ON_FULFILLED], (const JSValue *)argv, 1);
+    reaction->argv[RH_ON_REJECTED] = is_pending && argc > 1 ? js_dup(argv[1]) : JS_UNDEFINED;
+    reaction->argv[RH_DERIVED] = js_dup(rh_object_value(derived));
+    state->is_handled = true;
+    if (is_pending)
+        list_add_tail(&reaction->link, &state->promise_reactions[0]);
+    else
+        rh_queue_reaction(ctx, reaction, js_dup(state->promise_result), false);
+    return rh_object_value(derived);
 }
 
 /* Whether Promise.resolve gives it back as it is, and runs no script to find that out. */
@@ -155,38 +236,56 @@ static JSValue js_promise_resolve_thenable_job(JSContext *ctx, int argc, JSValue
     return JS_UNDEFINED;
 }
 
-/* Has `job` run for the waiter once the value is settled. Throws if it returns false. */
-static force_inline bool rh_await(JSContext *ctx, JSValueConst value, JSJobFunc *job,
-                                  JSValueConst waiter)
+/* The value may be of any type while there is a hook. */
+static no_inline bool rh_wait_for_other(JSContext *ctx, JSValue value, JSJobEntry *reaction)
 {
+    JSRuntime *rt = ctx->rt;
     JSObject *object = rh_object_or_null(value);
-    bool is_settled =
-        !ctx->rt->promise_hook && (!object || (object->class_id != JS_CLASS_PROMISE &&
-                                               rh_lacks_property(object, JS_ATOM_then)));
-    JSValue promise = is_settled ? JS_UNDEFINED
-                      : rh_is_own_promise(ctx, value)
-                          ? js_dup(value)
-                          : js_promise_resolve(ctx, ctx->promise_ctor, 1, &value, false);
-    JSJobEntry *reaction =
-        JS_IsException(promise) ? NULL : rh_new_reaction(ctx, job, RH_FIRST_OWN_ARGUMENT + 1);
-    if (reaction) {
-        reaction->argv[RH_FIRST_OWN_ARGUMENT] = js_dup(waiter);
-        if (is_settled)
-            rh_queue_reaction(ctx, reaction, value, false);
-        else
-            rh_add_reaction(ctx, promise, reaction);
+    if (!rt->promise_hook && object->class_id != JS_CLASS_PROMISE &&
+        rh_is_no_thenable(ctx, object)) {
+        rh_queue_reaction(ctx, reaction, value, false);
+        return true;
     }
-    rh_release(ctx->rt, promise);
-    return reaction;
+    JSValue promise = js_promise_resolve(ctx, ctx->promise_ctor, 1, vc(&value), false);
+    if (!JS_IsException(promise))
+        rh_add_reaction(ctx, promise, reaction);
+    rh_release(rt, promise);
+    rh_release(rt, value);
+    return !JS_IsException(promise);
 }
 
-/* Promise.all and its kin count in an array that script never sees. */
-static int remainingElementsCount_add(JSContext *ctx, JSValueConst counter, int addend)
+/* As `await`: has the reaction run once the value, which this takes over, is settled. It takes over
+ * the reaction too, unless it throws and returns false. A promise that dies pending frees that. */
+static force_inline bool rh_wait_for(JSContext *ctx, JSValue value, JSJobEntry *reaction)
 {
-    const JSObject *array = rh_whole_array(counter);
-    JSValue *count = array && array->u.array.count ? array->u.array.u.values : NULL;
-    if (!count || JS_VALUE_GET_TAG(*count) != JS_TAG_INT)
-        return stock_remainingElementsCount_add(ctx, counter, addend);
-    *count = js_int32(JS_VALUE_GET_INT(*count) + addend);
-    return JS_VALUE_GET_INT(*count) == 0;
+    JSObject *object = rh_object_or_null(value);
+    if (unlikely(ctx->rt->promise_hook) || (object && !rh_is_trusted_promise(ctx, object)))
+        return rh_wait_for_other(ctx, value, reaction);
+    if (!object) {
+        rh_queue_reaction(ctx, reaction, value, false);
+    } else if (object->u.promise_data->promise_state == JS_PROMISE_FULFILLED &&
+               rh_may_be_spare_promise(ctx, object)) {
+        rh_queue_reaction(ctx, reaction, rh_keep_spare_promise(ctx, object), false);
+    } else {
+        rh_add_reaction(ctx, value, reaction);
+        rh_release(ctx->rt, rh_object_value(object));
+    }
+    return true;
+}
+
+/* Has `job` run for the waiter, which the caller holds, once the value is settled. Takes over the
+ * value. Throws if it returns false. */
+static force_inline bool rh_await(JSContext *ctx, JSValue value, JSJobFunc *job,
+                                  JSValueConst waiter)
+{
+    JSJobEntry *reaction = rh_new_reaction(ctx, job, RH_FIRST_OWN_ARGUMENT + 1);
+    if (unlikely(!reaction)) {
+        rh_release(ctx->rt, value);
+        return false;
+    }
+    reaction->argv[RH_FIRST_OWN_ARGUMENT] = js_dup(waiter);
+    if (likely(rh_wait_for(ctx, value, reaction)))
+        return true;
+    rh_free_job(ctx->rt, reaction, RH_FIRST_OWN_ARGUMENT + 1);
+    return false;
 }

@@ -23,14 +23,13 @@ static force_inline JSPromiseData *rh_promise_state(JSValueConst promise)
     return JS_VALUE_GET_OBJ(promise)->u.promise_data;
 }
 
-/* Throws if there is no memory. The caller fills in its own arguments. */
-static force_inline JSJobEntry *rh_new_reaction(JSContext *ctx, JSJobFunc *job, int count)
+/* Returns NULL, and throws nothing, if there is no memory. The caller fills in its own arguments.
+ */
+static force_inline JSJobEntry *rh_try_new_reaction(JSRuntime *rt, JSJobFunc *job, int count)
 {
-    JSJobEntry *reaction = rh_take_block(ctx->rt, sizeof(*reaction) + count * sizeof(JSValue));
-    if (unlikely(!reaction)) {
-        JS_ThrowOutOfMemory(ctx);
+    JSJobEntry *reaction = rh_take_block(rt, sizeof(*reaction) + count * sizeof(JSValue));
+    if (unlikely(!reaction))
         return NULL;
-    }
     reaction->job_func = job;
     reaction->argc = count;
     reaction->argv[RH_SETTLED_VALUE] = JS_UNDEFINED;
@@ -38,19 +37,35 @@ static force_inline JSJobEntry *rh_new_reaction(JSContext *ctx, JSJobFunc *job, 
     return reaction;
 }
 
-static force_inline void rh_queue_reaction(JSContext *ctx, JSJobEntry *reaction, JSValueConst value,
+static force_inline JSJobEntry *rh_new_reaction(JSContext *ctx, JSJobFunc *job, int count)
+{
+    JSJobEntry *reaction = rh_try_new_reaction(ctx->rt, job, count);
+    if (unlikely(!reaction))
+        JS_ThrowOutOfMemory(ctx);
+    return reaction;
+}
+
+static force_inline void rh_free_job(JSRuntime *rt, JSJobEntry *job, int argc)
+{
+    for (int i = 0; i < argc; i++)
+        rh_release(rt, job->argv[i]);
+    rh_give_back_block(rt, job);
+}
+
+/* Takes over the value. */
+static force_inline void rh_queue_reaction(JSContext *ctx, JSJobEntry *reaction, JSValue value,
                                            bool is_rejected)
 {
     reaction->ctx = ctx;
-    reaction->argv[RH_SETTLED_VALUE] = js_dup(value);
+    reaction->argv[RH_SETTLED_VALUE] = value;
     reaction->argv[RH_IS_REJECTED] = js_bool(is_rejected);
     list_add_tail(&reaction->link, &ctx->rt->job_list);
 }
 
-static JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv);
+static force_inline JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv);
 
 /* Takes the handler for the other outcome, which is of no more use. NULL if there is none. */
-static force_inline JSObject *rh_take_spare_handler(JSJobEntry *reaction, bool is_rejected)
+static force_inline JSObject *rh_take_unused_handler(JSJobEntry *reaction, bool is_rejected)
 {
     if (reaction->job_func != rh_run_handler)
         return NULL;
@@ -69,10 +84,10 @@ static force_inline void rh_add_reaction(JSContext *ctx, JSValueConst promise, J
     } else {
         if (is_rejected)
             call_promise_rejection_tracker(ctx, promise, true);
-        rh_queue_reaction(ctx, reaction, state->promise_result, is_rejected);
-        JSObject *spare = rh_take_spare_handler(reaction, is_rejected);
-        if (spare)
-            rh_release(ctx->rt, rh_object_value(spare));
+        rh_queue_reaction(ctx, reaction, js_dup(state->promise_result), is_rejected);
+        JSObject *unused = rh_take_unused_handler(reaction, is_rejected);
+        if (unused)
+            rh_release(ctx->rt, rh_object_value(unused));
     }
     state->is_handled = true;
 }
@@ -98,12 +113,12 @@ static void fulfill_or_reject_promise(JSContext *ctx, JSValueConst promise, JSVa
     struct list_head *next;
     list_for_each_safe (link, next, &state->promise_reactions[0]) {
         JSJobEntry *reaction = list_entry(link, JSJobEntry, link);
-        rh_queue_reaction(ctx, reaction, value, is_rejected);
-        JSObject *spare = rh_take_spare_handler(reaction, is_rejected);
-        if (spare && JS_REF_COUNT(spare) > 1)
-            JS_REF_COUNT(spare)--;
-        else if (spare)
-            rh_move_object(&dying, &spare->header);
+        rh_queue_reaction(ctx, reaction, js_dup(value), is_rejected);
+        JSObject *unused = rh_take_unused_handler(reaction, is_rejected);
+        if (unused && JS_REF_COUNT(unused) > 1)
+            JS_REF_COUNT(unused)--;
+        else if (unused)
+            rh_move_object(&dying, &unused->header);
     }
     init_list_head(&state->promise_reactions[0]);
     while (!list_empty(&dying)) {
@@ -113,17 +128,50 @@ static void fulfill_or_reject_promise(JSContext *ctx, JSValueConst promise, JSVa
     }
 }
 
+static no_inline void rh_reject_with_exception(JSContext *ctx, JSValueConst promise)
+{
+    JSValue error = JS_GetException(ctx);
+    fulfill_or_reject_promise(ctx, promise, error, true);
+    rh_release(ctx->rt, error);
+}
+
+/* As fulfill_or_reject_promise, in line for a promise that at most one reaction waits for. */
+static force_inline void rh_fulfill(JSContext *ctx, JSValueConst promise, JSValueConst value)
+{
+    JSPromiseData *state = rh_promise_state(promise);
+    struct list_head *reactions = &state->promise_reactions[0];
+    struct list_head *first = reactions->next;
+    if (unlikely(state->promise_state != JS_PROMISE_PENDING || first != reactions->prev ||
+                 ctx->rt->promise_hook)) {
+        fulfill_or_reject_promise(ctx, promise, value, false);
+        return;
+    }
+    state->promise_result = js_dup(value);
+    state->promise_state = JS_PROMISE_FULFILLED;
+    if (first == reactions)
+        return;
+    JSJobEntry *reaction = list_entry(first, JSJobEntry, link);
+    init_list_head(reactions);
+    rh_queue_reaction(ctx, reaction, js_dup(value), false);
+    JSObject *unused = rh_take_unused_handler(reaction, false);
+    if (unused)
+        rh_release(ctx->rt, rh_object_value(unused));
+}
+
 /* What a promise's resolving function does with an object, which may be a thenable. */
 static no_inline void rh_resolve_with_object(JSContext *ctx, JSValueConst promise,
                                              JSValueConst resolution)
 {
-    JSValue then = JS_VALUE_GET_OBJ(resolution) == JS_VALUE_GET_OBJ(promise)
+    JSObject *object = JS_VALUE_GET_OBJ(resolution);
+    if (object->class_id != JS_CLASS_PROMISE && rh_is_no_thenable(ctx, object)) {
+        rh_fulfill(ctx, promise, resolution);
+        return;
+    }
+    JSValue then = object == JS_VALUE_GET_OBJ(promise)
                        ? JS_ThrowTypeError(ctx, "promise self resolution")
                        : JS_GetProperty(ctx, resolution, JS_ATOM_then);
     if (JS_IsException(then)) {
-        JSValue error = JS_GetException(ctx);
-        fulfill_or_reject_promise(ctx, promise, error, true);
-        rh_release(ctx->rt, error);
+        rh_reject_with_exception(ctx, promise);
     } else if (JS_IsObject(then) && JS_IsFunction(ctx, then)) {
         JSValueConst arguments[] = {promise, resolution, then};
         JS_EnqueueJob(ctx, js_promise_resolve_thenable_job, countof(arguments), arguments);
@@ -138,19 +186,30 @@ static no_inline void rh_resolve_with_object(JSContext *ctx, JSValueConst promis
 static force_inline void rh_settle(JSContext *ctx, JSValueConst promise, JSValueConst value,
                                    bool rejects)
 {
-    JSPromiseData *state = rh_promise_state(promise);
-    if (!rejects && !JS_IsObject(value) && state->promise_state == JS_PROMISE_PENDING &&
-        list_empty(&state->promise_reactions[0]) && !ctx->rt->promise_hook) {
-        state->promise_result = js_dup(value);
-        state->promise_state = JS_PROMISE_FULFILLED;
-    } else if (rejects || !JS_IsObject(value)) {
-        fulfill_or_reject_promise(ctx, promise, value, rejects);
-    } else {
+    if (rejects)
+        fulfill_or_reject_promise(ctx, promise, value, true);
+    else if (JS_IsObject(value))
         rh_resolve_with_object(ctx, promise, value);
-    }
+    else
+        rh_fulfill(ctx, promise, value);
 }
 
-static JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv)
+static JSValue js_promise_resolve_function_call(JSContext *ctx, JSValueConst function,
+                                                JSValueConst receiver, int argc, JSValueConst *argv,
+                                                int flags)
+{
+    (void)receiver, (void)flags;
+    const JSObject *callee = JS_VALUE_GET_OBJ(function);
+    JSPromiseFunctionData *state = callee->u.promise_function_data;
+    if (state && !state->presolved->already_resolved) {
+        state->presolved->already_resolved = true;
+        rh_settle(ctx, state->promise, rh_argument(argc, argv, 0),
+                  callee->class_id == JS_CLASS_PROMISE_REJECT_FUNCTION);
+    }
+    return JS_UNDEFINED;
+}
+
+static force_inline JSValue rh_run_handler(JSContext *ctx, int argc, JSValueConst *argv)
 {
     bool is_rejected = JS_VALUE_GET_BOOL(argv[RH_IS_REJECTED]);
     JSValueConst handler = argv[is_rejected ? RH_ON_REJECTED : RH_ON_FULFILLED];
@@ -233,21 +292,4 @@ static void js_promise_mark(JSRuntime *rt, JSValueConst promise, JS_MarkFunc *ma
         }
     }
     JS_MarkValue(rt, state->promise_result, mark);
-}
-
-int JS_ExecutePendingJob(JSRuntime *rt, JSContext **realm)
-{
-    if (list_empty(&rt->job_list))
-        return stock_JS_ExecutePendingJob(rt, realm);
-    JSJobEntry *job = list_entry(rt->job_list.next, JSJobEntry, link);
-    JSContext *ctx = job->ctx;
-    list_del(&job->link);
-    JSValue result = job->job_func(ctx, job->argc, vc(job->argv));
-    for (const JSValue *argument = job->argv, *end = argument + job->argc; argument < end;
-         argument++)
-        rh_release(rt, *argument);
-    rh_release(rt, result);
-    rh_give_back_block(rt, job);
-    *realm = ctx;
-    return JS_IsException(result) ? -1 : 1;
 }
