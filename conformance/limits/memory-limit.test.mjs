@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { assertSameAsStock, assertSucceeded } from "../suites/programs.mjs";
+import { assertSameAsStock, assertSucceeded, reheat } from "../suites/programs.mjs";
 import { scriptPath, tierLists } from "./support/configurations.mjs";
 
 const args = ["--memory-limit=4m", "-C", scriptPath("exhaust-memory.js")];
@@ -18,3 +18,15 @@ for (const tiers of tierLists) {
         });
     }
 }
+
+// The stock engine crashes here.
+test("bind runs out of memory between the function and its state", () => {
+    const outcome = reheat([
+        "--memory-limit=4m",
+        "-e",
+        `const kept = [], args = new Array(2000).fill(0);
+        try { for (;;) kept.push(Math.max.bind(...args)); } catch { kept.length = 0; print("caught"); }`,
+    ]);
+    assertSucceeded(outcome);
+    assert.equal(outcome.stdout, "caught\n");
+});

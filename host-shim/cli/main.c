@@ -9,6 +9,7 @@
 #include "host-shim/cli/allocator.h"
 #include "host-shim/cli/control.h"
 #include "host-shim/cli/flags.h"
+#include "host-shim/cli/huge_pages.h"
 #include "host-shim/cli/packer.h"
 #include "host-shim/cli/repl.h"
 #include "host-shim/cli/standalone.h"
@@ -172,6 +173,8 @@ int main(int argc, char **argv)
     }
 
     rh_parse_options(&options, argc, argv, is_standalone);
+    if (options.as_node)
+        rh_use_huge_pages_when_large();
     js_std_set_worker_new_runtime_func(new_worker_runtime);
     js_std_set_worker_new_context_func(new_context);
     JSRuntime *rt = new_main_runtime();

@@ -106,8 +106,20 @@ static JSObject *rh_grow_properties(JSRuntime *rt, JSObject *object, const JSSha
     return object;
 }
 
+/* Most arrays that grow start with no elements, and stay short. */
+static force_inline bool rh_try_first_elements(JSRuntime *rt, JSObject *array)
+{
+    if (array->u.array.u.values)
+        return false;
+    array->u.array.u.values = rh_take_block(rt, RH_FEWEST_ELEMENTS * sizeof(JSValue));
+    array->u.array.u1.size = array->u.array.u.values ? RH_FEWEST_ELEMENTS : 0;
+    return array->u.array.u.values;
+}
+
 static JSObject *rh_grow_elements(JSContext *ctx, JSObject *array)
 {
+    if (rh_try_first_elements(ctx->rt, array))
+        return array;
     return RH_QUIETLY(ctx->rt, expand_fast_array(ctx, array, array->u.array.count + 1)) ? NULL
                                                                                         : array;
 }
@@ -140,10 +152,6 @@ static no_inline JSString *rh_make_character(JSContext *ctx, uint16_t code_unit)
     *(uint16_t *)(string + 1) = code_unit;
     if (code_unit >= RH_SHARED_CHARACTER_COUNT || rt->malloc_state.malloc_limit)
         return string;
-    if (!ctx->jit.characters)
-        ctx->jit.characters = js_mallocz_rt(rt, RH_SHARED_CHARACTER_COUNT * sizeof(JSString *));
-    if (!ctx->jit.characters)
-        return string;
     /* As a name, it is the very string that a literal is, and a key that needs no search. */
     if (!is_num(code_unit)) {
         JSAtom name = __JS_NewAtom(rt, string, JS_ATOM_TYPE_STRING);
@@ -160,8 +168,7 @@ static no_inline JSString *rh_make_character(JSContext *ctx, uint16_t code_unit)
 static inline JSString *rh_new_character(JSContext *ctx, uint32_t code_unit)
 {
     uint16_t unit = (uint16_t)code_unit;
-    JSString *shared =
-        unit < RH_SHARED_CHARACTER_COUNT && ctx->jit.characters ? ctx->jit.characters[unit] : NULL;
+    JSString *shared = unit < RH_SHARED_CHARACTER_COUNT ? ctx->jit.characters[unit] : NULL;
     if (unlikely(!shared))
         return rh_make_character(ctx, unit);
     JS_REF_COUNT(shared)++;
@@ -201,35 +208,4 @@ static force_inline JSObject *rh_new_blank_closure(const rh_closure_plan *plan)
     JS_REF_COUNT(b)++;
     closure->u.func.function_bytecode = b;
     return closure;
-}
-
-/* The host keeps it after the captures. */
-static JSAtom rh_first_name_of(const rh_closure_plan *plan)
-{
-    return (JSAtom)plan->captures[plan->capture_count];
-}
-
-/* Returns undefined if there is no memory even to start. */
-static JSValue rh_new_closure(const rh_closure_plan *plan, JSVarRef **cells, JSStackFrame *frame)
-{
-    JSObject *closure = rh_new_blank_closure(plan);
-    if (!closure)
-        return JS_UNDEFINED;
-    JSFunctionBytecode *b = closure->u.func.function_bytecode;
-    closure->prop[1].u.value = JS_AtomToString(b->realm, rh_first_name_of(plan));
-    RH_CLOSURE_MADE(b);
-    for (uint32_t i = 0; i < plan->capture_count; i++) {
-        const JSClosureVar *variable = &b->closure_var[i];
-        JSVarRef *cell = plan->captures[i] < 0
-                             ? cells[variable->var_idx]
-                             : get_var_ref(b->realm, frame, variable->var_idx,
-                                           variable->closure_type == JS_CLOSURE_ARG);
-        if (unlikely(!cell)) {
-            rh_release(b->realm->rt, rh_object_value(closure));
-            return JS_EXCEPTION;
-        }
-        JS_REF_COUNT(cell) += plan->captures[i] < 0;
-        closure->u.func.var_refs[i] = cell;
-    }
-    return rh_object_value(closure);
 }

@@ -87,6 +87,7 @@ static force_inline void *rh_take_block(JSRuntime *rt, size_t size)
     if (unlikely(!block || state->malloc_size + size > state->malloc_limit - 1))
         return rh_refill_and_allocate(rt, size, size_class);
     list->first = *(void **)block;
+    __builtin_prefetch(list->first);
     state->malloc_count++;
     list->length--;
     state->malloc_size += rh_usable_size(size_class) + MALLOC_OVERHEAD;

@@ -55,7 +55,7 @@ static void rh_postpone_cycles(JSRuntime *rt)
     if (link == garbage)
         return;
     rt->jit.postponed.is_due = true;
-    rh_restore_simple_garbage(rt);
+    rh_restore_garbage(rt);
     struct list_head *next;
     list_for_each_safe (link, next, garbage) {
         JSGCObjectHeader *header = list_entry(link, JSGCObjectHeader, link);
@@ -87,7 +87,7 @@ static no_inline void rh_run_postponed_finalizers(JSRuntime *rt)
         if (!JS_REF_COUNT(header))
             js_free_value_rt(rt, rh_object_value((JSObject *)header));
     }
-    const struct list_head *last_other = rt->gc_obj_list.prev;
+    struct list_head *last_other = rt->gc_obj_list.prev;
     while (rh_take_postponed(rt, &postponed->cycles))
         continue;
     rh_find_garbage_after(rt, last_other);

@@ -2,6 +2,10 @@
  * that die meanwhile wait their turn, so that a long chain needs no deep recursion: on a stack of
  * our own if they die quietly, and otherwise in the engine's list. */
 
+enum {
+    RH_LARGE_HEAP = 16 << 20,
+};
+
 /* Classes whose finalizers only release what the object holds. */
 static const bool rh_quiet_classes[JS_CLASS_INIT_COUNT] = {
     [JS_CLASS_OBJECT] = true,
@@ -46,6 +50,11 @@ static force_inline void rh_note_dead(JSRuntime *rt, JSObject *object, JSObject 
     }
 }
 
+static force_inline JSObject *rh_next_dead(const JSObject *object)
+{
+    return (JSObject *)object->header.link.next;
+}
+
 static force_inline void rh_release_member(JSRuntime *rt, const JSValue *member, JSObject **stack)
 {
     int64_t tag = member->tag;
@@ -56,6 +65,13 @@ static force_inline void rh_release_member(JSRuntime *rt, const JSValue *member,
         rh_note_dead(rt, pointer, stack);
     else
         js_free_value_rt(rt, JS_MKPTR(tag, pointer));
+}
+
+static force_inline void rh_release_members(JSRuntime *rt, const JSValue *members, size_t count,
+                                            JSObject **stack)
+{
+    for (const JSValue *end = members + count; members != end; members++)
+        rh_release_member(rt, members, stack);
 }
 
 static force_inline void rh_release_cell(JSRuntime *rt, JSVarRef *cell, JSObject **stack)
@@ -94,10 +110,10 @@ static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObjec
 {
     if (object->class_id == JS_CLASS_ARRAY) {
         JSValue *elements = object->u.array.u.values;
-        for (uint32_t i = 0, count = object->u.array.count; i < count; i++)
-            rh_release_member(rt, &elements[i], stack);
-        if (elements)
+        if (elements) {
+            rh_release_members(rt, elements, rh_stored_count(object), stack);
             rh_give_back_block(rt, elements);
+        }
     } else if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
         rh_empty_closure(rt, object, stack);
     } else if (object->class_id == JS_CLASS_PROMISE && object->u.promise_data &&
@@ -111,18 +127,34 @@ static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObjec
     }
 }
 
+static force_inline void rh_release_any_properties(JSRuntime *rt, const JSObject *object,
+                                                   JSObject **stack)
+{
+    JSShape *shape = object->shape;
+    const JSShapeProperty *entries = get_shape_prop(shape);
+    int flags = 0;
+    for (int i = 0, count = shape->prop_count; i < count; i++) {
+        JSProperty *property = &object->prop[i];
+        int kind = entries[i].flags & JS_PROP_TMASK;
+        flags |= kind;
+        if (likely(!kind))
+            rh_release_member(rt, &property->u.value, stack);
+        else if (kind == JS_PROP_AUTOINIT && JS_REF_COUNT(js_autoinit_get_realm(property)) > 1)
+            JS_REF_COUNT(js_autoinit_get_realm(property))--;
+        else
+            free_property(rt, property, entries[i].flags);
+    }
+    rh_note_flags(shape, flags);
+}
+
 static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object, JSObject **stack)
 {
     JSShape *shape = object->shape;
-    JSProperty *properties = object->prop;
-    const JSShapeProperty *entries = get_shape_prop(shape);
-    for (int i = 0, count = shape->prop_count; i < count; i++) {
-        if (unlikely(entries[i].flags & JS_PROP_TMASK))
-            free_property(rt, &properties[i], entries[i].flags);
-        else
-            rh_release_member(rt, &properties[i].u.value, stack);
-    }
-    rh_give_back_block(rt, properties);
+    if (likely(rh_has_only_values(shape)))
+        rh_release_members(rt, &object->prop->u.value, (size_t)shape->prop_count, stack);
+    else
+        rh_release_any_properties(rt, object, stack);
+    rh_give_back_block(rt, object->prop);
     if (likely(JS_REF_COUNT(shape) > 1))
         JS_REF_COUNT(shape)--;
     else
@@ -130,6 +162,61 @@ static force_inline void rh_free_quiet_object(JSRuntime *rt, JSObject *object, J
     if (object->class_id != JS_CLASS_OBJECT)
         rh_empty_state(rt, object, stack);
     rh_give_back_block(rt, object);
+}
+
+static force_inline void rh_prefetch_values(const JSValue *values, uint32_t count)
+{
+    enum {
+        MOST = 8,
+    };
+    for (uint32_t i = 0; i < min_uint32(count, MOST); i++) {
+        if (JS_VALUE_HAS_REF_COUNT(values[i]))
+            rh_prefetch_object(values[i].u.ptr);
+    }
+}
+
+/* Takes some objects off a stack that is not empty, and starts to fetch what they refer to. */
+static force_inline JSObject *rh_take_batch(JSObject **stack)
+{
+    enum {
+        BATCH = 16,
+    };
+    JSObject *batch = *stack;
+    JSObject *last = batch;
+    for (int i = 0; *stack && i < BATCH; i++) {
+        last = *stack;
+        *stack = rh_next_dead(last);
+        rh_prefetch_values(&last->prop->u.value, (uint32_t)last->shape->prop_count);
+        if (last->class_id == JS_CLASS_ARRAY && last->u.array.count) {
+            rh_prefetch_object(last->u.array.u.values);
+            rh_prefetch_object(&last->u.array.u.values[last->u.array.count - 1]);
+        }
+    }
+    last->header.link.next = NULL;
+    return batch;
+}
+
+/* In a large heap most of what dies has left the processor's cache, so objects go in batches whose
+ * members are fetched together. */
+static force_inline void rh_free_quietly(JSRuntime *rt, JSObject *object)
+{
+    JSObject *stack = NULL;
+    JSObject *batch = NULL;
+    for (;;) {
+        rh_free_quiet_object(rt, object, &stack);
+        if (unlikely(batch)) {
+            object = batch;
+            batch = rh_next_dead(object);
+        } else if (!stack) {
+            return;
+        } else if (likely(rt->malloc_state.malloc_size < RH_LARGE_HEAP)) {
+            object = stack;
+            stack = rh_next_dead(object);
+        } else {
+            object = rh_take_batch(&stack);
+            batch = rh_next_dead(object);
+        }
+    }
 }
 
 /* Frees it, or has it wait for a point where script could run. */
@@ -153,15 +240,8 @@ static no_inline void rh_free_with_members(JSRuntime *rt, JSGCObjectHeader *head
     for (;;) {
         JSObject *object = (JSObject *)header;
         if (JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_JS_OBJECT && rh_dies_quietly(object)) {
-            JSObject *stack = NULL;
             rh_unlink(header);
-            for (;;) {
-                rh_free_quiet_object(rt, object, &stack);
-                if (!stack)
-                    break;
-                object = stack;
-                stack = (JSObject *)object->header.link.next;
-            }
+            rh_free_quietly(rt, object);
         } else {
             rh_free_loudly(rt, header);
         }
@@ -172,14 +252,35 @@ static no_inline void rh_free_with_members(JSRuntime *rt, JSGCObjectHeader *head
     rt->gc_phase = JS_GC_PHASE_NONE;
 }
 
-_Static_assert(JS_TAG_FUNCTION_BYTECODE == -2 && JS_TAG_OBJECT == -1,
-               "the collectable tags are last");
+/* For a plain object in one block that nothing dies with, which is freed with no call and so with
+ * no registers to save. Otherwise it may have released some members, and left them undefined. */
+static force_inline bool rh_try_free_alone(JSRuntime *rt, JSObject *object)
+{
+    JSShape *shape = object->shape;
+    if (object->class_id != JS_CLASS_OBJECT || !rh_dies_quietly(object) ||
+        !rh_has_only_values(shape) || JS_REF_COUNT(shape) == 1 || !rh_is_part(object->prop))
+        return false;
+    JSValue *member = &object->prop->u.value;
+    for (const JSValue *end = member + shape->prop_count; member != end; member++) {
+        if (!JS_VALUE_HAS_REF_COUNT(*member))
+            continue;
+        if (JS_REF_COUNT(member->u.ptr) == 1)
+            return false;
+        JS_REF_COUNT(member->u.ptr)--;
+        member->tag = JS_TAG_UNDEFINED;
+    }
+    JS_REF_COUNT(shape)--;
+    rh_unlink(&object->header);
+    rh_give_back_block(rt, object);
+    return true;
+}
 
 static no_inline void js_free_value_rt(JSRuntime *rt, JSValue value)
 {
     int tag = JS_VALUE_GET_TAG(value);
     if (tag >= JS_TAG_FUNCTION_BYTECODE && rt->gc_phase == JS_GC_PHASE_NONE) {
-        rh_free_with_members(rt, JS_VALUE_GET_PTR(value));
+        if (tag != JS_TAG_OBJECT || !rh_try_free_alone(rt, JS_VALUE_GET_OBJ(value)))
+            rh_free_with_members(rt, JS_VALUE_GET_PTR(value));
         return;
     }
 #ifndef ENABLE_DUMPS /* which lists every string */

@@ -1,10 +1,15 @@
 /* Decides when the cycle collector runs, and over which objects.
  *
  * All are searched when what has survived has doubled, or in a large heap grown by half. In
- * between, those made since the last collection are searched alone, for as long as that finds
- * enough. If many survive, they stay young and the next search waits longer, which catches what
- * lives just a little longer than the nursery lasts. A marker in the list of objects stands before
- * them. It looks like a closure's cell, which the engine's other walks pass over. */
+ * between, the young, which were made since the last collection, are searched alone, for as long as
+ * that finds enough. If many survive, they stay young and the next search waits longer, which
+ * catches what lives just a little longer than the nursery lasts.
+ *
+ * Where a search of all has found much, the next is first tried on the middle generation: all that
+ * was made since. That spares the program's code and lasting data.
+ *
+ * A marker in the list of objects stands before each generation. It looks like a closure's cell,
+ * which the engine's other walks pass over. */
 
 enum {
     RH_LEAST_GROWTH = 1 << 20,
@@ -17,19 +22,33 @@ enum {
     RH_MOST_FRUITLESS_COLLECTIONS = 2,
 };
 
-_Static_assert(offsetof(rh_generations, marker) == sizeof(JSMallocBlockHeader), "it has a header");
+_Static_assert(offsetof(rh_marker, link) == sizeof(JSMallocBlockHeader), "it has a header");
 
-static void rh_remove_marker(JSRuntime *rt)
+static bool rh_is_placed(const rh_marker *marker)
 {
-    struct list_head *marker = &rt->jit.generations.marker;
-    if (marker->next)
-        list_del(marker);
-    marker->next = NULL;
+    return marker->link.next;
+}
+
+static void rh_remove_marker(rh_marker *marker)
+{
+    if (rh_is_placed(marker))
+        list_del(&marker->link);
+    marker->link.next = NULL;
+}
+
+static void rh_place_marker(JSRuntime *rt, rh_marker *marker)
+{
+    rh_remove_marker(marker);
+    if (rt->in_free)
+        return;
+    JS_GC_TYPE(&marker->link) = JS_GC_OBJ_TYPE_VAR_REF;
+    list_add_tail(&marker->link, &rt->gc_obj_list);
 }
 
 static void rh_find_garbage(JSRuntime *rt)
 {
-    rh_remove_marker(rt);
+    rh_remove_marker(&rt->jit.generations.young);
+    rh_remove_marker(&rt->jit.generations.middle);
     rh_empty_free_lists(rt);
     rh_find_garbage_after(rt, &rt->gc_obj_list);
 }
@@ -37,8 +56,12 @@ static void rh_find_garbage(JSRuntime *rt)
 static void rh_collect_all(JSRuntime *rt)
 {
     rh_generations *state = &rt->jit.generations;
+    size_t before = rt->malloc_state.malloc_size;
     JS_RunGC(rt);
     size_t size = rt->malloc_state.malloc_size;
+    if (size < state->settled_size / 2 + before / 2)
+        rh_place_marker(rt, &state->middle);
+    state->settled_size = size;
     state->fruitless_count = 0;
     int64_t growth = max_int64(min_int64((int64_t)size, RH_MOST_DOUBLED), (int64_t)size / 2);
     state->full_at = size + (size_t)max_int64(growth, RH_LEAST_GROWTH);
@@ -52,25 +75,37 @@ static void rh_collect_all(JSRuntime *rt)
 }
 
 /* What only this garbage held stays in the list, with no count, until all are searched. */
+static void rh_collect_after(JSRuntime *rt, rh_marker *marker)
+{
+    rh_find_garbage_after(rt, &marker->link);
+    gc_free_cycles(rt);
+}
+
 static void rh_collect_young(JSRuntime *rt)
 {
     rh_generations *state = &rt->jit.generations;
     size_t before = rt->malloc_state.malloc_size;
-    rh_find_garbage_after(rt, &state->marker);
-    gc_free_cycles(rt);
+    rh_collect_after(rt, &state->young);
     bool is_fruitless = rt->malloc_state.malloc_size + state->young_size / 4 > before;
     state->fruitless_count = is_fruitless ? state->fruitless_count + 1 : 0;
 }
 
+/* Returns whether it has made enough room. It is not tried if it would spare little. */
+static bool rh_try_collecting_middle(JSRuntime *rt)
+{
+    rh_generations *state = &rt->jit.generations;
+    if (!rh_is_placed(&state->middle) || state->settled_size < rt->malloc_state.malloc_size / 4)
+        return false;
+    rh_remove_marker(&state->young);
+    rh_collect_after(rt, &state->middle);
+    state->fruitless_count = min_uint32(state->fruitless_count, RH_MOST_FRUITLESS_COLLECTIONS - 1);
+    return rt->malloc_state.malloc_size < state->settled_size / 2 + state->full_at / 2;
+}
+
 static void rh_start_nursery(JSRuntime *rt)
 {
-    struct list_head *marker = &rt->jit.generations.marker;
-    rh_remove_marker(rt);
     rt->jit.generations.old_size = rt->malloc_state.malloc_size;
-    if (rt->in_free)
-        return;
-    JS_GC_TYPE(marker) = JS_GC_OBJ_TYPE_VAR_REF;
-    list_add_tail(marker, &rt->gc_obj_list);
+    rh_place_marker(rt, &rt->jit.generations.young);
 }
 
 /* Garbage counts against a memory limit, so collections come closer together as that comes nearer.
@@ -86,14 +121,18 @@ static void rh_collect_at_every_chance(JSRuntime *rt)
 {
     enum {
         YOUNG_PER_FULL = 251,
+        MIDDLE_PER_FULL = 4,
     };
     rh_generations *state = &rt->jit.generations;
     size_t period = YOUNG_PER_FULL + rt->malloc_state.malloc_count / 16;
-    if (state->marker.next && ++state->stress_count < period) {
-        rh_collect_young(rt);
-    } else {
+    if (!rh_is_placed(&state->young) || ++state->stress_count >= period) {
         state->stress_count = 0;
         rh_collect_all(rt);
+        rh_place_marker(rt, &state->middle);
+    } else if (state->stress_count % (period / MIDDLE_PER_FULL)) {
+        rh_collect_young(rt);
+    } else {
+        rh_try_collecting_middle(rt);
     }
     rh_start_nursery(rt);
 }
@@ -110,19 +149,20 @@ static size_t rh_collect_cycles(JSRuntime *rt)
         rh_collect_at_every_chance(rt);
         return 0;
     }
-    if (state->marker.next && heap->malloc_size < state->full_at + state->young_size &&
+    if (rh_is_placed(&state->young) && heap->malloc_size < state->full_at + state->young_size &&
         !heap->malloc_limit)
         rh_collect_young(rt);
-    else
+    else if (heap->malloc_limit || !rh_try_collecting_middle(rt))
         rh_collect_all(rt);
     size_t size = heap->malloc_size;
     if (heap->malloc_limit)
         return size + rh_step_towards_limit(size, heap->malloc_limit);
     if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS) {
-        rh_remove_marker(rt);
+        rh_remove_marker(&state->young);
         return state->full_at;
     }
-    size_t survived = state->marker.next && size > state->old_size ? size - state->old_size : 0;
+    size_t survived =
+        rh_is_placed(&state->young) && size > state->old_size ? size - state->old_size : 0;
     size_t later = size + RH_STEP_PER_SURVIVOR * survived;
     if (survived > state->young_size / 2 && survived <= RH_MOST_KEPT_YOUNG &&
         later < state->full_at)
