@@ -1,5 +1,6 @@
 # Adds the tests of the engine's patches, and of what a host sees of them.
 
+reheat_add_node_test(oracle/bytecode bytecode.test.mjs)
 reheat_add_node_test(oracle/fixes fixes.test.mjs)
 reheat_add_node_test(oracle/patches patches.test.mjs)
 

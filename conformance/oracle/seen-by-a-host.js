@@ -31,6 +31,7 @@ function makeCases() {
             then: (value) => Promise.prototype.then.call(Promise.resolve(value), (x) => [x]),
             finally: (value) => later(0).finally(() => value),
             all: (value) => Promise.all([value, value]),
+            allSettled: (value) => Promise.allSettled([value, later(0)]),
             generator(value) {
                 const generator = generate(value);
                 return [generator.next(), generator.next(), generator.return(value)].pop();

@@ -1,4 +1,4 @@
-/* Finds names while the engine compiles a function that declares very many.
+/* Finds the variables that names stand for, above all in a function that declares very many.
  *
  * The engine walks the chain of all variables in scope for each name that is declared or used. But
  * it also keeps a hash table of a large function's variables, which shows when a walk would find
@@ -7,6 +7,7 @@
 enum {
     RH_NO_VARIABLE = -1,
     RH_SEVERAL_VARIABLES = -2,
+    RH_FEWEST_VARIABLES_FOR_SHORTCUT = 64,
 };
 
 static bool rh_surely_lacks_variable(JSFunctionDef *function, JSAtom name)
@@ -78,11 +79,43 @@ static int rh_shortcut_in_scope(JSContext *ctx, JSFunctionDef *function, int sco
     return is_in_chain ? index : first;
 }
 
+/* The function's own variable or argument, as find_var gives them, unless `with` or the scope of
+ * the parameters is in the way. */
+static int rh_find_own_variable(JSContext *ctx, JSFunctionDef *function, int scope, JSAtom name)
+{
+    int index = function->scopes[scope].first;
+    for (; index >= 0; index = function->vars[index].scope_next) {
+        if (function->vars[index].var_name == name)
+            return index;
+        if (function->vars[index].var_name == JS_ATOM__with_)
+            return RH_NO_VARIABLE;
+    }
+    return index == ARG_SCOPE_END ? RH_NO_VARIABLE : find_var(ctx, function, name);
+}
+
+/* Most uses of a name read a variable of a small function in that very function. */
+static bool rh_try_read_own_variable(JSContext *ctx, JSFunctionDef *function, int scope,
+                                     JSAtom name, DynBuf *code)
+{
+    int index = function->var_count < RH_FEWEST_VARIABLES_FOR_SHORTCUT
+                    ? rh_find_own_variable(ctx, function, scope, name)
+                    : RH_NO_VARIABLE;
+    if (index < 0)
+        return false;
+    if (index & ARGUMENT_VAR_OFFSET)
+        dbuf_putc(code, OP_get_arg);
+    else
+        dbuf_putc(code, function->vars[index].is_lexical ? OP_get_loc_check : OP_get_loc);
+    dbuf_put_u16(code, (uint16_t)(index & ~ARGUMENT_VAR_OFFSET));
+    return true;
+}
+
 static int resolve_scope_var(JSContext *ctx, JSFunctionDef *user, JSAtom name, int scope, int op,
                              DynBuf *code, uint8_t *source, LabelSlot *label, int next_position)
 {
+    if (op == OP_scope_get_var && rh_try_read_own_variable(ctx, user, scope, name, code))
+        return next_position;
     enum {
-        FEWEST_VARIABLES = 64,
         MOST_SHORTCUTS = 8,
     };
     struct {
@@ -93,7 +126,7 @@ static int resolve_scope_var(JSContext *ctx, JSFunctionDef *user, JSAtom name, i
     int level = scope;
     for (JSFunctionDef *function = user; function && count < MOST_SHORTCUTS;
          level = function->parent_scope_level, function = function->parent) {
-        if (function->var_count < FEWEST_VARIABLES)
+        if (function->var_count < RH_FEWEST_VARIABLES_FOR_SHORTCUT)
             continue;
         saved[count].link = &function->scopes[level].first;
         saved[count++].first = function->scopes[level].first;
