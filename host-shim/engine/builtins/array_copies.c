@@ -91,8 +91,10 @@ static JSValue rh_create_array(JSContext *ctx, JSValueConst new_target)
 static bool js_get_fast_array_element(JSContext *ctx, JSObject *array, uint32_t index,
                                       JSValue *element)
 {
-    if (array->class_id != JS_CLASS_ARRAY || index >= array->u.array.count)
+    if (array->class_id != JS_CLASS_ARRAY)
         return stock_js_get_fast_array_element(ctx, array, index, element);
+    if (index >= rh_stored_count(array) || JS_IsUninitialized(array->u.array.u.values[index]))
+        return false;
     *element = js_dup(array->u.array.u.values[index]);
     return true;
 }
@@ -102,12 +104,16 @@ int JS_DefinePropertyValueValue(JSContext *ctx, JSValueConst receiver, JSValue k
                                 int flags)
 {
     JSObject *array = rh_object_or_null(receiver);
-    if (!array || array->shape != ctx->array_shape || array->class_id != JS_CLASS_ARRAY ||
-        !array->fast_array || !array->extensible || JS_VALUE_GET_TAG(key) != JS_TAG_INT ||
-        (uint32_t)JS_VALUE_GET_INT(key) != array->u.array.count ||
-        (flags & ~JS_PROP_THROW) != JS_PROP_C_W_E)
-        return stock_JS_DefinePropertyValueValue(ctx, receiver, key, value, flags);
-    return add_fast_array_element(ctx, array, value, flags);
+    if (array && array->extensible && JS_VALUE_GET_TAG(key) == JS_TAG_INT &&
+        (flags & ~JS_PROP_THROW) == JS_PROP_C_W_E) {
+        uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
+        if (array->shape == ctx->array_shape && array->class_id == JS_CLASS_ARRAY &&
+            array->fast_array && index == array->u.array.count)
+            return add_fast_array_element(ctx, array, value, flags);
+        if (rh_is_holey(array) && rh_put_among_holes(ctx, array, index, value))
+            return true;
+    }
+    return stock_JS_DefinePropertyValueValue(ctx, receiver, key, value, flags);
 }
 
 static JSValue JS_ArraySpeciesCreate(JSContext *ctx, JSValueConst source, JSValueConst length)
@@ -153,7 +159,9 @@ static JSValue rh_splice(JSContext *ctx, JSObject *array, uint32_t start, uint32
 static JSValue js_array_slice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
                               int is_splice)
 {
-    JSObject *array = rh_plain_array(ctx, receiver);
+    JSObject *array = rh_whole_array(receiver);
+    if (!array && !is_splice)
+        RH_TRY_SHORTCUT(rh_slice_array_like, ctx, receiver, argv[0], argv[1]);
     uint32_t count = array ? array->u.array.count : 0;
     uint32_t start;
     uint32_t end;
@@ -161,8 +169,10 @@ static JSValue js_array_slice(JSContext *ctx, JSValueConst receiver, int argc, J
         return stock_js_array_slice(ctx, receiver, argc, argv, is_splice);
     if (!is_splice && rh_read_position(argv[1], count, count, &end))
         return rh_copy_elements(ctx, array, start, end);
+    if (is_splice && argc == 1 && rh_may_be_resized(ctx, array))
+        return rh_splice(ctx, array, start, count - start, NULL, 0);
     if (is_splice && argc >= 2 && JS_VALUE_GET_TAG(argv[1]) == JS_TAG_INT &&
-        rh_takes_new_elements(ctx, array)) {
+        rh_may_be_resized(ctx, array)) {
         uint32_t wanted = (uint32_t)max_int(JS_VALUE_GET_INT(argv[1]), 0);
         return rh_splice(ctx, array, start, min_uint32(wanted, count - start), argv + 2,
                          (uint32_t)argc - 2);
@@ -178,13 +188,15 @@ static int64_t rh_count_concatenated(JSValueConst value)
         return -1;
     if (!object || object->class_id != JS_CLASS_ARRAY)
         return 1;
-    return rh_whole_array(value) ? (int64_t)object->u.array.count : -1;
+    rh_value_run run;
+    return rh_find_all_elements(value, &run) ? (int64_t)run.count : -1;
 }
 
 static JSValue js_array_concat(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)
 {
-    JSObject *first = rh_plain_array(ctx, receiver);
-    int64_t total = first && rh_has_array_species(ctx, first) ? 0 : -1;
+    JSObject *first = rh_object_or_null(receiver);
+    int64_t total =
+        first && first->class_id == JS_CLASS_ARRAY && rh_has_array_species(ctx, first) ? 0 : -1;
     for (int i = -1; total >= 0 && i < argc; i++) {
         int64_t count = rh_count_concatenated(i < 0 ? receiver : argv[i]);
         total = count < 0 ? -1 : total + count;
@@ -197,10 +209,10 @@ static JSValue js_array_concat(JSContext *ctx, JSValueConst receiver, int argc, 
     JSValue *next = values;
     for (int i = -1; i < argc; i++) {
         const JSValue *part = i < 0 ? &receiver : &argv[i];
-        const JSObject *array = rh_whole_array(*part);
-        uint32_t count = array ? array->u.array.count : 1;
-        rh_retain_values(next, array ? array->u.array.u.values : part, count);
-        next += count;
+        rh_value_run run = {part, 1};
+        rh_find_all_elements(*part, &run);
+        rh_retain_values(next, run.values, run.count);
+        next += run.count;
     }
     return rh_array_around(ctx, values, (uint32_t)total);
 }
@@ -218,17 +230,18 @@ static JSValue js_array_from(JSContext *ctx, JSValueConst receiver, int argc, JS
 static int js_append_enumerate(JSContext *ctx, JSValue *sp)
 {
     JSObject *target = rh_plain_array(ctx, sp[-3]);
-    const JSObject *source = target ? rh_plainly_iterable_array(ctx, sp[-1]) : NULL;
-    if (!source || JS_VALUE_GET_TAG(sp[-2]) != JS_TAG_INT ||
+    rh_value_run source;
+    if (!target || !rh_find_all_elements(sp[-1], &source) ||
+        !rh_iterates_over_elements(ctx, JS_VALUE_GET_OBJ(sp[-1])) ||
+        JS_VALUE_GET_TAG(sp[-2]) != JS_TAG_INT ||
         (uint32_t)JS_VALUE_GET_INT(sp[-2]) != target->u.array.count)
         return stock_js_append_enumerate(ctx, sp);
-    if (!source->u.array.count)
+    if (!source.count)
         return 0;
-    uint32_t total = target->u.array.count + source->u.array.count;
+    uint32_t total = target->u.array.count + source.count;
     if (!rh_reserve_elements(ctx, target, total))
         return -1;
-    rh_retain_values(target->u.array.u.values + target->u.array.count, source->u.array.u.values,
-                     source->u.array.count);
+    rh_retain_values(target->u.array.u.values + target->u.array.count, source.values, source.count);
     rh_set_count(target, total);
     sp[-2] = js_int32((int32_t)total);
     return 0;

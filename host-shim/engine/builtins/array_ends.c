@@ -7,16 +7,6 @@ enum {
     RH_MOST_MOVED_ELEMENTS = 8, /* for so few, a gap is not worth its slower freeing */
 };
 
-/* For arrays and arguments objects, whose first property starts out as their length. */
-static inline bool rh_length_is_count(JSObject *object)
-{
-    const JSShapeProperty *entry = get_shape_prop(object->shape);
-    JSValue length = object->prop[0].u.value;
-    return object->fast_array && entry->atom == JS_ATOM_length && rh_is_plain_data(entry) &&
-           JS_VALUE_GET_TAG(length) == JS_TAG_INT &&
-           (uint32_t)JS_VALUE_GET_INT(length) == object->u.array.count;
-}
-
 static force_inline JSObject *rh_array_to_shorten(JSValueConst receiver)
 {
     JSObject *array = rh_whole_array(receiver);
@@ -50,6 +40,8 @@ static JSValue js_array_pop(JSContext *ctx, JSValueConst receiver, int argc, JSV
 {
     JSObject *array = rh_array_to_shorten(receiver);
     JSValue element;
+    if (!array && !is_shift)
+        RH_TRY_SHORTCUT(rh_pop_among_holes, ctx, receiver);
     if (!array)
         return stock_js_array_pop(ctx, receiver, argc, argv, is_shift);
     JSValue *values = array->u.array.u.values;
@@ -120,6 +112,8 @@ static no_inline JSValue rh_unshift(JSContext *ctx, JSValueConst receiver, int a
 static JSValue js_array_push(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
                              int is_unshift)
 {
+    if (!is_unshift && argc == 1)
+        RH_TRY_SHORTCUT(rh_push_among_holes, ctx, receiver, argv[0]);
     return is_unshift ? rh_unshift(ctx, receiver, argc, argv)
                       : stock_js_array_push(ctx, receiver, argc, argv, false);
 }

@@ -5,6 +5,7 @@
 /* Keys of facts that are about no one property. No atom has these numbers. */
 enum {
     RH_KEY_STORAGE = JS_ATOM_NULL, /* where the shape and the properties are */
+    RH_KEY_NAMES = 0x7ffffffd,     /* the prototype, and the names and flags of all properties */
     RH_KEY_ELEMENTS = 0x7ffffffe,  /* the prototype, and that there is no indexed property */
     RH_KEY_ALL = 0x7fffffff,
 };
@@ -36,5 +37,19 @@ static inline struct JSShape *rh_find_next_shape(JSContext *ctx, struct JSShape 
 static int64_t rh_shorten_flat(JSContext *ctx, JSValueConst receiver, int64_t length,
                                int64_t wanted);
 static void rh_lengthen_flat(JSContext *ctx, JSValueConst receiver, int64_t length, int64_t wanted);
+
+struct JSMemoryUsage_helper;
+
+static inline bool rh_is_holey(const JSObject *object);
+static const JSClassExoticMethods *rh_array_exotic_methods(void);
+static bool rh_delete_flat_element(JSContext *ctx, JSObject *object, uint32_t index);
+static int rh_create_among_holes(JSContext *ctx, JSObject *array, JSAtom name, JSValueConst value,
+                                 int flags);
+static inline int rh_redefine_among_holes(JSContext *ctx, JSObject *object, JSAtom name,
+                                          JSValueConst value, int flags);
+static int rh_set_holey_length(JSContext *ctx, JSObject *array, uint32_t length);
+static uint32_t rh_list_holey_keys(const JSObject *array, JSPropertyEnum *keys);
+static void rh_measure_holey(const JSObject *array, JSMemoryUsage *usage,
+                             struct JSMemoryUsage_helper *helper);
 
 #endif

@@ -1,11 +1,13 @@
-/* Stores an array flat again once its holes are filled, which the engine never does, and keeps it
- * flat through splice and unshift. */
+/* Moves the elements of a sparse array back into a block once there are enough of them, which the
+ * engine never does, and keeps an array flat through splice and unshift. */
 
 enum {
     /* In elements. Each slow access earns some, so an array that keeps getting new holes costs a
      * bounded factor more. */
     RH_CREDIT_PER_SLOW_ACCESS = 8,
     RH_REPACKING_OVERDRAFT = 4096,
+    /* Half of what a holey array may come to, so that one does not go back and forth. */
+    RH_MOST_REPACKED_VALUES_PER_ELEMENT = RH_MOST_VALUES_PER_ELEMENT / 2,
 };
 
 static bool rh_has_only_plain_elements(JSShape *shape)
@@ -19,14 +21,15 @@ static bool rh_has_only_plain_elements(JSShape *shape)
     return entries[0].flags & JS_PROP_WRITABLE;
 }
 
-static no_inline void rh_repack(JSContext *ctx, JSObject *array, uint32_t count)
+static no_inline void rh_repack(JSContext *ctx, JSObject *array, uint32_t length)
 {
     JSRuntime *rt = ctx->rt;
     if (!array->extensible || array->is_prototype ||
-        array->shape->proto != ctx->array_shape->proto || !rh_has_only_plain_elements(array->shape))
+        array->shape->proto != ctx->array_shape->proto ||
+        !rh_has_only_plain_elements(array->shape) || !rh_holey_shape(ctx))
         return;
     JSShape *shape = array->shape;
-    JSValue *elements = js_malloc_rt(rt, count * sizeof(JSValue));
+    JSValue *elements = js_malloc_rt(rt, length * sizeof(JSValue));
     JSProperty *properties = js_malloc_rt(rt, ctx->array_shape->prop_size * sizeof(JSProperty));
     if (!elements || !properties) {
         js_free_rt(rt, elements);
@@ -35,6 +38,7 @@ static no_inline void rh_repack(JSContext *ctx, JSObject *array, uint32_t count)
     }
     /* It is about to share a shape, which a watched object must not. */
     RH_OBJECT_WILL_DIE(rt, array);
+    rh_write_holes(elements, 0, length);
     const JSShapeProperty *entries = get_shape_prop(shape);
     for (int i = 1; i < shape->prop_count; i++) {
         if (entries[i].atom != JS_ATOM_NULL)
@@ -43,26 +47,35 @@ static no_inline void rh_repack(JSContext *ctx, JSObject *array, uint32_t count)
     properties[0] = array->prop[0];
     js_free_rt(rt, array->prop);
     array->prop = properties;
-    array->shape = js_dup_shape(ctx->array_shape);
-    js_free_shape(rt, shape);
-    array->fast_array = true;
+    array->shape = js_dup_shape(rh_holey_shape(ctx));
     array->u.array.u.values = elements;
-    array->u.array.u1.size = count;
-    array->u.array.count = count;
+    array->u.array.u1.size = length;
+    array->u.array.u1.holey.capacity = length;
+    array->u.array.element_count = (uint32_t)(shape->prop_count - shape->deleted_prop_count - 1);
+    js_free_shape(rt, shape);
+    rh_flatten_if_full(ctx, array);
 }
 
 static inline bool rh_is_sparse_array(const JSObject *object)
 {
-    return object && object->class_id == JS_CLASS_ARRAY && !object->fast_array;
+    return object && object->class_id == JS_CLASS_ARRAY && !object->fast_array &&
+           !object->u.array.u.values;
 }
 
-/* Goes by the count of properties, so a named one can stand in for an element. */
-static inline bool rh_has_no_holes(const JSObject *sparse)
+/* Whether it has an element for so many indices. Goes by the count of properties, so a named one
+ * can stand in for an element. */
+static inline bool rh_is_dense(const JSObject *sparse, int indices_per_element)
 {
-    int count = sparse->shape->prop_count - sparse->shape->deleted_prop_count - 1;
+    int64_t count = sparse->shape->prop_count - sparse->shape->deleted_prop_count - 1;
     const JSValue *length = &sparse->prop[0].u.value;
     return count > 0 && JS_VALUE_GET_TAG(*length) == JS_TAG_INT &&
-           JS_VALUE_GET_INT(*length) == count;
+           JS_VALUE_GET_INT(*length) >= count &&
+           JS_VALUE_GET_INT(*length) <= count * indices_per_element;
+}
+
+static inline bool rh_has_no_holes(const JSObject *sparse)
+{
+    return rh_is_dense(sparse, 1);
 }
 
 /* Call it for each indexed access to a sparse array. */
@@ -71,7 +84,8 @@ static inline void rh_consider_repacking(JSContext *ctx, JSObject *array)
     int64_t *credit = &ctx->rt->jit.repacking_credit;
     *credit += RH_CREDIT_PER_SLOW_ACCESS;
     const JSShape *shape = array->shape;
-    if (rh_has_no_holes(array) && *credit + RH_REPACKING_OVERDRAFT >= shape->prop_count) {
+    int spread = ctx->rt->malloc_state.malloc_limit ? 1 : RH_MOST_REPACKED_VALUES_PER_ELEMENT;
+    if (rh_is_dense(array, spread) && *credit + RH_REPACKING_OVERDRAFT >= shape->prop_count) {
         *credit -= shape->prop_count;
         rh_repack(ctx, array, (uint32_t)JS_VALUE_GET_INT(array->prop[0].u.value));
     }

@@ -4,6 +4,7 @@
 
 enum {
     RH_GENERATOR_TEMPLATE_COUNT = 8,
+    RH_FROZEN_ARRAY_TEMPLATE_COUNT = 16,
 };
 
 /* Those before these are the empty shapes of the built-in classes. */
@@ -13,7 +14,11 @@ typedef enum rh_template {
     RH_TEMPLATE_ASYNC_FUNCTION,
     RH_TEMPLATE_GENERATOR_FUNCTION,
     RH_TEMPLATE_ASYNC_GENERATOR_FUNCTION,
-    RH_FIRST_GENERATOR_TEMPLATE,
+    RH_TEMPLATE_HOLEY_ARRAY,
+    RH_TEMPLATE_CURSOR,             /* of a for-in */
+    RH_TEMPLATE_DESCRIPTOR,         /* of a data property */
+    RH_FIRST_FROZEN_ARRAY_TEMPLATE, /* one for each length from one on */
+    RH_FIRST_GENERATOR_TEMPLATE = RH_FIRST_FROZEN_ARRAY_TEMPLATE + RH_FROZEN_ARRAY_TEMPLATE_COUNT,
 } rh_template;
 
 _Static_assert(RH_FIRST_GENERATOR_TEMPLATE + RH_GENERATOR_TEMPLATE_COUNT <= RH_TEMPLATE_COUNT,
@@ -95,6 +100,19 @@ static JSShape *rh_shape_with(JSContext *ctx, JSShape *shape, JSAtom name, int f
         next ? js_dup_shape(next) : RH_QUIETLY(ctx->rt, rh_extend_shape(ctx, shape, name, flags));
     js_free_shape(ctx->rt, shape);
     return next;
+}
+
+/* A shared shape like this one, which no search finds since its hash is another. So an object has
+ * it only if the host gives it that. NULL if there is no memory. */
+static JSShape *rh_twin_of_shape(JSContext *ctx, JSShape *shape)
+{
+    JSShape *twin = RH_QUIETLY(ctx->rt, js_clone_shape(ctx, shape));
+    if (!twin)
+        return NULL;
+    twin->hash = ~shape->hash;
+    twin->is_hashed = true;
+    js_shape_hash_link(ctx->rt, twin);
+    return twin;
 }
 
 static no_inline void rh_make_template(JSContext *ctx, rh_template which, JSObject *prototype)
@@ -217,6 +235,10 @@ static void rh_mark_realm(JSContext *ctx, JS_MarkFunc *mark)
             mark(ctx->rt, &ctx->jit.templates[i]->header);
     }
     JS_MarkValue(ctx->rt, ctx->jit.resumer, mark);
+    for (int i = 0; i < RH_SPARE_COUNT; i++) {
+        if (ctx->jit.spares[i])
+            mark(ctx->rt, &ctx->jit.spares[i]->header);
+    }
 }
 
 static void rh_realm_will_die(JSContext *ctx)
@@ -228,11 +250,16 @@ static void rh_realm_will_die(JSContext *ctx)
     for (int i = 0; i < RH_TEMPLATE_COUNT; i++)
         js_free_shape_null(ctx->rt, ctx->jit.templates[i]);
     rh_release(ctx->rt, ctx->jit.resumer);
+    for (int i = 0; i < RH_TRUST_COUNT; i++)
+        rh_drop_dependencies(ctx->rt->jit.state, &ctx->jit.trusts[i].dependent);
+    for (int i = 0; i < RH_SPARE_COUNT; i++) {
+        if (ctx->jit.spares[i])
+            rh_release(ctx->rt, rh_object_value(ctx->jit.spares[i]));
+    }
     for (size_t i = 0; i < countof(ctx->jit.bound_names); i++)
         rh_release(ctx->rt, ctx->jit.bound_names[i]);
-    for (int i = 0; ctx->jit.characters && i < RH_SHARED_CHARACTER_COUNT; i++) {
+    for (int i = 0; i < RH_SHARED_CHARACTER_COUNT; i++) {
         if (ctx->jit.characters[i])
             js_free_string(ctx->rt, ctx->jit.characters[i]);
     }
-    js_free_rt(ctx->rt, ctx->jit.characters);
 }

@@ -157,7 +157,7 @@ static void rh_fact_will_change(rh_jit *jit, rh_fact *fact, const char *cause)
 {
     if (!fact)
         return;
-    rh_change change = {cause, fact->key < RH_KEY_ELEMENTS ? fact->key : JS_ATOM_NULL};
+    rh_change change = {cause, fact->key < RH_KEY_NAMES ? fact->key : JS_ATOM_NULL};
     rh_notify(jit, &fact->on_layout, change);
     rh_notify(jit, &fact->on_value, change);
 }
@@ -179,6 +179,7 @@ static no_inline void rh_layout_will_change(JSRuntime *rt, JSObject *object, JSA
     rh_fact_will_change(jit, rh_find_fact(jit, object, key),
                         key == RH_KEY_STORAGE ? "an object outgrew the room for its properties"
                                               : "a property was added, deleted or redefined");
+    rh_fact_will_change(jit, rh_find_fact(jit, object, RH_KEY_NAMES), "a prototype's keys changed");
     if (__JS_AtomIsTaggedInt(key))
         rh_fact_will_change(jit, rh_find_fact(jit, object, RH_KEY_ELEMENTS),
                             "a prototype got an indexed property");
