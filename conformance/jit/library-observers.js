@@ -60,6 +60,16 @@ const operations = {
     template: () => `${"a"}-${1}`,
     texts: () => ["a,b".split(","), "a,b".replace(",", "-"), "a,b".includes(",")],
     numbers: () => [(1.5).toFixed(1), Number("1.5"), 2n ** 40n + 1n, BigInt.asIntN(8, 255n)],
+    spliceMatch: () => changed(/(a)(x)?(b)/.exec("ab"), (match) => match.splice(1, 1, "x", "y", "z")),
+    spliceRest: () => changed(list(), (array) => array.splice(3)),
+    assignToMatch: () => Object.entries(Object.assign(/a/.exec("a"), { key: 1, other: 2 })),
+    frozen: () => {
+        const array = Object.freeze(list());
+        return [array.slice(1, 4), array.concat(array), [...array], JSON.stringify(array)];
+    },
+    sliceArguments: () => [].slice.call(listArguments(1, 2, 3), 1),
+    define: () => Object.getOwnPropertyDescriptor(Object.defineProperty({}, "key", { value: 1 }), "key"),
+    emptySet: () => new Set().add(1).size,
     trace: () => typeof new Error().stack,
 };
 
@@ -137,6 +147,15 @@ for (const action of [
     () => Array.prototype.sort.call(watched([2, 1]), (a, b) => a - b).length,
     () => Array.prototype.join.call(watched([2, 1])),
     () => Object.seal(list()).shift(),
+    () => Object.isFrozen(watched(Object.freeze({ a: 1 }))),
+    () => Object.defineProperty({}, "a", watched({ value: 1, enumerable: 1 })),
+    () => Object.defineProperty({}, "a", Object.create(withGetter({ value: 1 }, "enumerable", true))),
+    () => Object.getOwnPropertyDescriptor(watched({ a: 1 }), noted("key", "a")),
+    () => Reflect.ownKeys(watched({ a: 1 })),
+    () => Object.freeze(withGetter(list(), 1, "got")).slice(0, 3),
+    () => [].slice.call(withGetter(listArguments(1, 2, 3), "length", 2)),
+    () => [].slice.call(withGetter(listArguments(1, 2, 3), 1, "got")),
+    () => Reflect.construct(Map, [], watched(Map)).size,
     () => Object.seal(list()).sort((a, b) => a - b),
     () => Object.defineProperty(list(), "length", { writable: false }).pop(),
     () => Math.max.apply(null, withGetter(listArguments(1, 2), "length", 1)),

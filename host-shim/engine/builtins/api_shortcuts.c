@@ -47,6 +47,9 @@ static force_inline bool rh_call_directly(JSValue *result, JSContext *ctx, JSVal
 static inline bool rh_assign_own(JSContext *ctx, JSValueConst receiver, JSAtom name, JSValue value)
 {
     JSObject *object = rh_object_or_null(receiver);
+    if (object && __JS_AtomIsTaggedInt(name) &&
+        rh_assign_among_holes(ctx, object, __JS_AtomToUInt32(name), value))
+        return true;
     return object && rh_try_replace_own(ctx->rt, object, name, &value);
 }
 

@@ -1,24 +1,10 @@
-/* BigInt arithmetic in 64-bit words, where the engine has 32-bit limbs. Its numbers are in two's
- * complement, least significant limb first, so on these processors two limbs are one word. */
+/* The operators on BigInts: in 128-bit arithmetic where that will do, and otherwise in words. */
 
 typedef __int128 rh_signed_wide;
 
 enum {
     RH_LIMBS_IN_WIDE = sizeof(rh_wide) / sizeof(js_limb_t),
-    RH_WORD_BITS = 64,
 };
-
-static force_inline uint64_t rh_load_word(const js_limb_t *limbs)
-{
-    uint64_t word;
-    memcpy(&word, limbs, sizeof(word));
-    return word;
-}
-
-static force_inline void rh_store_word(js_limb_t *limbs, uint64_t word)
-{
-    memcpy(limbs, &word, sizeof(word));
-}
 
 /* The low 64 bits of any BigInt. */
 static force_inline uint64_t rh_low_word(JSValueConst value)
@@ -165,14 +151,6 @@ static int rh_apply_to_bigints(JSContext *ctx, JSValue *sp, OPCodeEnum op)
     sp[-2] = result ? JS_CompactBigInt(ctx, result) : JS_UNDEFINED;
     sp[-1] = JS_UNDEFINED;
     return result ? 0 : -1;
-}
-
-static no_inline int js_relational_slow(JSContext *ctx, JSValue *sp, OPCodeEnum op)
-{
-    if (!rh_are_bigints(sp))
-        return stock_js_relational_slow(ctx, sp, op);
-    sp[-2] = js_bool(js_compare_bigint(ctx, op, sp[-2], sp[-1]));
-    return 0;
 }
 
 static no_inline int js_add_slow(JSContext *ctx, JSValue *sp)

@@ -155,14 +155,44 @@ static bool rh_fills_plainly(JSContext *ctx, JSObject *prototype, JSValueConst s
     return true;
 }
 
+/* The object and its state are one block. */
+static JSValue rh_new_collection(JSContext *ctx, JSValueConst new_target, int magic)
+{
+    enum {
+        FIRST_THRESHOLD = 4,
+    };
+    JSRuntime *rt = ctx->rt;
+    JSClassID class_id = JS_CLASS_MAP + magic;
+    JSObject *prototype = rh_plain_prototype_of(JS_VALUE_GET_OBJ(new_target));
+    JSShape *shape = prototype == rh_object_or_null(ctx->class_proto[class_id])
+                         ? rh_shape_of_class(ctx, class_id)
+                         : NULL;
+    struct list_head *bucket = shape && prototype ? rh_take_block(rt, sizeof(*bucket)) : NULL;
+    JSObject *object =
+        bucket ? rh_allocate_with_state(rt, shape, class_id, sizeof(JSMapState)) : NULL;
+    if (!object) {
+        js_free_rt(rt, bucket);
+        return stock_js_map_constructor(ctx, new_target, 0, NULL, magic);
+    }
+    JSMapState *map = object->u.map_state;
+    *map = (JSMapState){.is_weak = (magic & MAGIC_WEAK) != 0,
+                        .hash_table = bucket,
+                        .hash_size = 1,
+                        .record_count_threshold = FIRST_THRESHOLD};
+    init_list_head(&map->records);
+    init_list_head(bucket);
+    return rh_object_value(object);
+}
+
 static JSValue js_map_constructor(JSContext *ctx, JSValueConst new_target, int argc,
                                   JSValueConst *argv, int magic)
 {
     JSObject *constructor = rh_object_or_null(new_target);
-    if (!argc || !constructor ||
-        !rh_fills_plainly(ctx, rh_plain_prototype_of(constructor), argv[0], magic))
+    if (constructor && (!argc || JS_IsUndefined(argv[0]) || JS_IsNull(argv[0])))
+        return rh_new_collection(ctx, new_target, magic);
+    if (!constructor || !rh_fills_plainly(ctx, rh_plain_prototype_of(constructor), argv[0], magic))
         return stock_js_map_constructor(ctx, new_target, argc, argv, magic);
-    JSValue map = stock_js_map_constructor(ctx, new_target, 0, NULL, magic);
+    JSValue map = rh_new_collection(ctx, new_target, magic);
     const JSObject *array = JS_VALUE_GET_OBJ(argv[0]);
     /* A host's finalizer can run at each step, so nothing about the arrays is taken for granted. */
     for (uint32_t i = 0; !JS_IsException(map) && i < array->u.array.count; i++) {

@@ -41,11 +41,28 @@ static JSValue js_create_map_iterator(JSContext *ctx, JSValueConst receiver, int
     return rh_object_value(iterator);
 }
 
+static no_inline bool rh_step_frozen_array(JSValue *result, JSArrayIteratorData *state,
+                                           int *is_done)
+{
+    uint32_t length;
+    rh_value_run run;
+    const JSObject *array = rh_unflat_array(state->obj, &length);
+    if (!array || state->kind != JS_ITERATOR_KIND_VALUE || state->idx >= length ||
+        !rh_find_fixed_elements(array, state->idx, state->idx + 1, &run))
+        return false;
+    state->idx++;
+    *is_done = false;
+    *result = js_dup(run.values[0]);
+    return true;
+}
+
 static JSValue js_array_iterator_next(JSContext *ctx, JSValueConst receiver, int argc,
                                       JSValueConst *argv, int *is_done, int magic)
 {
     JSArrayIteratorData *state = JS_GetOpaque(receiver, JS_CLASS_ARRAY_ITERATOR);
     const JSObject *array = state ? rh_whole_array(state->obj) : NULL;
+    if (state && !array)
+        RH_TRY_SHORTCUT(rh_step_frozen_array, state, is_done);
     if (!array || state->kind != JS_ITERATOR_KIND_VALUE)
         return stock_js_array_iterator_next(ctx, receiver, argc, argv, is_done, magic);
     *is_done = state->idx >= array->u.array.count;

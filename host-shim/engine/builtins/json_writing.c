@@ -1,4 +1,5 @@
-/* JSON.stringify for values that run no script: primitives, flat arrays and plain objects.
+/* JSON.stringify for values that run no script: primitives, flat or frozen arrays and plain
+ * objects.
  *
  * At anything else the text is taken back. The engine then writes that one level, and offers each
  * of its members here again. */
@@ -184,15 +185,15 @@ static force_inline bool rh_write_json(rh_json_writer *writer, JSValueConst valu
     }
 }
 
-static bool rh_write_elements(rh_json_writer *writer, const JSObject *array)
+static bool rh_write_elements(rh_json_writer *writer, rh_value_run elements)
 {
     rh_write_byte(writer->buffer, '[');
-    for (uint32_t i = 0; i < array->u.array.count; i++) {
+    for (uint32_t i = 0; i < elements.count; i++) {
         rh_start_member(writer, i == 0);
-        if (writer->buffer->error_status || !rh_write_json(writer, array->u.array.u.values[i]))
+        if (writer->buffer->error_status || !rh_write_json(writer, elements.values[i]))
             return false;
     }
-    rh_close_members(writer, array->u.array.count, ']');
+    rh_close_members(writer, elements.count, ']');
     return true;
 }
 
@@ -236,7 +237,9 @@ static bool rh_write_members(rh_json_writer *writer, JSObject *object)
     writer->open[writer->open_count++] = object;
     if (object->class_id == JS_CLASS_OBJECT)
         return rh_write_properties(writer, object);
-    return rh_whole_array(rh_object_value(object)) && rh_write_elements(writer, object);
+    rh_value_run elements;
+    return rh_find_all_elements(rh_object_value(object), &elements) &&
+           rh_write_elements(writer, elements);
 }
 
 /* The engine has already called the value's toJSON. */

@@ -4,12 +4,14 @@ static inline bool rh_has_own_property(JSValue *result, JSContext *ctx, JSValueC
                                        JSValueConst key)
 {
     JSObject *object = rh_object_or_null(receiver);
-    bool is_flat = object && object->class_id == JS_CLASS_ARRAY && object->fast_array;
-    if (!object || (object->is_exotic && !is_flat))
+    bool has_block = object && object->class_id == JS_CLASS_ARRAY && !rh_is_sparse_array(object);
+    if (!object || (object->is_exotic && !has_block))
         return false;
     bool is_index = JS_VALUE_GET_TAG(key) == JS_TAG_INT && JS_VALUE_GET_INT(key) >= 0;
-    if (is_index && is_flat) {
-        *result = js_bool((uint32_t)JS_VALUE_GET_INT(key) < object->u.array.count);
+    if (is_index && has_block) {
+        uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
+        *result = js_bool(index < rh_stored_count(object) &&
+                          !JS_IsUninitialized(object->u.array.u.values[index]));
         return true;
     }
     JSAtom name = is_index ? __JS_AtomFromUInt32((uint32_t)JS_VALUE_GET_INT(key))

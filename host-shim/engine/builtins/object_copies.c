@@ -46,6 +46,15 @@ static force_inline JSObject *rh_reshapable_object(JSValueConst value)
                : NULL;
 }
 
+/* An array, such as the result of a match, takes any name that is no index as an object does. */
+static force_inline JSObject *rh_target_of_copy(JSValueConst value)
+{
+    JSObject *array = rh_whole_array(value);
+    return array && array->shape->is_hashed && array->shape->prop_count <= RH_MOST_COPIED_PROPERTIES
+               ? array
+               : rh_reshapable_object(value);
+}
+
 /* A copy that is known to run no script and to meet no error. */
 typedef struct rh_copy_plan {
     int count;
@@ -69,7 +78,8 @@ static force_inline int rh_plan_slot(rh_copy_plan *plan, JSObject *target, JSAto
     for (JSObject *object = assigns ? target->shape->proto : NULL; object;
          object = object->shape->proto) {
         const JSShapeProperty *inherited = find_own_property1(object, name);
-        if (object->is_exotic || (inherited && !rh_is_plain_writable(inherited)))
+        if ((object->is_exotic && object->class_id != JS_CLASS_ARRAY) ||
+            (inherited && !rh_is_plain_writable(inherited)))
             return -1;
     }
     plan->final_entries[plan->final_count] =
@@ -133,7 +143,7 @@ static int JS_CopyDataProperties(JSContext *ctx, JSValue to, JSValue from, JSVal
                                  bool assigns)
 {
     JSRuntime *rt = ctx->rt;
-    JSObject *target = rh_reshapable_object(to);
+    JSObject *target = rh_target_of_copy(to);
     JSObject *source = rh_object_or_null(from);
     JSObject *excluded = rh_object_or_null(exclusions);
     if (target && target->extensible && source && !source->is_exotic && !excluded && !assigns &&
@@ -253,6 +263,8 @@ static JSShape *rh_shape_with_flags(JSContext *ctx, JSShape *model, const JSShap
 static JSValue js_object_seal(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
                               int freezes)
 {
+    if (freezes && rh_try_freeze_array(ctx, argv[0]))
+        return js_dup(argv[0]);
     JSObject *object = rh_reshapable_object(argv[0]);
     JSShapeProperty entries[RH_MOST_COPIED_PROPERTIES];
     unsigned lost = JS_PROP_CONFIGURABLE | (freezes ? JS_PROP_WRITABLE : 0);

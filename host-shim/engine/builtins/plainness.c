@@ -24,6 +24,71 @@ static force_inline bool rh_takes_new_elements(const JSContext *ctx, const JSObj
     return array->shape == ctx->array_shape && array->extensible && ctx->std_array_prototype;
 }
 
+/* For arrays and arguments objects, whose first property starts out as their length. */
+static inline bool rh_length_is_count(JSObject *object)
+{
+    const JSShapeProperty *entry = get_shape_prop(object->shape);
+    JSValue length = object->prop[0].u.value;
+    return object->fast_array && entry->atom == JS_ATOM_length && rh_is_plain_data(entry) &&
+           JS_VALUE_GET_TAG(length) == JS_TAG_INT &&
+           (uint32_t)JS_VALUE_GET_INT(length) == object->u.array.count;
+}
+
+/* Whether a flat array can be given any length by moving its elements. It may have other
+ * properties, as the result of a match does. */
+static force_inline bool rh_may_be_resized(const JSContext *ctx, JSObject *array)
+{
+    return array->shape->proto == ctx->array_shape->proto && array->extensible &&
+           ctx->std_array_prototype && (get_shape_prop(array->shape)->flags & JS_PROP_WRITABLE);
+}
+
+/* Borrowed values that lie side by side. */
+typedef struct rh_value_run {
+    const JSValue *values;
+    uint32_t count;
+} rh_value_run;
+
+/* An array that was flat when it was frozen or sealed has its elements as its properties after the
+ * length, in order. Returns false unless that holds for those from `start` to `end`. */
+static bool rh_find_fixed_elements(const JSObject *array, uint32_t start, uint32_t end,
+                                   rh_value_run *run)
+{
+    if (end >= (uint32_t)array->shape->prop_count)
+        return false;
+    const JSShapeProperty *entries = get_shape_prop(array->shape) + 1;
+    for (uint32_t i = start; i < end; i++) {
+        if (entries[i].atom != __JS_AtomFromUInt32(i) || !rh_is_plain_data(&entries[i]))
+            return false;
+    }
+    *run = (rh_value_run){(const JSValue *)(array->prop + 1 + start), end - start};
+    return true;
+}
+
+/* NULL unless it is an array that is not flat, and whose length is an int. It may be holey, and
+ * its shape then has none of its elements. */
+static force_inline JSObject *rh_unflat_array(JSValueConst value, uint32_t *length)
+{
+    JSObject *array = rh_object_or_null(value);
+    if (!array || array->class_id != JS_CLASS_ARRAY || array->fast_array ||
+        JS_VALUE_GET_TAG(array->prop[0].u.value) != JS_TAG_INT)
+        return NULL;
+    *length = (uint32_t)JS_VALUE_GET_INT(array->prop[0].u.value);
+    return array;
+}
+
+/* For an array with an element at every index, be it flat or frozen. */
+static force_inline bool rh_find_all_elements(JSValueConst value, rh_value_run *run)
+{
+    const JSObject *array = rh_whole_array(value);
+    if (likely(array)) {
+        *run = (rh_value_run){array->u.array.u.values, array->u.array.count};
+        return true;
+    }
+    uint32_t length;
+    array = rh_unflat_array(value, &length);
+    return array && rh_find_fixed_elements(array, 0, length, run);
+}
+
 static inline bool rh_is_c_function(const JSObject *function, JSCFunctionType code)
 {
     return function && function->class_id == JS_CLASS_C_FUNCTION &&
@@ -53,18 +118,20 @@ static bool rh_finds_builtin(const JSContext *ctx, JSObject *object, JSAtom name
            function->u.cfunc.realm == ctx;
 }
 
+static bool rh_iterates_over_elements(JSContext *ctx, JSObject *array)
+{
+    JSCFunctionType values = {.generic_magic = js_create_array_iterator};
+    JSCFunctionType next = {.iterator_next = js_array_iterator_next};
+    return rh_finds_builtin(ctx, array, JS_ATOM_Symbol_iterator, values, JS_ITERATOR_KIND_VALUE) &&
+           rh_finds_builtin(ctx, rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]),
+                            JS_ATOM_next, next, 0);
+}
+
 /* NULL unless iterating over the value gives just its elements. */
 static JSObject *rh_plainly_iterable_array(JSContext *ctx, JSValueConst value)
 {
     JSObject *array = rh_whole_array(value);
-    JSCFunctionType values = {.generic_magic = js_create_array_iterator};
-    JSCFunctionType next = {.iterator_next = js_array_iterator_next};
-    bool is_plain =
-        array &&
-        rh_finds_builtin(ctx, array, JS_ATOM_Symbol_iterator, values, JS_ITERATOR_KIND_VALUE) &&
-        rh_finds_builtin(ctx, rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY_ITERATOR]),
-                         JS_ATOM_next, next, 0);
-    return is_plain ? array : NULL;
+    return array && rh_iterates_over_elements(ctx, array) ? array : NULL;
 }
 
 /* The object's constructor, if that is also its species. Otherwise NULL. */

@@ -38,12 +38,10 @@ RH_SHORTCUT(has_own_property, JSObject *object)
     return rh_shortcut_has_own(ctx, NULL, rh_object_value(object), first);
 }
 
-/* NaN for anything that is not a number. */
-static force_inline double rh_number_or_nan(JSValueConst value)
+RH_SHORTCUT(is_frozen, void *receiver)
 {
-    if (JS_VALUE_GET_TAG(value) == JS_TAG_INT)
-        return JS_VALUE_GET_INT(value);
-    return JS_VALUE_GET_TAG(value) == JS_TAG_FLOAT64 ? JS_VALUE_GET_FLOAT64(value) : NAN;
+    int answer = rh_is_fixed(ctx, first, true);
+    return answer < 0 ? JS_EXCEPTION : js_bool(answer);
 }
 
 RH_SHORTCUT(is_nan, void *receiver)

@@ -40,15 +40,45 @@ static JSValue js_string_codePointAt(JSContext *ctx, JSValueConst receiver, int 
     return js_int32(text->is_wide_char ? string_getc(text, &index) : str8(text)[index]);
 }
 
+/* A short part of a wide string, which is narrow if it can be, as most are. */
+static no_inline JSValue rh_copy_wide_part(JSContext *ctx, const uint16_t *units, uint32_t length)
+{
+    enum {
+        UNITS_IN_WORD = 4,
+    };
+    JSString *part = rh_new_text(ctx->rt, length, false);
+    if (unlikely(!part))
+        return JS_ThrowOutOfMemory(ctx);
+    uint8_t *bytes = (uint8_t *)(part + 1);
+    uint16_t all_bits = 0;
+    uint32_t i = 0;
+    for (; i + UNITS_IN_WORD <= length; i += UNITS_IN_WORD) {
+        uint64_t word = get_u64((const uint8_t *)(units + i));
+        all_bits |= (uint16_t)(word | word >> 16 | word >> 32 | word >> 48);
+        word |= word >> 8;
+        put_u32(bytes + i, (uint32_t)((word & 0xffff) | (word >> 16 & 0xffff0000)));
+    }
+    for (; i < length; i++) {
+        all_bits |= units[i];
+        bytes[i] = (uint8_t)units[i];
+    }
+    if (likely(all_bits <= UINT8_MAX))
+        return rh_string_value(part);
+    js_free_string(ctx->rt, part);
+    return js_new_string16_len(ctx, units, (int)length);
+}
+
 static force_inline JSValue rh_part_of_text(JSContext *ctx, JSString *text, uint32_t start,
                                             uint32_t end)
 {
     uint32_t length = end - start;
     if (length == 1)
         return js_new_string_char(ctx, (uint16_t)string_get(text, (int)start));
-    return !text->is_wide_char && length && length < text->len && length <= JS_STRING_SLICE_LEN_MAX
-               ? rh_narrow_value(ctx, str8(text) + start, length)
-               : js_sub_string(ctx, text, (int)start, (int)end);
+    if (!length || length == text->len ||
+        length > (uint32_t)JS_STRING_SLICE_LEN_MAX >> text->is_wide_char)
+        return js_sub_string(ctx, text, (int)start, (int)end);
+    return text->is_wide_char ? rh_copy_wide_part(ctx, str16(text) + start, length)
+                              : rh_narrow_value(ctx, str8(text) + start, length);
 }
 
 static JSValue js_string_slice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv)

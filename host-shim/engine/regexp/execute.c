@@ -12,7 +12,7 @@ static no_inline int rh_end_attended_search(rh_native_search *search, int outcom
 {
     JSRuntime *rt = search->ctx->rt;
     if (search->owns_stack)
-        js_free_rt(rt, search->shared.stack);
+        rh_release_choice_stack(search);
     if (search->holds_matcher)
         rh_release_matcher(rt->jit.state, search->matcher);
     return outcome < 0 ? search->error : outcome;

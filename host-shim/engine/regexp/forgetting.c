@@ -20,6 +20,7 @@ static void rh_forget_patterns(rh_jit *jit, const rh_loaded_tier *tier)
     rh_forget_sources(jit, state);
     for (size_t i = 0; i < countof(state->case_tables); i++)
         rh_deallocate(jit, state->case_tables[i].pairs);
+    js_free_rt(jit->rt, state->spare_stack);
     rh_deallocate(jit, fields->patterns);
     rh_deallocate(jit, state);
     *fields = (rh_regexp_fields){0};

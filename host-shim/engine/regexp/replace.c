@@ -1,7 +1,8 @@
 /* The usual cases of `replace`: with a template, and with a function. */
 
 enum {
-    RH_FIRST_SPAN_CAPACITY = RH_MOST_QUICK_SLOTS / 2,
+    RH_MOST_GROUPS_PASSED = 32, /* to a function */
+    RH_FIRST_SPAN_CAPACITY = RH_MOST_GROUPS_PASSED,
     /* A guess at the result's length must not be what reaches the memory limit. */
     RH_LONGEST_GUESS = 16 << 10,
 };
@@ -123,7 +124,7 @@ static JSValue rh_call_replacer(const rh_matching *matching, JSValueConst functi
                                 const rh_span *spans)
 {
     JSContext *ctx = matching->ctx;
-    JSValue arguments[RH_MOST_QUICK_SLOTS / 2 + 3];
+    JSValue arguments[RH_MOST_GROUPS_PASSED + 3];
     bool has_names = matching->flags & LRE_FLAG_NAMED_GROUPS;
     JSValue result = JS_UNDEFINED;
     uint32_t count = 0;
@@ -206,7 +207,8 @@ static bool rh_regexp_replace(JSValue *result, JSContext *ctx, JSValueConst rece
         return false;
     JSString *template = rh_quiet_string(ctx, replacement);
     bool is_usual =
-        template ? !rh_may_name_group(&matching, template) : JS_IsFunction(ctx, replacement);
+        template ? !rh_may_name_group(&matching, template)
+                 : matching.group_count <= RH_MOST_GROUPS_PASSED && JS_IsFunction(ctx, replacement);
     if (is_usual)
         *result = rh_replace_matches(&matching, template, replacement);
     if (template)

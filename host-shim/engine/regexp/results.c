@@ -16,7 +16,8 @@ typedef struct rh_matching {
     const uint8_t *text;
     int flags;
     uint32_t group_count;
-    uint8_t *slots[RH_MOST_QUICK_SLOTS];
+    uint8_t **slots; /* on the heap if there are more than these */
+    uint8_t *quick_slots[RH_MOST_QUICK_SLOTS];
 } rh_matching;
 
 /* Where a group matched, in units. One that did not has a negative start. */
@@ -47,12 +48,19 @@ static force_inline bool rh_start_matching(rh_matching *matching, JSContext *ctx
     const uint8_t *program = likely(pattern) ? pattern->program : str8(object->u.regexp.bytecode);
     matching->flags = rh_program_flags(program);
     matching->group_count = program[RH_GROUP_COUNT_OFFSET];
-    if ((matching->flags & ~allowed_flags) || !matching->group_count ||
-        2 * matching->group_count + program[RH_REGISTER_COUNT_OFFSET] > RH_MOST_QUICK_SLOTS)
+    if ((matching->flags & ~allowed_flags) || !matching->group_count)
         return false;
+    size_t slot_count = 2 * (size_t)matching->group_count + program[RH_REGISTER_COUNT_OFFSET];
     matching->subject = rh_quiet_string(ctx, subject);
     if (!matching->subject)
         return false;
+    matching->slots = likely(slot_count <= RH_MOST_QUICK_SLOTS)
+                          ? matching->quick_slots
+                          : js_malloc_rt(ctx->rt, slot_count * sizeof(*matching->slots));
+    if (unlikely(!matching->slots)) {
+        rh_release(ctx->rt, rh_string_value(matching->subject));
+        return false;
+    }
     matching->ctx = ctx;
     matching->object = object;
     matching->program = object->u.regexp.bytecode;
@@ -64,6 +72,8 @@ static force_inline bool rh_start_matching(rh_matching *matching, JSContext *ctx
 static force_inline void rh_end_matching(const rh_matching *matching)
 {
     JSRuntime *rt = matching->ctx->rt;
+    if (unlikely(matching->slots != matching->quick_slots))
+        js_free_rt(rt, (void *)matching->slots);
     rh_release(rt, rh_string_value(matching->program));
     rh_release(rt, rh_string_value(matching->subject));
 }
@@ -136,39 +146,12 @@ static inline int rh_search_again(rh_matching *matching)
                                                           : rh_advance(matching, last.end));
 }
 
-/* The caller fills in the characters. Returns NULL once it has thrown. */
-static force_inline JSString *rh_new_narrow_string(JSContext *ctx, uint32_t length)
-{
-#ifdef ENABLE_DUMPS /* which lists every string */
-    JSString *string = js_alloc_string_rt(ctx->rt, (int)length, false);
-#else
-    JSString *string = rh_take_block(ctx->rt, sizeof(JSString) + length + 1);
-    if (likely(string)) {
-        *string = (JSString){.len = length};
-        JS_REF_COUNT(string) = 1;
-    }
-#endif
-    if (unlikely(!string))
-        JS_ThrowOutOfMemory(ctx);
-    else
-        ((uint8_t *)(string + 1))[length] = 0;
-    return string;
-}
-
 /* Undefined for a group that did not match. */
-static inline JSValue rh_text_of(const rh_matching *matching, rh_span span)
+static force_inline JSValue rh_text_of(const rh_matching *matching, rh_span span)
 {
-    JSString *subject = matching->subject;
-    uint32_t length = (uint32_t)(span.end - span.start);
-    if (span.start < 0)
-        return JS_UNDEFINED;
-    if (subject->is_wide_char || length - 1 >= JS_STRING_SLICE_LEN_MAX || length == subject->len)
-        return js_sub_string(matching->ctx, subject, span.start, span.end);
-    JSString *text = rh_new_narrow_string(matching->ctx, length);
-    if (unlikely(!text))
-        return JS_EXCEPTION;
-    rh_copy_bytes((uint8_t *)(text + 1), matching->text + span.start, length);
-    return rh_string_value(text);
+    return span.start < 0 ? JS_UNDEFINED
+                          : rh_part_of_text(matching->ctx, matching->subject, (uint32_t)span.start,
+                                            (uint32_t)span.end);
 }
 
 /* The `groups` of a match. Of groups that share a name, one that matched wins. */
@@ -208,18 +191,10 @@ static JSValue rh_make_match_result(const rh_matching *matching)
 {
     JSContext *ctx = matching->ctx;
     uint32_t count = matching->group_count;
-    JSValue *texts = rh_take_block(ctx->rt, count * sizeof(JSValue));
-    JSObject *array =
-        texts ? rh_allocate_object(ctx->rt, ctx->regexp_result_shape, JS_CLASS_ARRAY, 0) : NULL;
-    if (unlikely(!array)) {
-        js_free_rt(ctx->rt, texts);
+    JSObject *array = rh_new_unfilled_array(ctx->rt, ctx->regexp_result_shape, count, count);
+    if (unlikely(!array))
         return JS_ThrowOutOfMemory(ctx);
-    }
-    array->is_exotic = true;
-    array->fast_array = true;
-    array->u.array.u.values = texts;
-    array->u.array.u1.size = count;
-    array->prop[0].u.value = js_int32((int32_t)count);
+    JSValue *texts = array->u.array.u.values;
     array->prop[1].u.value = js_int32(rh_span_of(matching, 0).start);
     array->prop[2].u.value = js_dup(rh_string_value(matching->subject));
     array->prop[3].u.value = JS_UNDEFINED;

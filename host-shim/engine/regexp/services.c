@@ -1,5 +1,9 @@
 /* What matchers call for a larger stack, for interrupts, and for back references. */
 
+enum {
+    RH_SPARE_STACK_SIZE = 48 << 10,
+};
+
 typedef struct rh_native_search {
     rh_pattern_search shared;
     JSContext *ctx;
@@ -9,8 +13,31 @@ typedef struct rh_native_search {
     bool is_unicode;
     bool holds_matcher;
     bool owns_stack;
-    int error; /* why it was abandoned, as lre_exec would say */
+    bool has_spare_stack; /* which it owns until it ends */
+    int error;            /* why it was abandoned, as lre_exec would say */
 } rh_native_search;
+
+/* A large pattern outgrows its first stack in every search, so one larger stack is kept from search
+ * to search. It would count against a memory limit. */
+static uint8_t *rh_take_spare_stack(JSRuntime *rt)
+{
+    rh_regexp_state *state = rt->jit.regexps.state;
+    if (!state || rt->malloc_state.malloc_limit)
+        return NULL;
+    uint8_t *stack = state->spare_stack;
+    state->spare_stack = NULL;
+    return stack ? stack : js_malloc_rt(rt, RH_SPARE_STACK_SIZE);
+}
+
+static void rh_release_choice_stack(const rh_native_search *search)
+{
+    JSRuntime *rt = search->ctx->rt;
+    rh_regexp_state *state = rt->jit.regexps.state;
+    if (search->has_spare_stack && state && !state->spare_stack)
+        state->spare_stack = search->shared.stack;
+    else
+        js_free_rt(rt, search->shared.stack);
+}
 
 /* The stack is charged to the memory limit, as the engine's is. Returns the new top, or NULL. */
 static uint8_t *rh_grow_choice_stack(rh_native_search *search, const uint8_t *top)
@@ -21,8 +48,16 @@ static uint8_t *rh_grow_choice_stack(rh_native_search *search, const uint8_t *to
     rh_pattern_search *shared = &search->shared;
     size_t used = (size_t)(top - shared->stack);
     size_t size = used + used / 2 + LEAST_SIZE;
-    uint8_t *stack = js_realloc_rt(search->ctx->rt, search->owns_stack ? shared->stack : NULL,
-                                   size + search->matcher->headroom);
+    size_t headroom = search->matcher->headroom;
+    JSRuntime *rt = search->ctx->rt;
+    uint8_t *stack = !search->owns_stack && size + headroom <= RH_SPARE_STACK_SIZE
+                         ? rh_take_spare_stack(rt)
+                         : NULL;
+    search->has_spare_stack = stack;
+    if (stack)
+        size = RH_SPARE_STACK_SIZE - headroom;
+    else
+        stack = js_realloc_rt(rt, search->owns_stack ? shared->stack : NULL, size + headroom);
     if (!stack) {
         search->error = LRE_RET_MEMORY_ERROR;
         return NULL;

@@ -48,6 +48,7 @@ typedef struct rh_regexp_state {
     rh_case_table case_tables[2]; /* without and with the `u` or `v` flag */
     struct rh_source_cell *sources;
     rh_dependent trust;
+    uint8_t *spare_stack; /* of RH_SPARE_STACK_SIZE bytes, or NULL while a search has it */
 } rh_regexp_state;
 
 /* Returns NULL if there is no JIT, or no memory. */
