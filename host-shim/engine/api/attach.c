@@ -62,6 +62,7 @@ static void rh_free_jit(JSRuntime *rt, void *argument)
     while (rh_draw_on_exit_reserve(jit))
         continue;
     rh_deallocate(jit, jit->transitions);
+    rh_deallocate(jit, jit->key_lists);
     rh_deallocate(jit, jit->facts);
     rh_deallocate(jit, jit->visible_frames);
     rt->mf.js_free(rt->malloc_state.opaque, jit);

@@ -25,19 +25,26 @@ static void rh_forget_all_assumptions(JSRuntime *rt, const char *cause)
     }
 }
 
-/* Code only relies on a bit that is set, and holds the function then. */
+/* Code holds a function whose bit it relies on. It only relies on a clear one when it binds a
+ * script's function. */
 bool JS_SetConstructorBit(JSContext *ctx, JSValueConst function, bool is_constructor)
 {
     const JSObject *object = rh_object_or_null(function);
     if (object && object->is_constructor && !is_constructor && JS_REF_COUNT(object) > 1)
         rh_forget_all_assumptions(ctx->rt, "the host cleared a constructor bit");
+    else if (object && !object->is_constructor && is_constructor && JS_REF_COUNT(object) > 1 &&
+             js_class_has_bytecode(object->class_id))
+        rh_forget_all_assumptions(ctx->rt, "the host set a constructor bit");
     return stock_JS_SetConstructorBit(ctx, function, is_constructor);
 }
 
 void JS_SetIsHTMLDDA(JSContext *ctx, JSValueConst object)
 {
+    static const char cause[] = "the host made an object falsy";
     if (JS_IsObject(object) && JS_REF_COUNT(JS_VALUE_GET_OBJ(object)) > 1)
-        rh_forget_all_assumptions(ctx->rt, "the host made an object falsy");
+        rh_forget_all_assumptions(ctx->rt, cause);
+    if (JS_IsObject(object))
+        rh_break_runtime_fact(ctx->rt, &ctx->rt->jit.true_objects, cause);
     stock_JS_SetIsHTMLDDA(ctx, object);
 }
 

@@ -123,6 +123,37 @@ static bool rh_describe_by_shape(rh_compilation *compilation, JSContext *ctx,
            (access->kind != RH_ACCESS_ADD || rh_complete_add(compilation, ctx, key->name, access));
 }
 
+static bool rh_looks_constant(JSRuntime *rt, const JSShapeProperty *entry, JSValueConst value)
+{
+    if (!rh_is_plain_data(entry))
+        return false;
+    if (__JS_AtomIsTaggedInt(entry->atom))
+        return JS_IsString(value); /* an enumeration's way back from numbers to names */
+    const JSObject *object = rh_object_or_null(value);
+    JSString *name = rt->atom_array[entry->atom];
+    return (object && js_class_has_bytecode(object->class_id)) ||
+           (name->len && string_get(name, 0) >= 'A' && string_get(name, 0) <= 'Z');
+}
+
+/* Whether it is likely to be an enumeration or a module's exports: an object that is alone in its
+ * shape, and whose properties stay as they are. A wrong answer costs only time. */
+static bool rh_looks_like_namespace(JSContext *ctx, const JSObject *object)
+{
+    enum {
+        MOST_READ = 16,
+    };
+    JSShape *shape = object->shape;
+    if (object->class_id != JS_CLASS_OBJECT ||
+        (shape->proto && shape->proto != rh_object_or_null(ctx->class_proto[JS_CLASS_OBJECT])))
+        return false;
+    int count = min_int(shape->prop_count, MOST_READ);
+    int constant_count = 0;
+    for (int i = 0; i < count; i++)
+        constant_count +=
+            rh_looks_constant(ctx->rt, &get_shape_prop(shape)[i], object->prop[i].u.value);
+    return count > 1 && 4 * constant_count >= 3 * count;
+}
+
 static bool rh_assume_lookup(rh_compilation *compilation, const rh_function *asker,
                              const rh_lookup_key *key, rh_access *access, rh_value *constant)
 {
@@ -132,7 +163,10 @@ static bool rh_assume_lookup(rh_compilation *compilation, const rh_function *ask
     if (key->shape)
         return rh_describe_by_shape(compilation, ctx, key, access) &&
                rh_vouch_for_access(compilation, ctx, &cache, access, constant);
-    /* Watching an object would take it out of the shape that other sites know it by. */
+    /* Watching an object takes it out of the shape that other sites know it by. */
+    if (object && object->shape->is_hashed && rh_looks_like_namespace(ctx, object) &&
+        !rh_get_fact(ctx, object, RH_KEY_STORAGE))
+        return false;
     if (object ? object->shape->is_hashed || !rh_describe_lookup(ctx, key, object, access)
                : !rh_describe_global(ctx, key->name, rh_is_store((int)key->opcode), access))
         return false;
@@ -238,6 +272,18 @@ static const rh_shape *rh_assume_array_shape(rh_compilation *compilation, const 
     return (rh_shape *)ctx->array_shape;
 }
 
+static const rh_shape *rh_assume_special_shape(rh_compilation *compilation,
+                                               const rh_function *asker, rh_special_shape which)
+{
+    JSContext *ctx = rh_realm_of_function(asker);
+    JSShape *shape = NULL;
+    if (which == RH_SHAPE_OF_CURSORS)
+        shape = rh_cursor_shape(ctx);
+    else if (which == RH_SHAPE_OF_HOLEY_ARRAYS && rh_assume_array_shape(compilation, asker))
+        shape = rh_holey_shape(ctx);
+    return shape && rh_hold_shape(compilation, shape) ? (rh_shape *)shape : NULL;
+}
+
 static rh_object *rh_assume_instance_prototype(rh_compilation *compilation, rh_object *constructor)
 {
     JSContext *ctx = rh_compiled_realm(compilation);
@@ -298,6 +344,11 @@ static bool rh_assume_rooted_cells(rh_compilation *compilation)
     return rh_assume_of_runtime(compilation, &compilation->unit->jit->rt->jit.rooted_cells);
 }
 
+static bool rh_assume_true_objects(rh_compilation *compilation)
+{
+    return rh_assume_of_runtime(compilation, &compilation->unit->jit->rt->jit.true_objects);
+}
+
 /* Cells that are opened this early do not keep the generator alive. */
 static void rh_generator_is_ready(JSRuntime *rt, const JSStackFrame *frame)
 {
@@ -308,11 +359,27 @@ static void rh_generator_is_ready(JSRuntime *rt, const JSStackFrame *frame)
     }
 }
 
+static JSAtom rh_assume_fixed_key(rh_compilation *compilation, const rh_instruction *instruction,
+                                  rh_value *key)
+{
+    JSRuntime *rt = compilation->unit->jit->rt;
+    JSAtom name = (JSAtom)instruction->a;
+    if (name == JS_ATOM_NULL || atom_is_free(rt->atom_array[name]) || rh_may_be_number(rt, name))
+        return JS_ATOM_NULL;
+    if (key->tag == JS_TAG_EXCEPTION)
+        *key = rh_from_engine(rh_atom_value(rt, name));
+    /* Holding the name keeps its number from being used again. */
+    return rh_hold(compilation, rh_atom_value(rt, name)) ? rh_name_of_key(rt, rh_to_engine(*key))
+                                                         : JS_ATOM_NULL;
+}
+
 static uint32_t rh_assume_private_name(rh_compilation *compilation,
                                        const rh_instruction *instruction, rh_value *key)
 {
     JSRuntime *rt = compilation->unit->jit->rt;
     const rh_name_cache *cache = rh_instruction_data(instruction);
+    if (rh_is_element_access(instruction))
+        return rh_assume_fixed_key(compilation, instruction, key);
     if (key->tag == JS_TAG_EXCEPTION && cache->shared.access_count && !rh_uses_brand(instruction))
         *key = rh_from_engine(rh_atom_value(rt, cache->name));
     return rh_hold(compilation, rh_to_engine(*key))

@@ -49,5 +49,8 @@ static rh_host rh_make_host_table(const rh_layout *layout)
         .assume_recipe = rh_assume_recipe,
         .assume_rooted_cells = rh_assume_rooted_cells,
         .assume_private_name = rh_assume_private_name,
+        .assume_true_objects = rh_assume_true_objects,
+        .assume_special_shape = rh_assume_special_shape,
+        .assume_bind = rh_assume_bind,
     };
 }

@@ -16,6 +16,9 @@ typedef struct rh_known_builtin {
 #define RH_SHORTCUT_ROW(name, receiver, result)                                               \
     .builtin = RH_BUILTIN_SHORTCUT, .receiver_types = (receiver), .shortcut_types = (result), \
     .shortcut = rh_shortcut_##name
+#define RH_HAS_OWN_ROW(name, receiver)                           \
+    .builtin = RH_BUILTIN_HAS_OWN, .receiver_types = (receiver), \
+    .shortcut_types = RH_TYPE_BIT(BOOL), .shortcut = rh_shortcut_##name
 #define RH_MODEL_ROW(name) .builtin = RH_BUILTIN_##name, .model = RH_MODEL_OF_##name
 #define RH_VIEW_ROWS(kind)                                                                \
     {js_dataview_getValue, JS_CLASS_##kind##_ARRAY, .builtin = RH_BUILTIN_VIEW_GET,       \
@@ -33,6 +36,7 @@ static const rh_known_builtin rh_known_builtins[] = {
     {js_string_charCodeAt, 0, .builtin = RH_BUILTIN_CHAR_CODE_AT},
     {js_string_charAt, 0, .builtin = RH_BUILTIN_CHAR_AT},
     {js_string_fromCharCode, 0, .builtin = RH_BUILTIN_FROM_CHAR_CODE},
+    {js_array_constructor, 0, .builtin = RH_BUILTIN_ARRAY},
     {js_array_push, 0, .builtin = RH_BUILTIN_PUSH},
     {js_array_pop, 0, .builtin = RH_BUILTIN_POP},
     {js_typed_array_get_length, 0, .builtin = RH_BUILTIN_TYPED_ARRAY_LENGTH},
@@ -40,6 +44,7 @@ static const rh_known_builtin rh_known_builtins[] = {
     {js_map_has, 0, .builtin = RH_BUILTIN_MAP_HAS},
     {js_function_call, 0, .builtin = RH_BUILTIN_CALL},
     {js_function_apply, 0, .builtin = RH_BUILTIN_APPLY},
+    {js_function_bind, 0, .builtin = RH_BUILTIN_BIND},
     {js_array_iterator_next, 0, .builtin = RH_BUILTIN_ARRAY_NEXT},
 
     {js_array_every, special_forEach, RH_MODEL_ROW(FOR_EACH)},
@@ -66,9 +71,9 @@ static const rh_known_builtin rh_known_builtins[] = {
      RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
     {js_object_getPrototypeOf, 1,
      RH_SHORTCUT_ROW(prototype_of, 0, RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(NULL))},
-    {js_object_hasOwn, 0, RH_SHORTCUT_ROW(has_own, 0, RH_TYPE_BIT(BOOL))},
-    {js_object_hasOwnProperty, 0,
-     RH_SHORTCUT_ROW(has_own_property, RH_TYPE_BIT(OBJECT), RH_TYPE_BIT(BOOL))},
+    {js_object_hasOwn, 0, RH_HAS_OWN_ROW(has_own, 0)},
+    {js_object_hasOwnProperty, 0, RH_HAS_OWN_ROW(has_own_property, RH_TYPE_BIT(OBJECT))},
+    {js_object_isSealed, 1, RH_SHORTCUT_ROW(is_frozen, 0, RH_TYPE_BIT(BOOL))},
     {js_number_isNaN, 0, RH_SHORTCUT_ROW(is_nan, 0, RH_TYPE_BIT(BOOL))},
     {js_number_isFinite, 0, RH_SHORTCUT_ROW(is_finite, 0, RH_TYPE_BIT(BOOL))},
     {js_number_isInteger, 0, RH_SHORTCUT_ROW(is_integer, 0, RH_TYPE_BIT(BOOL))},

@@ -45,6 +45,16 @@ _Static_assert(offsetof(JSStackFrame, must_leave) == offsetof(JSStackFrame, is_s
 _Static_assert(offsetof(JSStackFrame, has_context) == offsetof(JSStackFrame, var_ref_count) + 7,
                "one word holds a frame's counts and flags");
 
+static int32_t rh_mask_of_unusual_entries(void)
+{
+    const JSShapeProperty probe = {.flags = JS_PROP_TMASK | JS_PROP_LENGTH};
+    int32_t mask;
+    memcpy(&mask, &probe, sizeof(mask));
+    return sizeof(probe) == 2 * sizeof(mask) && offsetof(JSShapeProperty, atom) == sizeof(mask)
+               ? mask
+               : 0;
+}
+
 static void rh_describe_layout(rh_layout *layout)
 {
     *layout = (rh_layout){
@@ -107,6 +117,8 @@ static void rh_describe_layout(rh_layout *layout)
 
         .string_length = 0,
         .string_characters = sizeof(JSString),
+        .realm_characters = offsetof(JSContext, jit.characters),
+        .realm_character_count = RH_SHARED_CHARACTER_COUNT,
 
         .runtime_block_count = offsetof(JSRuntime, malloc_state.malloc_count),
         .runtime_heap_size = offsetof(JSRuntime, malloc_state.malloc_size),
@@ -144,10 +156,26 @@ static void rh_describe_layout(rh_layout *layout)
         .view_length = offsetof(JSTypedArray, length),
         .buffer_length = offsetof(JSArrayBuffer, byte_length),
         .buffer_bytes = offsetof(JSArrayBuffer, data),
+
+        .shape_entry_count = offsetof(JSShape, prop_count),
+        .shape_skipped = offsetof(JSShape, prop_hash_mask),
+        .shape_entries = offsetof(JSShape, hash_table) + sizeof(uint32_t),
+        .shape_unusual_mask = rh_mask_of_unusual_entries(),
+
+        .array_extent = offsetof(JSObject, u.array.u1.size),
+        .array_element_count = offsetof(JSObject, u.array.element_count),
+        .function_length = 0,
+        .bound_class = JS_CLASS_BOUND_FUNCTION,
+        .bound_state = offsetof(JSObject, u.bound_function),
+        .bound_target = offsetof(JSBoundFunction, func_obj),
+        .bound_this = offsetof(JSBoundFunction, this_val),
+        .bound_count = offsetof(JSBoundFunction, argc),
+        .bound_arguments = offsetof(JSBoundFunction, argv),
     };
     for (size_t kind = 0; kind < countof(rh_element_classes); kind++)
         layout->element_classes[kind] = rh_element_classes[kind];
     RH_LOCATE_BITS(JSObject, extensible, 1, layout, object_extensible);
     RH_LOCATE_BITS(JSObject, is_HTMLDDA, 1, layout, object_falsy);
+    RH_LOCATE_BITS(JSObject, fast_array, 1, layout, array_flat);
     RH_LOCATE_BITS(JSString, kind, 3, layout, string_kind);
 }

@@ -95,15 +95,17 @@ static bool rh_plan_plain_object(rh_recipe *recipe, JSObject *object, uint32_t r
     return rh_plan_object(recipe, object, &form, 0);
 }
 
-static bool rh_plan_array(rh_recipe *recipe, JSObject *array, uint32_t count)
+static bool rh_plan_array(rh_recipe *recipe, JSObject *array, uint32_t room)
 {
+    uint32_t count = room == RH_ROOM_TO_APPEND ? 0 : room;
+    uint32_t capacity = room == RH_ROOM_TO_APPEND ? RH_FEWEST_ELEMENTS : room;
     array->class_id = JS_CLASS_ARRAY;
     array->is_exotic = true;
     array->fast_array = true;
-    array->u.array.u1.size = count;
+    array->u.array.u1.size = capacity;
     array->u.array.count = count;
     rh_object_form form =
-        rh_form_of(JS_CLASS_ARRAY, array->shape->prop_size, count * sizeof(JSValue));
+        rh_form_of(JS_CLASS_ARRAY, array->shape->prop_size, capacity * sizeof(JSValue));
     if (!rh_plan_object(recipe, array, &form, offsetof(JSObject, u.array.u.values)))
         return false;
     rh_plan_length(recipe, &form, count);
@@ -129,6 +131,20 @@ static bool rh_plan_closure(rh_recipe *recipe, JSObject *closure, const rh_closu
         rh_plan_bytes(recipe, form.properties + 2 * sizeof(JSProperty), &lazy, sizeof(lazy));
         recipe->holds[recipe->hold_count++] = b->realm;
     }
+    return true;
+}
+
+static bool rh_plan_bound_function(rh_recipe *recipe, JSObject *function, const JSObject *target,
+                                   uint32_t count)
+{
+    function->class_id = JS_CLASS_BOUND_FUNCTION;
+    function->shape = target->u.func.function_bytecode->realm->jit.templates[RH_TEMPLATE_FUNCTION];
+    function->is_constructor = target->is_constructor;
+    rh_object_form form = rh_form_of(JS_CLASS_BOUND_FUNCTION, function->shape->prop_size,
+                                     rh_size_of_bound_state(count));
+    if (!rh_plan_object(recipe, function, &form, offsetof(JSObject, u.bound_function)))
+        return false;
+    rh_plan_word(recipe, form.tail + offsetof(JSBoundFunction, argc), count);
     return true;
 }
 
@@ -160,6 +176,8 @@ static bool rh_plan_recipe(rh_recipe *recipe, rh_virtual_kind kind, const void *
         return rh_plan_array(recipe, &image, room);
     case RH_VIRTUAL_CLOSURE:
         return rh_plan_closure(recipe, &image, descriptor);
+    case RH_VIRTUAL_BOUND_FUNCTION:
+        return rh_plan_bound_function(recipe, &image, descriptor, room - RH_BOUND_FIRST_ARGUMENT);
     case RH_VIRTUAL_CONTEXT:
     case RH_VIRTUAL_CATCH_CONTEXT:
         return rh_plan_cell(recipe);

@@ -8,13 +8,6 @@
 typedef struct rh_jit rh_jit;
 typedef struct rh_unit rh_unit;
 
-/* Something that stops being right when a watched fact changes. */
-typedef struct rh_dependent {
-    struct rh_dependency *dependencies;
-    /* Must drop the dependencies, and must release no value: the engine is mid-operation. */
-    void (*on_change)(rh_jit *jit, struct rh_dependent *dependent);
-} rh_dependent;
-
 typedef struct rh_code {
     struct rh_code *next;
     rh_unit *unit;

@@ -23,13 +23,14 @@ struct JSFunctionBytecode;
 struct JSShape;
 struct JSStackFrame;
 struct JSString;
+struct rh_jit;
 
 enum {
     RH_SIZE_CLASS_COUNT = 31,
     RH_MODEL_COUNT = 8,
     RH_SHARED_CHARACTER_COUNT = 128,
     RH_DESCRIPTION_COUNT = 6,
-    RH_TEMPLATE_COUNT = 88,
+    RH_TEMPLATE_COUNT = 112,
     RH_ATOM_GUESS_COUNT = 256,
     /* Growing by half from one element would take five moves to reach six. */
     RH_FEWEST_ELEMENTS = 4,
@@ -44,17 +45,31 @@ typedef struct rh_free_list {
     bool has_overflowed;
 } rh_free_list;
 
+/* Stands in the list of objects before those of a generation. */
+typedef struct rh_marker {
+    uint64_t header;
+    struct list_head link; /* its `next` is NULL while it is not in the list */
+} rh_marker;
+
 typedef struct rh_generations {
-    uint64_t marker_header;
-    struct list_head marker; /* its `next` is NULL while it is not in the list of objects */
-    size_t full_at;          /* the size of heap at which all objects are searched */
-    size_t recent_size;      /* the most that such a search has left, fading with each one */
-    size_t young_size;       /* by how much the heap grows between two collections */
-    size_t old_size;         /* of the heap when the marker was placed */
+    rh_marker young;
+    rh_marker middle;
+    size_t settled_size; /* what the last search of all objects has left */
+    size_t full_at;      /* the size of heap at which all objects are searched */
+    size_t recent_size;  /* the most that such a search has left, fading with each one */
+    size_t young_size;   /* by how much the heap grows between two collections */
+    size_t old_size;     /* of the heap when the marker was placed */
     unsigned fruitless_count;
     unsigned stress_count;
-    struct list_head simple_garbage; /* see heap/cycles.c; all zero until the first collection */
 } rh_generations;
+
+/* See heap/cycles.c. All zero until the first collection. */
+typedef struct rh_garbage {
+    struct list_head simple;
+    struct list_head held;
+    struct list_head spared;
+    struct list_head *rescued; /* a stack, linked through `next` */
+} rh_garbage;
 
 /* What waits for a host's finalizer. Each list is all zero until it is first used. */
 typedef struct rh_postponed {
@@ -99,14 +114,49 @@ typedef struct rh_runtime_fields {
     rh_change change;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
     rh_generations generations;
+    rh_garbage garbage;
     int64_t repacking_credit;
     rh_regexp_fields regexps;
     rh_runtime_fact hidden_callees;
     rh_runtime_fact rooted_cells;
+    rh_runtime_fact true_objects;
     uint64_t scratch; /* see rh_layout.runtime_scratch */
     struct rh_stash *stashes;
-    JSAtom atom_guesses[RH_ATOM_GUESS_COUNT]; /* by their strings' hashes */
+    const struct rh_resume_point *last_resumed; /* see coroutines/resumption.c */
+    JSAtom atom_guesses[RH_ATOM_GUESS_COUNT];   /* by their strings' hashes */
 } rh_runtime_fields;
+
+/* Something that stops being right when a watched fact changes. */
+typedef struct rh_dependent {
+    struct rh_dependency *dependencies;
+    /* Must drop the dependencies, and must release no value: the engine is mid-operation. */
+    void (*on_change)(struct rh_jit *jit, struct rh_dependent *dependent);
+} rh_dependent;
+
+/* See coroutines/trust.c. Neither object is held. */
+typedef struct rh_trust {
+    rh_dependent dependent;
+    JSObject *prototype; /* from which the lookups are known to be as usual, or NULL */
+    JSObject *method;    /* for generators, their `next` */
+    uint32_t delay;      /* uses to let pass before verifying again */
+} rh_trust;
+
+typedef enum rh_trust_kind {
+    RH_TRUST_PROMISES,
+    RH_TRUST_GENERATORS,
+    RH_TRUST_NO_THEN,
+    RH_TRUST_COUNT,
+} rh_trust_kind;
+
+/* See coroutines/spares.c. */
+typedef enum rh_spare_kind {
+    RH_SPARE_PROMISE,
+    RH_SPARE_RESOLVE,
+    RH_SPARE_REJECT,
+    RH_SPARE_RESULT,
+    RH_SPARE_LAST_RESULT, /* ends a `yield*` with no value, and is shared instead of taken */
+    RH_SPARE_COUNT,
+} rh_spare_kind;
 
 typedef struct rh_realm_fields {
     JSValue models[RH_MODEL_COUNT];
@@ -114,7 +164,10 @@ typedef struct rh_realm_fields {
     JSValue resumer;                            /* see coroutines/async_generators.c */
     JSValue bound_names[2];                     /* of the function last bound, and of the result */
     struct JSShape *templates[RH_TEMPLATE_COUNT];
-    struct JSString **characters; /* NULL until one is shared; see heap/allocation.c */
+    rh_trust trusts[RH_TRUST_COUNT];
+    JSObject *spares[RH_SPARE_COUNT];
+    /* Each is NULL until it is shared; see heap/allocation.c. */
+    struct JSString *characters[RH_SHARED_CHARACTER_COUNT];
 } rh_realm_fields;
 
 /* All zero in a new function. */
@@ -129,6 +182,11 @@ typedef struct rh_bytecode_fields {
     bool is_model : 1;
     uint8_t rounds : 4;    /* how often the countdown has started again */
     uint8_t instance_room; /* for how many properties `new` allocates */
+    /* If `counts_text`, the source lies this far into a shared block. See parser/function_text.c.
+     */
+    uint32_t text_offset;
+    bool counts_text;
+    bool spares_cells; /* rh_may_store_to_cell is known to hold for none of its instructions */
 } rh_bytecode_fields;
 
 /* A shortcut returns true with the result, or false having done nothing that script could notice.

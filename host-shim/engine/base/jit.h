@@ -57,6 +57,7 @@ struct rh_jit {
     struct rh_background_job *background_jobs; /* oldest first */
 
     struct rh_transition *transitions;
+    struct rh_kept_keys *key_lists;
 
     struct rh_fact **facts;
     uint32_t fact_capacity;

@@ -23,7 +23,7 @@ typedef struct rh_name_cache {
 
 typedef struct rh_callee_cache {
     rh_call_cache shared;
-    JSFunctionBytecode *code; /* held in state RH_CALLS_ONE_FUNCTION */
+    JSFunctionBytecode *code; /* held in RH_CALLS_ONE_FUNCTION and RH_CALLS_BOUND_FUNCTION */
 } rh_callee_cache;
 
 /* For an instruction that always makes objects of one shape. */
@@ -77,7 +77,8 @@ struct rh_unit {
     int32_t granted;
     bool baseline_declined;
     bool is_hot;
-    bool is_awaiting_code; /* from the background, which works on one gate of a unit at a time */
+    bool has_lately_awaited; /* of an async function: its latest call did */
+    bool is_awaiting_code;   /* from the background, which works on one gate of a unit at a time */
     uint16_t awaited_serial;
     bool
         has_lacked_room; /* a tier was refused for a limit, and is asked again once there is room */

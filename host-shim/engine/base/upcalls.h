@@ -24,8 +24,10 @@ static void rh_step_swap_stress(rh_jit *jit);
 /* So do calls and polls, for `reheat control`. */
 static inline void rh_look_for_order(JSRuntime *rt);
 
-/* A for-of steps a generator with no call between it and the generator's code. */
-static rh_step rh_step_generator(JSValue *slots, JSValue *sp, rh_instruction *instruction,
-                                 JSObject *generator);
+/* A for-of, or a `yield*`, steps a generator with no call between it and the generator's code. */
+static force_inline rh_step rh_step_generator(JSValue *slots, JSValue *sp,
+                                              rh_instruction *instruction, bool delegates);
+/* Generator functions, async functions and `then` have entries of their own. NULL for any other. */
+static void *const *rh_coroutine_entry_cell(const JSObject *callee);
 
 #endif

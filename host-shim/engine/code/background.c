@@ -6,6 +6,7 @@
 
 enum {
     RH_MOST_BACKGROUND_JOBS = 8,
+    RH_MOST_WAITING_BYTES = 512 * 1024,
 };
 
 typedef struct rh_background_job {
@@ -13,6 +14,7 @@ typedef struct rh_background_job {
     struct rh_background_job *next;
     rh_attempt attempt;
     void *rest;
+    size_t graph_bytes; /* of scratch memory, when it was handed over */
     uint64_t nanoseconds;
 } rh_background_job;
 
@@ -24,12 +26,16 @@ static void rh_run_background_job(rh_task *task)
     job->nanoseconds = js__hrtime_ns() - start;
 }
 
-static unsigned rh_count_background_jobs(const rh_jit *jit)
+/* Each job that waits holds its whole graph, so few large ones may. */
+static bool rh_is_background_full(const rh_jit *jit)
 {
     unsigned count = 0;
-    for (const rh_background_job *job = jit->background_jobs; job; job = job->next)
+    size_t bytes = 0;
+    for (const rh_background_job *job = jit->background_jobs; job; job = job->next) {
         count++;
-    return count;
+        bytes += job->graph_bytes;
+    }
+    return count == RH_MOST_BACKGROUND_JOBS || bytes > RH_MOST_WAITING_BYTES;
 }
 
 /* NULL unless the runtime's one optimizing tier can work in the background. Scratch memory there
@@ -66,6 +72,7 @@ static rh_code *rh_compile_in_background(const rh_order *order, rh_loaded_tier *
         return rh_compile_in_role(order, RH_ROLE_OPTIMIZING);
     rh_start_attempt(&job->attempt, order, tier, &job->rest);
     job->task.run = rh_run_background_job;
+    job->graph_bytes = job->attempt.compilation.scratch.taken;
     bool has_rest = !job->attempt.failure && job->rest;
     if (has_rest && !job->attempt.compilation.is_spoiled &&
         rh_hand_over(&jit->worker, &job->task)) {

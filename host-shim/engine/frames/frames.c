@@ -141,9 +141,28 @@ static void rh_reopen_cell(JSValue *slots, uint32_t slot)
     free_var_ref(rh_realm_of(slots)->rt, cell);
 }
 
+/* As close_var_ref. */
+static force_inline void rh_close_cell(JSRuntime *rt, JSVarRef *cell)
+{
+    if (unlikely(cell->is_coro || cell->is_detached)) {
+        close_var_ref(rt, cell);
+        return;
+    }
+    rh_copy_value(&cell->value, cell->pvalue);
+    js_dup(cell->value);
+    cell->pvalue = &cell->value;
+    cell->is_detached = true;
+    add_gc_object(rt, &cell->header, JS_GC_OBJ_TYPE_VAR_REF);
+}
+
 static void rh_close_cells(JSValue *slots)
 {
-    close_var_refs(rh_realm_of(slots)->rt, rh_frame_of(slots));
+    const JSStackFrame *frame = rh_frame_of(slots);
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    for (int i = 0; i < frame->var_ref_count; i++) {
+        if (frame->var_refs[i])
+            rh_close_cell(rt, frame->var_refs[i]);
+    }
 }
 
 /* Fills in the record of a new activation and links it. */

@@ -11,6 +11,8 @@ static JSObject *rh_blank_object(JSRuntime *rt, JSShape *shape, uint32_t room)
 
 static JSObject *rh_blank_array(JSRuntime *rt, JSShape *shape, uint32_t count)
 {
+    if (count == RH_ROOM_TO_APPEND)
+        return rh_new_unfilled_array(rt, shape, 0, RH_FEWEST_ELEMENTS);
     JSObject *array = rh_new_unfilled_array(rt, shape, count, count);
     while (array && array->u.array.count < count)
         array->u.array.u.values[array->u.array.count++] = JS_UNDEFINED;
@@ -27,38 +29,6 @@ static JSVarRef *rh_blank_cell(JSContext *ctx)
     return cell;
 }
 
-static JSVarRef *rh_cell_of_slot(JSValue *slots, int slot)
-{
-    JSStackFrame *frame = rh_frame_of(slots);
-    int argument_count = rh_bytecode_of(frame)->arg_count;
-    bool is_argument = slot < argument_count;
-    return get_var_ref(rh_realm_of(slots), frame, is_argument ? slot : slot - argument_count,
-                       is_argument);
-}
-
-/* The usual case of get_var_ref, for a frame that is no coroutine's. */
-static force_inline JSVarRef *rh_open_cell(JSRuntime *rt, JSValue *slots, uint32_t slot)
-{
-    JSStackFrame *frame = rh_frame_of(slots);
-    uint16_t index = rh_unit_of(slots)->function.cell_of_slot[slot];
-    if (index == RH_NO_CELL || frame->cur_gc_obj)
-        return RH_QUIETLY(rt, rh_cell_of_slot(slots, (int)slot));
-    JSVarRef *cell = frame->var_refs[index];
-    if (cell) {
-        JS_REF_COUNT(cell)++;
-        return cell;
-    }
-    cell = rh_take_block(rt, sizeof(*cell));
-    if (unlikely(!cell))
-        return NULL;
-    JS_REF_COUNT(cell) = 1;
-    cell->is_detached = cell->is_lexical = cell->is_const = cell->is_coro = false;
-    cell->var_ref_idx = index;
-    cell->stack_frame = frame;
-    cell->pvalue = &slots[slot];
-    return frame->var_refs[index] = cell;
-}
-
 static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instruction)
 {
     JSAtom name = get_u32((const uint8_t *)instruction->host_data + 1);
@@ -72,6 +42,17 @@ static JSObject *rh_blank_reference(JSContext *ctx, const rh_instruction *instru
     if (base)
         rh_release(ctx->rt, rh_object_value(base));
     return NULL;
+}
+
+static JSObject *rh_blank_bound_function(const JSObject *target, uint32_t part_count)
+{
+    JSContext *ctx = target->u.func.function_bytecode->realm;
+    uint32_t count = part_count - RH_BOUND_FIRST_ARGUMENT;
+    JSObject *function =
+        rh_new_bound_function(ctx->rt, ctx->jit.templates[RH_TEMPLATE_FUNCTION], target, count);
+    for (uint32_t i = 0; function && i < part_count; i++)
+        *rh_part_of_bound_function(function, i) = JS_UNDEFINED;
+    return function;
 }
 
 static JSObject *rh_blank_iterator(JSContext *ctx)
@@ -131,6 +112,8 @@ static no_inline void *rh_create_object(JSValue *slots, rh_virtual_kind kind,
         return rh_blank_array(rt, (JSShape *)descriptor, count);
     case RH_VIRTUAL_CLOSURE:
         return rh_new_blank_closure(descriptor);
+    case RH_VIRTUAL_BOUND_FUNCTION:
+        return rh_blank_bound_function(descriptor, count);
     default:
         return RH_QUIETLY(rt, rh_create_loudly(slots, kind, descriptor, count));
     }
@@ -138,9 +121,11 @@ static no_inline void *rh_create_object(JSValue *slots, rh_virtual_kind kind,
 
 static void *rh_create(JSValue *slots, rh_virtual_kind kind, const void *descriptor, uint32_t count)
 {
-    if (kind == RH_VIRTUAL_FRAME_CELL)
-        return rh_open_cell(rh_realm_of(slots)->rt, slots, (uint32_t)(intptr_t)descriptor);
-    return rh_create_object(slots, kind, descriptor, count);
+    if (kind != RH_VIRTUAL_FRAME_CELL)
+        return rh_create_object(slots, kind, descriptor, count);
+    uint32_t slot = (uint32_t)(intptr_t)descriptor;
+    return rh_open_cell(slots, rh_realm_of(slots)->rt, slot,
+                        rh_unit_of(slots)->function.cell_of_slot[slot]);
 }
 
 static bool rh_is_cell_kind(rh_virtual_kind kind)
@@ -191,6 +176,9 @@ static void rh_set_part(rh_virtual_kind kind, void *thing, uint32_t index, JSVal
             object->u.array_iterator_data->idx = (uint32_t)JS_VALUE_GET_INT(part);
         else
             object->u.array_iterator_data->obj = part;
+        break;
+    case RH_VIRTUAL_BOUND_FUNCTION:
+        *rh_part_of_bound_function(object, index) = part;
         break;
     case RH_VIRTUAL_MAPPED_ARGUMENTS:
         rh_set_mapped_part(object, index, part);

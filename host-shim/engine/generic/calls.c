@@ -128,31 +128,22 @@ static JSValue rh_call_bound(JSObject *callee, JSValue this_value, JSObject *new
 
 static void *const rh_bound_entry = rh_call_bound;
 
-/* The entry of generator functions and async functions. */
-static JSValue rh_start_coroutine(JSObject *callee, JSValue this_value, JSObject *new_target,
-                                  uint32_t argc, JSValueConst *argv)
+static void *const *rh_entry_cell_of_other(JSRuntime *rt, JSObject *callee)
 {
-    (void)new_target;
-    JSRuntime *rt = callee->u.func.function_bytecode->realm->rt;
-    JSContext *caller = rh_running_realm(rt);
-    if (js_poll_interrupts(caller))
-        return JS_EXCEPTION;
-    return rt->class_array[callee->class_id].call(caller, rh_object_value(callee), this_value,
-                                                  (int)argc, argv, 0);
+    if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
+        return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
+    void *const *own = rh_coroutine_entry_cell(callee);
+    if (own)
+        return own;
+    return callee->class_id == JS_CLASS_C_FUNCTION ? &rh_native_entry
+                                                   : rh_foreign_entry_cell(rt, callee);
 }
-
-static void *const rh_coroutine_entry = rh_start_coroutine;
 
 /* NULL for a function that only the engine can call. */
 static inline void *const *rh_entry_cell(JSRuntime *rt, JSObject *callee)
 {
-    if (callee->class_id == JS_CLASS_BOUND_FUNCTION)
-        return rh_realm_of_bound(callee) ? &rh_bound_entry : NULL;
-    if (callee->class_id == JS_CLASS_C_FUNCTION)
-        return &rh_native_entry;
     if (callee->class_id != JS_CLASS_BYTECODE_FUNCTION)
-        return js_class_has_bytecode(callee->class_id) ? &rh_coroutine_entry
-                                                       : rh_foreign_entry_cell(rt, callee);
+        return rh_entry_cell_of_other(rt, callee);
     rh_bytecode_fields *fields = &callee->u.func.function_bytecode->jit;
     if (!fields->entry)
         fields->entry = rh_enter_cold;
@@ -179,8 +170,46 @@ static JSFunctionBytecode *rh_code_of_closure(const JSObject *object)
     return object->class_id == JS_CLASS_BYTECODE_FUNCTION ? object->u.func.function_bytecode : NULL;
 }
 
+/* The closure that a bound function calls with no arguments added, or NULL. */
+static force_inline JSObject *rh_plain_target_of(const JSObject *function)
+{
+    if (!function || function->class_id != JS_CLASS_BOUND_FUNCTION ||
+        function->u.bound_function->argc)
+        return NULL;
+    JSObject *target = JS_VALUE_GET_OBJ(function->u.bound_function->func_obj);
+    return rh_code_of_closure(target) ? target : NULL;
+}
+
+/* For a second bound function. Returns false unless all that the cache has met share their code. */
+static bool rh_learn_bound_target(JSRuntime *rt, rh_callee_cache *cache, JSObject *target)
+{
+    JSFunctionBytecode *code = rh_code_of_closure(target);
+    uint32_t state = cache->shared.state;
+    if (state == RH_CALLS_BOUND_FUNCTION)
+        return code == cache->code;
+    JSObject *known = (JSObject *)cache->shared.target;
+    if (state != RH_CALLS_BOUND_OBJECT)
+        known = rh_plain_target_of(known);
+    if (!known || cache->shared.forwarder || rh_code_of_closure(known) != code)
+        return false;
+    if (known != target) {
+        JS_REF_COUNT(code)++;
+        rh_forget_callee(rt, cache, RH_CALLS_BOUND_FUNCTION);
+        cache->code = code;
+    } else if (state != RH_CALLS_BOUND_OBJECT) {
+        JS_REF_COUNT(target)++;
+        rh_forget_callee(rt, cache, RH_CALLS_BOUND_OBJECT);
+        cache->shared.target = (rh_object *)target;
+        cache->shared.entry_cell = rh_entry_cell(rt, target);
+    }
+    return true;
+}
+
 static no_inline void rh_learn_callee(JSRuntime *rt, rh_callee_cache *cache, JSObject *callee)
 {
+    JSObject *bound_target = rh_plain_target_of(callee);
+    if (bound_target && rh_learn_bound_target(rt, cache, bound_target))
+        return;
     JSFunctionBytecode *code = callee ? rh_code_of_closure(callee) : NULL;
     JSObject *known = (JSObject *)cache->shared.target;
     uint32_t forwarder = cache->shared.forwarder;
@@ -282,18 +311,35 @@ static force_inline JSValue rh_invoke_from_c(JSContext *caller, const JSFunction
     return rh_invoke_holding(caller->rt, b->jit.entry, call, held, count);
 }
 
-static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
-                                      const rh_invocation *call)
+static no_inline rh_value rh_learn_and_call(JSRuntime *rt, rh_call_cache *cache,
+                                            const rh_invocation *call)
 {
-    JSRuntime *rt = runtime;
     JSObject *callee = call->callee;
     rh_note_call(rt, cache, call);
     void *const *entry = callee ? rh_entry_cell(rt, callee) : NULL;
+    if (entry == &rh_bound_entry)
+        return rh_from_engine(rh_call_bound(callee, rh_to_engine(call->this_value), NULL,
+                                            call->argc, (JSValueConst *)call->argv));
     if (entry)
         return rt->jit.state->stubs.invoke(rt, *entry, call);
     return rh_from_engine(
         JS_Call(rh_running_realm(rt), callee ? rh_object_value(callee) : JS_UNDEFINED,
                 rh_to_engine(call->this_value), (int)call->argc, (JSValueConst *)call->argv));
+}
+
+/* A resolving function has no entry, since a cache that held one would keep its promise alive. */
+static rh_value rh_call_through_cache(void *runtime, rh_call_cache *cache,
+                                      const rh_invocation *call)
+{
+    JSRuntime *rt = runtime;
+    JSObject *callee = call->callee;
+    if (!callee || cache->state != RH_CALLS_MANY || rt->jit.postponed.is_due ||
+        (callee->class_id != JS_CLASS_PROMISE_RESOLVE_FUNCTION &&
+         callee->class_id != JS_CLASS_PROMISE_REJECT_FUNCTION))
+        return rh_learn_and_call(rt, cache, call);
+    return rh_from_engine(js_promise_resolve_function_call(
+        rh_running_realm(rt), rh_object_value(callee), JS_UNDEFINED, (int)call->argc,
+        (JSValueConst *)call->argv, 0));
 }
 
 /* The prototype for what `new` makes, if finding it takes no script. */
@@ -328,6 +374,39 @@ static inline void rh_note_instance_size(JSFunctionBytecode *code, int size)
     code->jit.instance_room = (uint8_t)min_int(room, RH_LARGEST_ROOM);
 }
 
+/* Whether it is a C constructor that can be given the arguments as they are. */
+static force_inline bool rh_constructs_natively(JSRuntime *rt, const rh_invocation *call)
+{
+    enum {
+        CONVENTIONS = 1 << JS_CFUNC_constructor | 1 << JS_CFUNC_constructor_magic |
+                      1 << JS_CFUNC_constructor_or_func | 1 << JS_CFUNC_constructor_or_func_magic,
+    };
+    const JSObject *callee = call->callee;
+    return callee && callee->class_id == JS_CLASS_C_FUNCTION && callee->is_constructor &&
+           (CONVENTIONS >> callee->u.cfunc.cproto & 1) && call->new_target &&
+           call->argc >= callee->u.cfunc.length && !rt->jit.postponed.is_due &&
+           !js_check_stack_overflow(rt, 0);
+}
+
+static no_inline JSValue rh_construct_native(JSRuntime *rt, const rh_invocation *call)
+{
+    JSObject *callee = call->callee;
+    JSContext *ctx = callee->u.cfunc.realm;
+    JSCFunctionType function = callee->u.cfunc.c_function;
+    JSValueConst new_target = rh_object_value(call->new_target);
+    JSValueConst *argv = (JSValueConst *)call->argv;
+    JSStackFrame frame;
+    rh_start_native_frame(rt, &frame, callee, call->argc, argv);
+    frame.is_constructor = true;
+    bool has_magic = callee->u.cfunc.cproto == JS_CFUNC_constructor_magic ||
+                     callee->u.cfunc.cproto == JS_CFUNC_constructor_or_func_magic;
+    JSValue result = has_magic ? function.generic_magic(ctx, new_target, (int)call->argc, argv,
+                                                        callee->u.cfunc.magic)
+                               : function.generic(ctx, new_target, (int)call->argc, argv);
+    rt->current_stack_frame = frame.prev_frame;
+    return result;
+}
+
 static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
                                            const rh_invocation *call)
 {
@@ -335,6 +414,8 @@ static rh_value rh_construct_through_cache(void *runtime, rh_call_cache *cache,
     JSObject *callee = call->callee;
     JSObject *new_target = call->new_target;
     rh_note_callee(rt, cache, callee);
+    if (rh_constructs_natively(rt, call))
+        return rh_from_engine(rh_construct_native(rt, call));
     JSFunctionBytecode *code = callee && callee->is_constructor ? rh_code_of_closure(callee) : NULL;
     if (code && new_target && code->is_derived_class_constructor) {
         rh_value result = rt->jit.state->stubs.invoke(rt, *rh_entry_cell(rt, callee), call);

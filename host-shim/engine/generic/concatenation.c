@@ -9,6 +9,8 @@ enum {
     /* A buffer wastes memory on a string that is short or will grow no more. */
     RH_SHORTEST_BUFFERED = 256,
     RH_APPENDS_BEFORE_BUFFERING = 6,
+    /* For the rest of a chain such as `a + b + c + d`. */
+    RH_SPARE_CHARACTERS = 24,
 };
 
 static force_inline bool rh_has_room(const JSString *buffer, const JSString *suffix)
@@ -141,6 +143,10 @@ static JSValue JS_ConcatString(JSContext *ctx, JSValue left, JSValue right)
     JSString *suffix = rh_flat_or_null(right);
     if (!suffix || !suffix->len || !JS_IsString(left))
         return stock_JS_ConcatString(ctx, left, right);
+    if (!string_rope_get_len(left)) {
+        rh_release(rt, left);
+        return right;
+    }
     if (rh_try_append(rt, left, right))
         return left;
     const JSStringRope *rope =
@@ -158,38 +164,127 @@ static JSValue JS_ConcatString(JSContext *ctx, JSValue left, JSValue right)
     return sum;
 }
 
-/* The commonest sum, of two short and narrow strings. NULL for any other. */
-static force_inline JSString *rh_join_short(JSRuntime *rt, const JSString *text,
-                                            const JSString *suffix)
+static force_inline void rh_release_text(JSRuntime *rt, JSString *text)
 {
-    uint32_t length = (uint32_t)text->len + suffix->len;
-    if (length >= RH_SHORTEST_BUFFERED || !text->len || !suffix->len || text->is_wide_char ||
-        suffix->is_wide_char || text->kind != JS_STRING_KIND_NORMAL ||
-        suffix->kind != JS_STRING_KIND_NORMAL)
+#ifndef ENABLE_DUMPS /* which lists every string */
+    if (JS_REF_COUNT(text) == 1 && !text->atom_type && text->kind == JS_STRING_KIND_NORMAL) {
+        rh_give_back_block(rt, text);
+        return;
+    }
+#endif
+    rh_release(rt, rh_string_value(text));
+}
+
+/* Borrowed characters of one byte each. */
+typedef struct rh_narrow_text {
+    const uint8_t *bytes;
+    uint32_t length;
+} rh_narrow_text;
+
+/* This and the next take over the text if they succeed, and otherwise return NULL. */
+static force_inline JSString *rh_extend_short(JSRuntime *rt, JSString *text, rh_narrow_text suffix)
+{
+    uint32_t length = text->len + suffix.length;
+    if (length >= RH_SHORTEST_BUFFERED || !text->len || text->is_wide_char)
         return NULL;
-    JSString *sum = rh_new_text(rt, length, false);
-    if (unlikely(!sum))
-        return NULL;
-    rh_copy_bytes((uint8_t *)(sum + 1), (const uint8_t *)(text + 1), text->len);
-    rh_copy_bytes((uint8_t *)(sum + 1) + text->len, (const uint8_t *)(suffix + 1), suffix->len);
-    sum->hash = min_uint32(rh_count_appends(text) + 1, RH_APPENDS_BEFORE_BUFFERING);
+    const JSMallocBlockHeader *header = js_rc(text);
+    bool is_temporary = header->ref_count == 1 && !text->atom_type;
+    JSString *sum = text;
+    if (!is_temporary || header->u.block_idx == JS_ARENA_FREE_NIL ||
+        sizeof(*text) + length >= rh_usable_size(header->block_size_idx)) {
+        /* The spare room would count against a memory limit. */
+        size_t spare = is_temporary && !rt->malloc_state.malloc_limit ? RH_SPARE_CHARACTERS : 0;
+        sum = rh_allocate_text(rt, length + 1 + spare, length, false, JS_STRING_KIND_NORMAL);
+        if (unlikely(!sum))
+            return NULL;
+        sum->hash = min_uint32(rh_count_appends(text) + 1, RH_APPENDS_BEFORE_BUFFERING);
+        rh_copy_bytes((uint8_t *)(sum + 1), (const uint8_t *)(text + 1), text->len);
+        rh_release_text(rt, text);
+    }
+    uint8_t *end = (uint8_t *)(sum + 1) + length;
+    rh_copy_bytes(end - suffix.length, suffix.bytes, suffix.length);
+    *end = 0;
+    sum->len = length;
     return sum;
 }
 
-static rh_step rh_concatenate(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static force_inline JSString *rh_extend_slice(JSRuntime *rt, JSString *text, rh_narrow_text suffix)
 {
-    JSRuntime *rt = rh_realm_of(slots)->rt;
-    JSString *text = rh_flat_or_null(sp[-2]);
-    JSString *suffix = rh_flat_or_null(sp[-1]);
-    JSString *sum = text && suffix ? rh_join_short(rt, text, suffix) : NULL;
-    if (sum) {
-        rh_release(rt, rh_string_value(text));
-        rh_release(rt, rh_string_value(suffix));
+    JSString *buffer = rh_buffer_ending_with(text);
+    uint32_t used = buffer ? buffer->len : 0;
+    if (!buffer || used + suffix.length > (buffer->hash_next & ~RH_IS_BUFFER))
+        return NULL;
+    JSString *sum = text;
+    if (JS_REF_COUNT(text) > 1) {
+        sum = rh_slice_end(rt, buffer, text->len);
+        if (unlikely(!sum))
+            return NULL;
+        JS_REF_COUNT(text)--;
     }
-    sp[-2] = sum ? rh_string_value(sum) : JS_ConcatString(rh_realm_of(slots), sp[-2], sp[-1]);
-    if (JS_IsException(sp[-2]))
-        return rh_fail_at(slots, sp - 2);
-    instruction->seen |= RH_SEEN_NOT_INT;
+    if (buffer->is_wide_char) {
+        uint16_t *end = (uint16_t *)(buffer + 1) + used;
+        for (uint32_t i = 0; i < suffix.length; i++)
+            end[i] = suffix.bytes[i];
+    } else {
+        rh_copy_bytes((uint8_t *)(buffer + 1) + used, suffix.bytes, suffix.length);
+    }
+    buffer->len = used + suffix.length;
+    sum->len += suffix.length;
+    return sum;
+}
+
+/* The commonest sums. `left` must be a flat string. */
+static force_inline bool rh_try_extend(JSRuntime *rt, JSValue *left, rh_narrow_text suffix)
+{
+    JSString *text = JS_VALUE_GET_STRING(*left);
+    JSString *sum = text->kind == JS_STRING_KIND_NORMAL ? rh_extend_short(rt, text, suffix)
+                                                        : rh_extend_slice(rt, text, suffix);
+    if (sum)
+        left->u.ptr = sum;
+    return sum;
+}
+
+static no_inline rh_step rh_concatenate_slowly(JSValue *slots, JSValue *sp)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    if (JS_VALUE_GET_TAG(sp[-2]) == JS_TAG_STRING && JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_INT) {
+        char digits[32]; /* with less, GCC warns of a copy that cannot happen */
+        uint32_t length = (uint32_t)i32toa(digits, JS_VALUE_GET_INT(sp[-1]));
+        if (rh_try_extend(ctx->rt, &sp[-2], (rh_narrow_text){(const uint8_t *)digits, length}))
+            return RH_STEP_NEXT;
+    }
+    sp[-2] = JS_ConcatString(ctx, sp[-2], sp[-1]);
+    return JS_IsException(sp[-2]) ? rh_fail_at(slots, sp - 2) : RH_STEP_NEXT;
+}
+
+/* Whether adding the two operands joins them as text, and runs no script. */
+static force_inline bool rh_are_joined(const JSValue *sp)
+{
+    return JS_IsString(sp[-2]) ? JS_IsString(sp[-1]) || JS_IsNumber(sp[-1])
+                               : JS_IsNumber(sp[-2]) && JS_IsString(sp[-1]);
+}
+
+static force_inline bool rh_are_flat_strings(const JSValue *sp)
+{
+    return JS_VALUE_GET_TAG(sp[-2]) == JS_TAG_STRING && JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_STRING;
+}
+
+static rh_step rh_concatenate(JSValue *slots, JSValue *sp)
+{
+    if (!rh_are_flat_strings(sp))
+        return rh_concatenate_slowly(slots, sp);
+    JSRuntime *rt = rh_realm_of(slots)->rt;
+    JSString *suffix = JS_VALUE_GET_STRING(sp[-1]);
+    if (!JS_VALUE_GET_STRING(sp[-2])->len) {
+        suffix = JS_VALUE_GET_STRING(sp[-2]);
+        sp[-2].u.ptr = sp[-1].u.ptr;
+    } else if (suffix->len &&
+               (suffix->is_wide_char || suffix->kind != JS_STRING_KIND_NORMAL ||
+                !rh_try_extend(rt, &sp[-2],
+                               (rh_narrow_text){(const uint8_t *)(suffix + 1), suffix->len}))) {
+        return rh_concatenate_slowly(slots, sp);
+    }
+    rh_release_text(rt, suffix);
     return RH_STEP_NEXT;
 }
 

@@ -9,7 +9,7 @@ static inline rh_element_kind rh_element_kind_of(const JSObject *object)
 {
     switch (object->class_id) {
     case JS_CLASS_ARRAY:
-        return object->fast_array ? RH_ELEMENTS_ARRAY : RH_ELEMENTS_OTHER;
+        return rh_is_sparse_array(object) ? RH_ELEMENTS_OTHER : RH_ELEMENTS_ARRAY;
     case JS_CLASS_INT8_ARRAY:
         return RH_ELEMENTS_INT8;
     case JS_CLASS_UINT8_ARRAY:
@@ -144,13 +144,32 @@ static inline bool rh_note_element(rh_instruction *instruction, JSValueConst rec
                                                                          : RH_ELEMENTS_OTHER;
     if (is_int && kind != RH_ELEMENTS_OTHER) {
         uint32_t count = object ? object->u.array.count : JS_VALUE_GET_STRING(receiver)->len;
-        if (index == count && kind == RH_ELEMENTS_ARRAY && instruction->opcode == RH_OP_PUT_ELEMENT)
+        if (kind == RH_ELEMENTS_ARRAY && !object->fast_array)
+            seen |= RH_SEEN_HOLEY | RH_SEEN_OUT_OF_BOUNDS;
+        else if (index == count && kind == RH_ELEMENTS_ARRAY &&
+                 instruction->opcode == RH_OP_PUT_ELEMENT)
             seen |= RH_SEEN_APPEND;
         else if (index >= count)
             seen |= RH_SEEN_OUT_OF_BOUNDS;
     }
     instruction->seen |= seen | rh_element_bit(kind);
     return is_int;
+}
+
+/* As rh_find_indexed_slot. Tiers know a missing element for undefined only in
+ * the arrays of the realm's two shapes, so any other counts as no array. */
+static inline const JSValue *rh_find_in_array(JSContext *ctx, rh_instruction *instruction,
+                                              JSObject *array, uint32_t index)
+{
+    if (index < array->u.array.count)
+        return &array->u.array.u.values[index];
+    const JSValue *element = rh_is_holey(array) ? rh_find_among_holes(array, index) : NULL;
+    if (element)
+        return element;
+    if (rh_has_empty_holes(ctx, array) && index <= INT32_MAX)
+        return &rh_absent;
+    instruction->seen |= rh_element_bit(RH_ELEMENTS_OTHER);
+    return rh_find_indexed_slot(array, index);
 }
 
 /* NULL unless the receiver is a flat string that has the index. */
@@ -168,7 +187,7 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
     JSObject *object = rh_object_or_null(sp[-2]);
     const JSValue *slot = NULL;
     if (!object || JS_VALUE_GET_TAG(sp[-1]) == JS_TAG_FLOAT64 ||
-        (rh_is_sparse_array(object) && rh_has_no_holes(object)))
+        (rh_is_sparse_array(object) && object->extensible && rh_has_no_holes(object)))
         instruction->seen |= RH_SEEN_UNFOUND;
     if (rh_is_sparse_array(object))
         rh_consider_repacking(ctx, object);
@@ -179,8 +198,8 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
         JSString *character = rh_character_at(ctx, sp[-2], index);
         if (character)
             return rh_push_loaded(rt, sp - 1, instruction, JS_MKPTR(JS_TAG_STRING, character));
-        if (object && object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
-            slot = &object->u.array.u.values[index];
+        if (object && object->class_id == JS_CLASS_ARRAY)
+            slot = rh_find_in_array(ctx, instruction, object, index);
         else if (object)
             slot = rh_find_indexed_slot(object, index);
     } else if (object) {
@@ -195,6 +214,27 @@ static rh_step rh_generic_get_element(JSValue *slots, JSValue *sp, rh_instructio
     js_dup(value);
     rh_release(rt, sp[-1]);
     return rh_push_loaded(rt, sp - 1, instruction, value);
+}
+
+static rh_step rh_generic_has_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    JSContext *ctx = rh_realm_of(slots);
+    JSObject *object = rh_object_or_null(sp[-1]);
+    const JSValue *slot = NULL;
+    if (object && object->class_id == JS_CLASS_ARRAY && JS_VALUE_GET_TAG(sp[-2]) == JS_TAG_INT) {
+        uint32_t index = (uint32_t)JS_VALUE_GET_INT(sp[-2]);
+        rh_note_element(instruction, sp[-1], &sp[-2]);
+        slot = rh_find_in_array(ctx, instruction, object, index);
+    } else {
+        instruction->seen |= rh_element_bit(RH_ELEMENTS_OTHER);
+        slot = object ? rh_find_element(object, sp[-2], ctx->rt) : NULL;
+    }
+    if (!slot)
+        return rh_opcode_in(slots, sp, instruction);
+    JSValue result = js_bool(slot != &rh_absent);
+    rh_replace(ctx->rt, &sp[-2], &result);
+    rh_release(ctx->rt, sp[-1]);
+    return RH_STEP_NEXT;
 }
 
 /* For a plain object or a sparse array. Takes over the value if it succeeds. */
@@ -219,8 +259,8 @@ static bool rh_try_add_element(JSContext *ctx, JSObject *object, uint32_t index,
     return true;
 }
 
-/* Repacks at once if this fills the last hole, so that the next access need not see the array as it
- * was. */
+/* Repacks at once if this makes the array dense, so that the next access need not see the array as
+ * it was. */
 static rh_step rh_put_sparse_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
@@ -247,6 +287,10 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
     if (!is_int || !object)
         return rh_run_in_engine(slots, sp, instruction);
     uint32_t index = (uint32_t)JS_VALUE_GET_INT(sp[-2]);
+    if (rh_assign_among_holes(ctx, object, index, sp[-1])) {
+        rh_release(ctx->rt, rh_object_value(object));
+        return RH_STEP_NEXT;
+    }
     if (!object->fast_array && index <= JS_ATOM_MAX_INT &&
         rh_try_replace_own(ctx->rt, object, __JS_AtomFromUInt32(index), &sp[-1])) {
         rh_release(ctx->rt, rh_object_value(object));
@@ -264,7 +308,8 @@ static rh_step rh_generic_put_element(JSValue *slots, JSValue *sp, rh_instructio
             instruction->seen |= RH_SEEN_SLOW;
         else if (JS_VALUE_GET_TAG(sp[-1]) != JS_TAG_INT)
             instruction->seen |= RH_SEEN_NOT_INT;
-    } else if (object->class_id == JS_CLASS_ARRAY && index == object->u.array.count) {
+    } else if (object->class_id == JS_CLASS_ARRAY && object->fast_array &&
+               index == object->u.array.count) {
         if (object->shape != ctx->array_shape || !object->extensible || !ctx->std_array_prototype)
             instruction->seen |= RH_SEEN_SLOW;
     }

@@ -43,6 +43,17 @@ static inline int32_t rh_strict_equal(JSValue left, JSValue right)
     return js_strict_eq(NULL, left, right); /* which only compares, and uses no context */
 }
 
+/* Of an int and a flat string, which is most often an index or a name. -1 if it is neither. */
+static int32_t rh_try_equal_to_text(int32_t number, JSString *text)
+{
+    uint32_t index;
+    if (is_num_string(&index, text))
+        return (int64_t)index == number;
+    /* In this range no character is a digit, a sign or a space, and "Infinity" is no int. */
+    int first = text->len ? string_get(text, 0) : 0;
+    return first > '9' && first <= '~' ? 0 : -1;
+}
+
 static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruction)
 {
     const uint32_t nullish = RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED);
@@ -54,6 +65,9 @@ static int32_t rh_try_equal(JSValue left, JSValue right, rh_instruction *instruc
         return rh_strict_equal(left, right);
     if (instruction->opcode == RH_OP_STRICT_EQUAL)
         return types & (nullish | strings | numbers) ? false : rh_strict_equal(left, right);
+    if (types == (RH_TYPE_BIT(INT) | RH_TYPE_BIT(STRING)))
+        return JS_IsString(left) ? rh_try_equal_to_text(right.u.int32, JS_VALUE_GET_STRING(left))
+                                 : rh_try_equal_to_text(left.u.int32, JS_VALUE_GET_STRING(right));
     if (!(types & nullish))
         return -1;
     JSObject *object = rh_object_or_null(JS_IsObject(left) ? left : right);

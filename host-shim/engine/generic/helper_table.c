@@ -75,6 +75,7 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_TRUTH] = rh_truth,
     [RH_HELPER_STRICT_EQUAL] = rh_strict_equal,
     [RH_HELPER_TRY_EQUAL] = rh_try_equal,
+    [RH_HELPER_TRY_ORDER] = rh_try_order,
     [RH_HELPER_TYPEOF] = rh_typeof,
     [RH_HELPER_INHERITS] = rh_inherits,
     [RH_HELPER_CHARACTER] = rh_character,
@@ -97,6 +98,10 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_SUSPEND] = rh_suspend,
     [RH_HELPER_STEP] = rh_helper_step,
     [RH_HELPER_STEP_PAIR] = rh_helper_step_pair,
+    [RH_HELPER_OPEN_CELL] = rh_helper_open_cell,
+    [RH_HELPER_CLOSE_CELL] = rh_helper_close_cell,
+    [RH_HELPER_LIST_KEYS] = rh_helper_list_keys,
+    [RH_HELPER_FIND_KEY] = rh_helper_find_key,
 };
 
 _Static_assert(RH_OP_INCREMENT - RH_OP_ADD == 15 && RH_OP_STRICT_EQUAL - RH_OP_LESS == 5,
@@ -114,8 +119,8 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_GET_LENGTH] = rh_generic_get_length,
     [RH_OP_PUT_FIELD] = rh_generic_put_field,
     [RH_OP_DEFINE_FIELD] = rh_generic_put_field,
-    [RH_OP_GET_ELEMENT] = rh_generic_get_element,
-    [RH_OP_PUT_ELEMENT] = rh_generic_put_element,
+    [RH_OP_GET_ELEMENT] = rh_generic_get_keyed,
+    [RH_OP_PUT_ELEMENT] = rh_generic_put_keyed,
     [RH_OP_HAS_ELEMENT] = rh_generic_has_element,
     [RH_OP_CALL... RH_OP_CONSTRUCT] = rh_generic_call,
     [RH_OP_NEW_OBJECT] = rh_generic_new_object,
@@ -132,13 +137,13 @@ static rh_generic_form *const rh_own_generic_forms[RH_OP_COUNT] = {
     [RH_OP_GET_PRIVATE... RH_OP_ADD_BRAND] = rh_generic_private,
     [RH_OP_CONSTRUCT_SUPER] = rh_generic_construct_super,
     [RH_OP_ENUMERATE_NEXT] = rh_generic_for_in_next,
+    [RH_OP_ENUMERATE_START] = rh_generic_for_in_start,
 };
 
 /* For engine opcodes that have no instruction of their own, but a common case worth taking first.
  */
 static rh_generic_form *const rh_faster_opcodes[OP_COUNT] = {
     [OP_copy_data_properties] = rh_generic_spread,
-    [OP_for_in_start] = rh_generic_for_in_start,
     [OP_iterator_next] = rh_generic_iterator_next,
     [OP_iterator_get_value_done] = rh_generic_value_and_done,
 };

@@ -1,67 +1,11 @@
-/* Generic forms of for-in over plain objects, and of the iteration protocol. */
-
-static bool rh_inherits_nothing_enumerable(const JSObject *object)
-{
-    for (object = object->shape->proto; object; object = object->shape->proto) {
-        const JSShapeProperty *entries = get_shape_prop(object->shape);
-        int flags = 0;
-        for (int i = 0, count = object->shape->prop_count; i < count; i++)
-            flags |= entries[i].flags;
-        if (object->is_exotic || (flags & JS_PROP_ENUMERABLE))
-            return false;
-    }
-    return true;
-}
-
-/* Whether the enumerable entries are just what for-in visits, in its order. */
-static bool rh_lists_its_keys(JSRuntime *rt, JSShape *shape)
-{
-    const JSShapeProperty *entries = get_shape_prop(shape);
-    for (int i = 0; i < shape->prop_count; i++) {
-        if (!rh_is_plain_data(&entries[i]) || rh_may_be_index(rt, entries[i].atom) ||
-            rt->atom_array[entries[i].atom]->atom_type != JS_ATOM_TYPE_STRING)
-            return false;
-    }
-    return true;
-}
-
-/* The engine's iterator keeps the keys as its own properties, so it can share the object's shape.
- */
-static rh_step rh_generic_for_in_start(JSValue *slots, JSValue *sp, rh_instruction *instruction)
-{
-    JSRuntime *rt = rh_realm_of(slots)->rt;
-    JSObject *object = rh_object_or_null(sp[-1]);
-    if (!object || object->is_exotic || !object->shape->is_hashed ||
-        !rh_lists_its_keys(rt, object->shape) || !rh_inherits_nothing_enumerable(object))
-        return rh_opcode_for_in_start(slots, sp, instruction);
-    JSObject *iterator = rh_allocate_with_state(rt, object->shape, JS_CLASS_FOR_IN_ITERATOR,
-                                                sizeof(JSForInIterator));
-    if (!iterator)
-        return rh_opcode_for_in_start(slots, sp, instruction);
-    for (int i = 0; i < iterator->shape->prop_count; i++)
-        iterator->prop[i].u.value = JS_NULL;
-    *iterator->u.for_in_iterator = (JSForInIterator){.obj = rh_object_value(object)};
-    sp[-1] = rh_object_value(iterator);
-    return RH_STEP_NEXT;
-}
-
-static rh_step rh_generic_for_in_next(JSValue *slots, JSValue *sp, rh_instruction *instruction)
-{
-    const JSObject *iterator = rh_object_or_null(sp[-1]);
-    if (!iterator || iterator->class_id != JS_CLASS_FOR_IN_ITERATOR)
-        return rh_opcode_for_in_next(slots, sp, instruction);
-    sp[0] = rh_step_keys(rh_realm_of(slots)->rt, iterator);
-    if (JS_IsException(sp[0]))
-        return rh_opcode_for_in_next(slots, sp, instruction);
-    instruction->seen |= RH_SEEN_STEP;
-    sp[1] = JS_FALSE;
-    return RH_STEP_NEXT;
-}
+/* Generic forms of the iteration protocol. */
 
 static rh_step rh_generic_for_of_start(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSObject *source = rh_object_or_null(sp[-1]);
-    if (!source || source->shape != rh_realm_of(slots)->array_shape)
+    if (source && rh_has_holey_shape(rh_realm_of(slots), source))
+        instruction->seen |= RH_SEEN_HOLEY;
+    else if (!source || source->shape != rh_realm_of(slots)->array_shape)
         instruction->seen |= RH_SEEN_SLOW;
     return rh_opcode_for_of_start(slots, sp, instruction);
 }
@@ -184,6 +128,26 @@ static rh_step rh_step_iterator(JSValue *slots, JSValue *sp, rh_instruction *ins
     return rh_finish_step(slots, sp + 1, instruction);
 }
 
+/* The value for a step that is not within an array's count. NULL at the end, and if only the engine
+ * can tell. */
+static const JSValue *rh_step_beyond_count(JSContext *ctx, rh_instruction *instruction,
+                                           const JSObject *array, const JSArrayIteratorData *state)
+{
+    JSValue length = array ? array->prop[0].u.value : JS_UNDEFINED;
+    bool has_int_length = JS_VALUE_GET_TAG(length) == JS_TAG_INT;
+    if (!array || (has_int_length && state->idx >= (uint32_t)JS_VALUE_GET_INT(length))) {
+        instruction->seen |= RH_SEEN_OUT_OF_BOUNDS;
+        return NULL;
+    }
+    if (!has_int_length || !rh_has_empty_holes(ctx, array)) {
+        instruction->seen |= RH_SEEN_SLOW;
+        return NULL;
+    }
+    instruction->seen |= RH_SEEN_HOLEY;
+    const JSValue *element = rh_is_holey(array) ? rh_find_among_holes(array, state->idx) : NULL;
+    return element ? element : &rh_absent;
+}
+
 static no_inline rh_step rh_step_with_feedback(JSValue *slots, JSValue *sp,
                                                rh_instruction *instruction)
 {
@@ -192,14 +156,14 @@ static no_inline rh_step rh_step_with_feedback(JSValue *slots, JSValue *sp,
     if (!state && !JS_IsUndefined(record[0]))
         return rh_step_iterator(slots, sp, instruction);
     JSObject *array = state ? JS_VALUE_GET_OBJ(state->obj) : NULL;
-    if (!array || state->idx >= array->u.array.count) {
-        JSValue length = array ? array->prop[0].u.value : JS_UNDEFINED;
-        bool is_at_end = JS_VALUE_GET_TAG(length) == JS_TAG_INT &&
-                         state->idx >= (uint32_t)JS_VALUE_GET_INT(length);
-        instruction->seen |= is_at_end || !array ? RH_SEEN_OUT_OF_BOUNDS : RH_SEEN_SLOW;
+    const JSValue *element =
+        array && state->idx < array->u.array.count
+            ? &array->u.array.u.values[state->idx]
+            : rh_step_beyond_count(rh_realm_of(slots), instruction, array, state);
+    if (!element)
         return rh_opcode_for_of_next(slots, sp, instruction);
-    }
-    rh_copy_value(&sp[0], &array->u.array.u.values[state->idx++]);
+    state->idx++;
+    rh_copy_value(&sp[0], element);
     js_dup(sp[0]);
     sp[1] = JS_FALSE;
     return RH_STEP_NEXT;
@@ -216,7 +180,7 @@ static rh_step rh_generic_for_of_next(JSValue *slots, JSValue *sp, rh_instructio
         next && next->class_id == JS_CLASS_C_FUNCTION &&
         next->u.cfunc.c_function.iterator_next == js_generator_next &&
         next->u.cfunc.magic == GEN_MAGIC_NEXT)
-        return rh_step_generator(slots, sp, instruction, iterator);
+        return rh_step_generator(slots, sp, instruction, false);
     return rh_step_with_feedback(slots, sp, instruction);
 }
 
@@ -226,6 +190,12 @@ static rh_step rh_generic_iterator_next(JSValue *slots, JSValue *sp, rh_instruct
     JSObject *next = rh_object_or_null(sp[-3]);
     if (!rh_is_builtin_next(next))
         return rh_opcode_iterator_next(slots, sp, instruction);
+    /* Only in an async generator, which awaits the result, can script see that. */
+    if (next->u.cfunc.c_function.iterator_next == js_generator_next &&
+        next->u.cfunc.magic == GEN_MAGIC_NEXT &&
+        ((const uint8_t *)instruction->host_data)[1] == OP_check_object &&
+        !js_check_stack_overflow(next->u.cfunc.realm->rt, 0))
+        return rh_step_generator(slots, sp, instruction, true);
     JSValue result = rh_call_native(next, sp[-4], NULL, 1, vc(sp - 1));
     if (JS_IsException(result))
         return rh_fail_at(slots, sp);

@@ -3,9 +3,10 @@
 /* For a string that is not itself a name. If there is none like it, the engine makes it one. */
 static no_inline JSAtom rh_find_name(JSRuntime *rt, JSString *text)
 {
-    if (!text->len || is_num(string_get(text, 0)))
+    uint32_t index;
+    if (!text->len || is_num_string(&index, text))
         return JS_ATOM_NULL;
-    uint32_t hash = hash_string(text, JS_ATOM_TYPE_STRING) & JS_ATOM_HASH_MASK;
+    uint32_t hash = rh_hash_text(text);
     JSAtom name = rt->atom_hash[hash & (rt->atom_hash_size - 1)];
     for (; name != JS_ATOM_NULL; name = rt->atom_array[name]->hash_next) {
         JSString *known = rt->atom_array[name];
@@ -32,22 +33,11 @@ static inline JSAtom rh_name_of_key(JSRuntime *rt, JSValueConst key)
     return *guess;
 }
 
-static force_inline bool rh_look_up_key(JSRuntime *rt, JSObject *object, JSValueConst key,
-                                        rh_lookup *found)
+static force_inline bool rh_look_up_name(JSRuntime *rt, JSObject *object, JSAtom name,
+                                         rh_lookup *found)
 {
-    JSAtom name = rh_name_of_key(rt, key);
-    return name != JS_ATOM_NULL && rh_look_up(object, name, found) &&
+    return rh_look_up(object, name, found) &&
            (found->holder == object || !rh_may_be_number(rt, name));
-}
-
-static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object, JSValueConst key)
-{
-    rh_lookup found;
-    if (!rh_look_up_key(rt, object, key, &found))
-        return NULL;
-    if (!found.holder)
-        return &rh_absent;
-    return rh_is_plain_data(found.entry) ? &found.property->u.value : NULL;
 }
 
 /* NULL if only the engine can tell. */
@@ -63,6 +53,9 @@ static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t ind
         if (object->is_exotic &&
             (object->class_id != JS_CLASS_ARRAY || index < object->u.array.count))
             return NULL;
+        const JSValue *element = rh_is_holey(object) ? rh_find_among_holes(object, index) : NULL;
+        if (element)
+            return element;
         JSProperty *property;
         JSShapeProperty *entry = find_own_property(&property, object, __JS_AtomFromUInt32(index));
         if (entry)
@@ -71,7 +64,35 @@ static inline const JSValue *rh_find_indexed_slot(JSObject *object, uint32_t ind
     return &rh_absent;
 }
 
-/* A sparse array with no holes is left to the generic form, which may repack it. */
+/* For a string that stands for no name. Either it is an index, as a for-in or a proxy's trap gives
+ * them, or no object has such a property. */
+static no_inline const JSValue *rh_find_slot_without_name(JSObject *object, JSString *text)
+{
+    uint32_t index;
+    if (is_num_string(&index, text))
+        return object->class_id == JS_CLASS_ARRAY && index < object->u.array.count
+                   ? &object->u.array.u.values[index]
+                   : rh_find_indexed_slot(object, index);
+    while (object && (!object->is_exotic || object->class_id == JS_CLASS_ARRAY))
+        object = object->shape->proto;
+    return object || !text->len ? NULL : &rh_absent;
+}
+
+static inline const JSValue *rh_find_keyed_slot(JSRuntime *rt, JSObject *object, JSValueConst key)
+{
+    JSAtom name = rh_name_of_key(rt, key);
+    if (name == JS_ATOM_NULL)
+        return rh_flat_or_null(key) ? rh_find_slot_without_name(object, JS_VALUE_GET_STRING(key))
+                                    : NULL;
+    rh_lookup found;
+    if (!rh_look_up_name(rt, object, name, &found))
+        return NULL;
+    if (!found.holder)
+        return &rh_absent;
+    return rh_is_plain_data(found.entry) ? &found.property->u.value : NULL;
+}
+
+/* An extensible sparse array with no holes is left to the generic form, which may repack it. */
 static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *rt)
 {
     if (JS_VALUE_GET_TAG(key) != JS_TAG_INT)
@@ -79,21 +100,7 @@ static const JSValue *rh_find_element(JSObject *object, JSValue key, JSRuntime *
     uint32_t index = (uint32_t)JS_VALUE_GET_INT(key);
     if (object->class_id == JS_CLASS_ARRAY && index < object->u.array.count)
         return &object->u.array.u.values[index];
-    return rh_is_sparse_array(object) && rh_has_no_holes(object)
+    return rh_is_sparse_array(object) && object->extensible && rh_has_no_holes(object)
                ? NULL
                : rh_find_indexed_slot(object, index);
-}
-
-static rh_step rh_generic_has_element(JSValue *slots, JSValue *sp, rh_instruction *instruction)
-{
-    JSRuntime *rt = rh_realm_of(slots)->rt;
-    JSObject *object = rh_object_or_null(sp[-1]);
-    rh_lookup found;
-    if (!object || !rh_look_up_key(rt, object, sp[-2], &found) ||
-        (found.holder && !rh_is_plain_data(found.entry)))
-        return rh_opcode_in(slots, sp, instruction);
-    JSValue result = js_bool(found.holder);
-    rh_replace(rt, &sp[-2], &result);
-    rh_release(rt, sp[-1]);
-    return RH_STEP_NEXT;
 }

@@ -9,14 +9,40 @@ static inline rh_step rh_note_result(rh_step step, const JSValue *result,
     return step;
 }
 
-static rh_step rh_generic_arithmetic(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static no_inline rh_step rh_compute_with_feedback(JSValue *slots, JSValue *sp,
+                                                  rh_instruction *instruction)
 {
     JSValue *first = sp - instruction->pops;
     instruction->seen |= rh_type_bit(*first) | rh_type_bit(sp[-1]);
-    if (instruction->opcode == RH_OP_ADD && JS_IsString(sp[-2]) && JS_IsString(sp[-1]))
-        return rh_concatenate(slots, sp, instruction);
+    if (instruction->opcode == RH_OP_ADD && rh_are_joined(sp)) {
+        instruction->seen |= RH_SEEN_NOT_INT;
+        return rh_concatenate(slots, sp);
+    }
+    if (instruction->opcode <= RH_OP_MODULO && JS_VALUE_GET_TAG(*first) == JS_TAG_BIG_INT &&
+        JS_IsBigInt(sp[-1])) {
+        JSContext *ctx = rh_realm_of(slots);
+        instruction->seen |= RH_SEEN_NOT_INT;
+        int failure = instruction->opcode == RH_OP_ADD
+                          ? js_add_slow(ctx, sp)
+                          : js_binary_arith_slow(ctx, sp, rh_engine_opcode(instruction));
+        return failure ? rh_fail_at(slots, sp) : RH_STEP_NEXT;
+    }
     return rh_note_result(rh_run_in_engine(slots, sp, instruction), first + instruction->pushes - 1,
                           instruction);
+}
+
+static force_inline rh_step rh_join_with_feedback(JSValue *slots, JSValue *sp,
+                                                  rh_instruction *instruction)
+{
+    instruction->seen |= RH_TYPE_BIT(STRING) | RH_SEEN_NOT_INT;
+    return rh_concatenate(slots, sp);
+}
+
+static rh_step rh_generic_arithmetic(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    return instruction->opcode == RH_OP_ADD && rh_are_flat_strings(sp)
+               ? rh_join_with_feedback(slots, sp, instruction)
+               : rh_compute_with_feedback(slots, sp, instruction);
 }
 
 static rh_step rh_generic_comparison(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -36,14 +62,11 @@ static rh_step rh_generic_update_slot(JSValue *slots, JSValue *sp, rh_instructio
 
 static rh_step rh_add_to_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    JSRuntime *rt = rh_realm_of(slots)->rt;
-    if (rh_try_append(rt, sp[-2], sp[-1]))
-        return RH_STEP_NEXT;
-    return JS_IsString(sp[-2]) && JS_IsString(sp[-1]) ? rh_concatenate(slots, sp, instruction)
-                                                      : rh_opcode_add(slots, sp, instruction);
+    return rh_are_joined(sp) ? rh_concatenate(slots, sp) : rh_opcode_add(slots, sp, instruction);
 }
 
-static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+static no_inline rh_step rh_update_with_feedback(JSValue *slots, JSValue *sp,
+                                                 rh_instruction *instruction)
 {
     bool adds = instruction->opcode != RH_OP_INCREMENT_SLOT;
     JSValue *value = sp - 1 - adds;
@@ -57,6 +80,14 @@ static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruc
     for (JSValue *operand = rh_frame_of(slots)->cur_sp; operand > value; operand--)
         rh_release(rh_realm_of(slots)->rt, operand[-1]);
     return rh_fail_at(slots, value);
+}
+
+/* A failed sum leaves no operand, so it needs no more room than the function's stack has. */
+static rh_step rh_generic_update_operand(JSValue *slots, JSValue *sp, rh_instruction *instruction)
+{
+    return instruction->opcode != RH_OP_INCREMENT_SLOT && rh_are_flat_strings(sp)
+               ? rh_join_with_feedback(slots, sp, instruction)
+               : rh_update_with_feedback(slots, sp, instruction);
 }
 
 static rh_step rh_generic_push_this(JSValue *slots, JSValue *sp, rh_instruction *instruction)
@@ -197,12 +228,10 @@ static rh_step rh_generic_new_array(JSValue *slots, JSValue *sp, rh_instruction 
 
 static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
-    JSStackFrame *frame = rh_frame_of(slots);
     rh_closure_plan *cache = rh_instruction_data(instruction);
     const JSFunctionBytecode *made = cache->code;
     if (rh_is_plan_current(cache)) {
-        JSVarRef **cells = JS_VALUE_GET_OBJ(frame->cur_func)->u.func.var_refs;
-        sp[0] = rh_new_closure(cache, cells, frame);
+        sp[0] = rh_new_closure(cache, slots);
         if (JS_IsException(sp[0]))
             return rh_fail_at(slots, sp);
         if (JS_IsObject(sp[0]))

@@ -188,19 +188,37 @@ static bool rh_is_lazy(JSObject *object, JSAtom name)
            (found.entry->flags & JS_PROP_TMASK) == JS_PROP_AUTOINIT;
 }
 
+/* Objects of one shape may each have their own getter, so a cache covers one only in an object with
+ * a shape of its own. Bundlers make a module's exports such getters. A site gives just the first
+ * object that it meets such a shape, since there may be many more like it. */
+static void rh_single_out_holder_of_getter(JSContext *ctx, const rh_name_cache *cache,
+                                           JSObject *object)
+{
+    const JSShapeProperty *entry =
+        object && cache->misses == 1 ? find_own_property1(object, cache->name) : NULL;
+    if (entry && rh_is_accessor(entry) && object->shape->is_hashed && !object->is_exotic)
+        (void)RH_QUIETLY(ctx->rt, js_shape_prepare_update(ctx, object, NULL));
+}
+
+static bool rh_learn_load(JSContext *ctx, rh_name_cache *cache, JSObject *object)
+{
+    rh_access access;
+    if (!rh_cache_may_learn(ctx->rt->jit.state, cache))
+        return false;
+    rh_single_out_holder_of_getter(ctx, cache, object);
+    return rh_describe_load(ctx, object, cache->name, &access) &&
+           rh_add_access(ctx, cache, &access);
+}
+
 static no_inline rh_step rh_miss_load(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
     rh_name_cache *cache = rh_instruction_data(instruction);
     JSObject *object = rh_object_or_null(sp[-1]);
     JSObject *first = object ? object : rh_object_or_null(JS_GetPrototypePrimitive(ctx, sp[-1]));
-    rh_access access;
     /* Once the engine has made a lazy property, the next miss can cache it. */
     if (first && !rh_is_lazy(first, cache->name)) {
-        bool is_cached = (object || JS_IsString(sp[-1])) &&
-                         rh_cache_may_learn(ctx->rt->jit.state, cache) &&
-                         rh_describe_load(ctx, object, cache->name, &access) &&
-                         rh_add_access(ctx, cache, &access);
+        bool is_cached = (object || JS_IsString(sp[-1])) && rh_learn_load(ctx, cache, object);
         if (!is_cached && !(object && rh_find_slot(cache, object)))
             instruction->seen |= RH_SEEN_SLOW;
     }
@@ -227,6 +245,9 @@ static rh_step rh_generic_get_field(JSValue *slots, JSValue *sp, rh_instruction 
         object || JS_IsString(sp[-1]) ? rh_find_access(cache, object ? object->shape : NULL) : NULL;
     if (access && access->kind == RH_ACCESS_ADDRESS)
         return rh_push_loaded(ctx->rt, sp, instruction, js_dup(*(JSValue *)access->target));
+    /* Such a site has nothing left to learn or to note. */
+    if (!access && cache->shared.megamorphic && (instruction->seen & RH_SEEN_SLOW))
+        return rh_run_in_engine(slots, sp, instruction);
     if (!access || access->kind != RH_ACCESS_GETTER)
         return rh_miss_load(slots, sp, instruction);
     if (cache->shared.megamorphic)
@@ -271,6 +292,30 @@ static rh_step rh_learn_add(JSValue *slots, JSValue *sp, rh_instruction *instruc
     return step;
 }
 
+/* An object that gets properties by computed keys is likely to get several, so when its room runs
+ * out it skips a step of growing. Without the memory, or under a limit, it does not. */
+static force_inline void rh_make_room_ahead(JSRuntime *rt, JSObject *object)
+{
+    enum {
+        FEWEST = 6,
+        MOST = 28,
+    };
+    int size = object->shape->prop_size;
+    if (object->shape->prop_count < size || rt->malloc_state.malloc_limit)
+        return;
+    int needed = max_int(size * 3 / 2, size + 1);
+    int room = max_int(needed * 3 / 2, FEWEST);
+    if (room > MOST || js_rc(object->prop)->block_size_idx >= rh_capacity_of_room((size_t)needed))
+        return;
+    JSProperty *properties = rh_take_block(rt, (size_t)room * sizeof(JSProperty));
+    if (!properties)
+        return;
+    for (int i = 0; i < size; i++)
+        rh_copy_value(&properties[i].u.value, &object->prop[i].u.value);
+    rh_give_back_block(rt, object->prop);
+    object->prop = properties;
+}
+
 /* Assigns to a plain object's data property, or adds one. Takes over the value if it succeeds. */
 static bool rh_try_store(JSContext *ctx, JSObject *object, JSAtom name, const JSValue *value)
 {
@@ -282,9 +327,10 @@ static bool rh_try_store(JSContext *ctx, JSObject *object, JSAtom name, const JS
         rh_replace(ctx->rt, &found.property->u.value, value);
         return true;
     }
-    JSProperty *added = object->extensible
-                            ? RH_QUIETLY(ctx->rt, add_property(ctx, object, name, JS_PROP_C_W_E))
-                            : NULL;
+    if (!object->extensible)
+        return false;
+    rh_make_room_ahead(ctx->rt, object);
+    JSProperty *added = RH_QUIETLY(ctx->rt, add_property(ctx, object, name, JS_PROP_C_W_E));
     if (added)
         rh_copy_value(&added->u.value, value);
     return added;

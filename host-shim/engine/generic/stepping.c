@@ -59,22 +59,6 @@ static no_inline JSValue rh_step_string(JSContext *ctx, JSArrayIteratorData *sta
     return character ? JS_MKPTR(JS_TAG_STRING, character) : JS_EXCEPTION;
 }
 
-/* While the iterator and its object share a shape, no key has been deleted. */
-static force_inline JSValue rh_step_keys(JSRuntime *rt, const JSObject *iterator)
-{
-    JSForInIterator *state = iterator->u.for_in_iterator;
-    const JSObject *object = rh_object_or_null(state->obj);
-    JSShape *shape = iterator->shape;
-    if (!object || object->shape != shape || state->is_array ||
-        state->idx >= (uint32_t)shape->prop_count)
-        return JS_EXCEPTION;
-    const JSShapeProperty *entry = &get_shape_prop(shape)[state->idx];
-    if (!(entry->flags & JS_PROP_ENUMERABLE) || __JS_AtomIsTaggedInt(entry->atom))
-        return JS_EXCEPTION;
-    state->idx++;
-    return js_dup(JS_MKPTR(JS_TAG_STRING, rt->atom_array[entry->atom]));
-}
-
 static no_inline JSValue rh_step_collection(JSRuntime *rt, const JSObject *iterator,
                                             const JSObject *next)
 {
@@ -95,8 +79,6 @@ static JSValue rh_helper_step(JSValue iterator_value, JSValue next_value, JSCont
     const JSObject *next = rh_object_or_null(next_value);
     if (!iterator)
         return JS_EXCEPTION;
-    if (iterator->class_id == JS_CLASS_FOR_IN_ITERATOR)
-        return rh_step_keys(ctx->rt, iterator);
     if (rh_is_string_iteration(iterator, next))
         return rh_step_string(ctx, iterator->u.array_iterator_data);
     return rh_step_collection(ctx->rt, iterator, next);

@@ -264,8 +264,10 @@ static bool rh_needs_another_round(const rh_jit *jit, JSFunctionBytecode *b)
     enum {
         UNITS_PER_ROUND = 4,
         MOST_ROUNDS = 11,
+        TINY = 16, /* bytes of a function that costs little, and has to be warm to be inlined */
     };
-    if (b->jit.rounds >= min_uint32(jit->units_made / UNITS_PER_ROUND, MOST_ROUNDS) ||
+    if (b->byte_code_len <= TINY ||
+        b->jit.rounds >= min_uint32(jit->units_made / UNITS_PER_ROUND, MOST_ROUNDS) ||
         !rh_has_default_threshold(jit, RH_ROLE_BASELINE))
         return false;
     b->jit.rounds++;
@@ -386,7 +388,7 @@ static void rh_optimize_at(rh_unit *unit, rh_gate *gate, JSObject *closure, JSVa
     rh_jit *jit = unit->jit;
     if (gate->code || gate->is_closed || !rh_has_stack_to_compile(jit, RH_ROLE_OPTIMIZING))
         return;
-    if (unit->is_awaiting_code || rh_count_background_jobs(jit) == RH_MOST_BACKGROUND_JOBS) {
+    if (unit->is_awaiting_code || rh_is_background_full(jit)) {
         rh_bide_time(unit);
         return;
     }
@@ -570,22 +572,31 @@ static void rh_blame(rh_instruction *instruction)
     instruction->seen = rest | RH_SEEN_FAILED | signature;
 }
 
-/* Judges code that has just taken an unplanned exit. Each time that a gate is compiled again, its
- * code may leave more often before it is given up, so that a rare path costs no compilation. */
-static void rh_judge_exit(rh_code *code, const rh_exit *exit)
+/* How often code may leave before it is given up, so that a rare path costs no compilation. That
+ * grows each time that the gate is compiled again. Large code may also leave until its exits have
+ * cost about what replacing it would, and the one new compilation then learns from all of them. */
+static uint32_t rh_tolerated_exits(const rh_code *code, const rh_gate *gate)
 {
     enum {
         STRICT_COMPILATIONS = 2,
         MOST_DOUBLINGS = 9,
+        BYTES_PER_EXIT = 64,
     };
-    rh_unit *unit = code->unit;
-    const rh_gate *gate = rh_find_gate(unit, code->requested_entry);
-    if (!code->is_valid || !gate)
-        return;
     uint32_t tolerated = gate->compilations <= STRICT_COMPILATIONS
                              ? 0
                              : 2u << min_uint32(gate->compilations, MOST_DOUBLINGS);
-    if (code->exits_taken++ < tolerated)
+    if (code->size > RH_CHEAP_CODE_SIZE &&
+        rh_has_default_threshold(code->unit->jit, RH_ROLE_OPTIMIZING))
+        tolerated += (code->size - RH_CHEAP_CODE_SIZE) / BYTES_PER_EXIT;
+    return tolerated;
+}
+
+/* Judges code that has just taken an unplanned exit. */
+static void rh_judge_exit(rh_code *code, const rh_exit *exit)
+{
+    rh_unit *unit = code->unit;
+    const rh_gate *gate = rh_find_gate(unit, code->requested_entry);
+    if (!code->is_valid || !gate || code->exits_taken++ < rh_tolerated_exits(code, gate))
         return;
     rh_unit *origin = code->units[exit->origin_function];
     rh_instruction *instruction = &origin->function.instructions[exit->origin_instruction];

@@ -16,11 +16,25 @@ typedef enum rh_weak_action {
     RH_FIND_GARBAGE,
 } rh_weak_action;
 
+/* The collector cannot tell whether only caches and code hold a symbol. So they let go of any whose
+ * death script could see. */
+static bool rh_is_weakly_held_symbol(JSValue value)
+{
+    return JS_IsSymbol(value) && JS_VALUE_GET_STRING(value)->first_weak_ref;
+}
+
+static bool rh_has_weakly_held_key(JSRuntime *rt, const rh_instruction *instruction)
+{
+    JSAtom name = (JSAtom)instruction->a;
+    return rh_has_key_cache(instruction) && name != JS_ATOM_NULL &&
+           !atom_is_free(rt->atom_array[name]) && rh_is_weakly_held_symbol(rh_atom_value(rt, name));
+}
+
 /* Returns whether it has found garbage. */
 static inline bool rh_visit_weak(JSRuntime *rt, JSValue reference, rh_weak_action action)
 {
     if (!rh_is_collectable(reference))
-        return false;
+        return action == RH_FIND_GARBAGE && rh_is_weakly_held_symbol(reference);
     JSGCObjectHeader *header = JS_VALUE_GET_PTR(reference);
     if (action == RH_FIND_GARBAGE)
         return JS_GC_MARK(header);
@@ -29,11 +43,8 @@ static inline bool rh_visit_weak(JSRuntime *rt, JSValue reference, rh_weak_actio
      * again as long as that lives. */
     if (action == RH_RESTORE && JS_VALUE_GET_TAG(reference) == RH_TAG_SHAPE && JS_GC_MARK(header)) {
         const JSObject *prototype = ((JSShape *)header)->proto;
-        if (!prototype || !JS_GC_MARK(prototype)) {
-            JS_GC_MARK(header) = 0;
-            list_del(&header->link);
-            list_add_tail(&header->link, &rt->gc_obj_list);
-        }
+        if (!prototype || !JS_GC_MARK(prototype))
+            rh_spare_shape(rt, (JSShape *)header);
     }
     return false;
 }
@@ -74,7 +85,9 @@ static force_inline void rh_visit_unit(rh_unit *unit, rh_weak_action action)
     JSRuntime *rt = unit->jit->rt;
     for (uint32_t i = 0; i < unit->cache_count; i++) {
         rh_instruction *instruction = &unit->function.instructions[unit->caches[i]];
-        if (rh_visit_feedback(rt, instruction, action))
+        if (action == RH_FIND_GARBAGE && rh_has_weakly_held_key(rt, instruction))
+            rh_stop_caching_key(rt, instruction);
+        else if (rh_visit_feedback(rt, instruction, action))
             rh_start_feedback_afresh(unit, instruction);
     }
     rh_code *code = unit->codes;
@@ -110,6 +123,7 @@ static void rh_weaken_references(JSRuntime *rt)
     /* What a job holds would look alive, and none may outlast the runtime. */
     rh_take_background_code(jit, true);
     rh_forget_transitions(jit);
+    rh_forget_key_lists(jit);
     rh_drop_spare_scratch();
     rh_sweep_code(jit);
     rh_retry_if_there_is_room(jit);
@@ -127,7 +141,6 @@ static void rh_drop_dead_references(JSRuntime *rt)
         return;
     jit->are_references_weak = false;
     rh_visit_units(jit, RH_RESTORE);
-    if (!list_empty(&rt->tmp_obj_list) || !list_empty(&rt->jit.generations.simple_garbage))
-        rh_visit_units(jit, RH_FIND_GARBAGE);
+    rh_visit_units(jit, RH_FIND_GARBAGE);
     rh_mark_running_code(jit, false);
 }

@@ -27,6 +27,19 @@ static void rh_note_repeated_stores(JSFunctionBytecode *b, const uint8_t *pc, co
     }
 }
 
+static force_inline bool rh_leaks_cells(const uint8_t *pc)
+{
+    return *pc == OP_make_loc_ref || *pc == OP_make_arg_ref ||
+           (*pc == OP_special_object && pc[1] == OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS);
+}
+
+/* Whether rh_scan_stores learns anything from the instruction. */
+static force_inline bool rh_may_store_to_cell(const uint8_t *pc)
+{
+    return rh_rules[*pc].opcode == RH_OP_PUT_CELL || *pc == OP_make_var_ref_ref || *pc == OP_eval ||
+           *pc == OP_apply_eval || rh_leaks_cells(pc);
+}
+
 /* Returns whether cells of the function's own slots can be stored to by other means than closures:
  * by eval, by a reference or through `arguments`. */
 static bool rh_scan_stores(JSFunctionBytecode *b, bool *is_stored)
@@ -46,8 +59,7 @@ static bool rh_scan_stores(JSFunctionBytecode *b, bool *is_stored)
             rh_note_cell_store(b, pc, is_module, is_stored);
         else if (*pc == OP_eval || *pc == OP_apply_eval)
             has_eval = true;
-        else if (*pc == OP_make_loc_ref || *pc == OP_make_arg_ref ||
-                 (*pc == OP_special_object && pc[1] == OP_SPECIAL_OBJECT_MAPPED_ARGUMENTS))
+        else if (rh_leaks_cells(pc))
             leaks_cells = true;
     }
     for (int i = 0; has_eval && i < b->closure_var_count; i++)
@@ -80,7 +92,7 @@ static void rh_gather_stores(JSFunctionBytecode *b, bool *is_stored)
         return;
     for (int i = 0; i < b->closure_var_count; i++)
         b->closure_var[i].is_final = true;
-    bool leaks_cells = rh_scan_stores(b, is_stored);
+    bool leaks_cells = !b->jit.spares_cells && rh_scan_stores(b, is_stored);
     memset(is_stored, leaks_cells, (size_t)b->arg_count + b->var_count);
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < b->cpool_count; i++) {
@@ -141,9 +153,11 @@ static bool rh_captures_in_range(const JSFunctionBytecode *b, const JSFunctionBy
     return true;
 }
 
-/* Loaded bytecode has been checked by nobody, and the search indexes by what it says. */
-static bool rh_can_be_searched(const JSFunctionBytecode *b)
+/* Loaded bytecode has been checked by nobody, and the search indexes by what it says. This also
+ * notes which functions the search need not read again. */
+static bool rh_can_be_searched(JSFunctionBytecode *b)
 {
+    bool touches_cells = false;
     const uint8_t *end = b->byte_code_buf + b->byte_code_len;
     for (const uint8_t *pc = b->byte_code_buf; pc < end; pc += short_opcode_info(*pc).size) {
         if (*pc == OP_invalid || *pc >= OP_COUNT || pc + short_opcode_info(*pc).size > end)
@@ -154,7 +168,9 @@ static bool rh_can_be_searched(const JSFunctionBytecode *b)
             (uint32_t)rh_read_operand(b, pc) >=
                 (uint32_t)(stores ? b->closure_var_count : b->byte_code_len))
             return false;
+        touches_cells |= rh_may_store_to_cell(pc);
     }
+    b->jit.spares_cells = !touches_cells;
     for (int i = 0; i < b->cpool_count; i++) {
         if (rh_nested_function(b, i) && !(rh_captures_in_range(b, rh_nested_function(b, i)) &&
                                           rh_can_be_searched(rh_nested_function(b, i))))

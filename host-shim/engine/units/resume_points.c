@@ -14,11 +14,10 @@ static bool rh_precedes_resume_point(const rh_instruction *instruction)
 static force_inline rh_resume_point *rh_find_resume_point(const rh_unit *unit, const uint8_t *pc)
 {
     uint32_t place = (uint32_t)((uintptr_t)pc * UINT64_C(0x9e3779b97f4a7c15) >> 40);
-    for (;; place++) {
-        rh_resume_point *point = &unit->resume_points[place & unit->resume_mask];
-        if (likely(point->pc == pc) || !point->pc)
-            return point;
-    }
+    rh_resume_point *point = &unit->resume_points[place & unit->resume_mask];
+    while (unlikely(point->pc != pc) && point->pc)
+        point = &unit->resume_points[++place & unit->resume_mask];
+    return point;
 }
 
 static bool rh_is_resume_point(const rh_function *function, uint32_t index)

@@ -48,7 +48,7 @@ static bool rh_is_jump(const rh_instruction *instruction)
 static bool rh_has_name_cache(const rh_instruction *instruction)
 {
     return (instruction->opcode >= RH_OP_GET_GLOBAL && instruction->opcode <= RH_OP_DEFINE_FIELD) ||
-           rh_is_private_access(instruction);
+           rh_is_private_access(instruction) || rh_has_key_cache(instruction);
 }
 
 static bool rh_has_callee_cache(const rh_instruction *instruction)

@@ -126,6 +126,7 @@ static const char *rh_decode(rh_control_flow *flow, const JSFunctionBytecode *b)
         rh_fuse_typeof(&flow->instructions[i]);
     for (uint32_t i = 0; i + 1 < flow->count; i++)
         rh_fuse_naming(b, &flow->instructions[i]);
+    rh_mark_fixed_keys(flow->instructions, flow->count);
     return NULL;
 }
 
@@ -205,6 +206,8 @@ static void rh_initialize_data(const JSFunctionBytecode *b, rh_instruction *inst
     cache->name = (JSAtom)instruction->a;
     cache->opcode =
         rh_is_private_access(instruction) ? rh_public_opcode(instruction) : instruction->opcode;
+    if (rh_is_element_access(instruction))
+        cache->opcode = instruction->pushes ? RH_OP_GET_FIELD : RH_OP_PUT_FIELD;
     cache->wants_address = instruction->opcode <= RH_OP_PUT_GLOBAL || instruction->pushes == 2;
 }
 
@@ -455,6 +458,7 @@ static void rh_bytecode_will_die(JSFunctionBytecode *b)
         rh_deallocate(unit->jit, gate);
     }
     list_del(&unit->link);
+    unit->jit->rt->jit.last_resumed = NULL;
     rh_deallocate(unit->jit, unit->resume_points);
     rh_deallocate(unit->jit, unit);
     b->jit.unit = NULL;
