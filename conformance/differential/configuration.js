@@ -38,6 +38,7 @@ const PASSES = [
   "coalescing",
   "register-planning",
   "load-folding",
+  "threading",
 ];
 
 const HEADER = "// reheat flags:";

@@ -27,3 +27,46 @@ for (const [name, subject] of Object.entries(subjects)) {
 if (isOptimizerUndisturbed) {
     assertEqual(jit.ir(subjects.unrelated).match(/= retain/g), null, "the retains across an unrelated store");
 }
+
+// What a phi merges or carries round a loop is borrowed on the same terms.
+const chain = (i) => ({ n: i, next: { n: 1, next: { n: 2, next: null } }, side: { n: 3 } });
+const merging = {
+    chosen: (o, i) => (i & 1 ? o.next : o.side).n | 0,
+    "chosen and dropped": (o, i) =>
+        [i & 1 ? o.next : o.side, (o.next = o.side = null), (o.other = { n: -1 })][0].n,
+    "from two makers": (o, i) => [i & 1 ? chain(i).next : chain(-i).side, chain(7)][0].n,
+    walked(o) {
+        let sum = 0;
+        for (let link = o.next; link; link = link.next) sum += link.n;
+        return sum;
+    },
+    "walked and cut"(o) {
+        let sum = 0;
+        for (let link = o.next; link; link = link.next) {
+            o.next = null;
+            o.other = { n: -1, next: null };
+            sum += link.n;
+        }
+        return sum;
+    },
+    "walked by another name and cut"(o) {
+        let link = o.next;
+        for (let i = 0; i < 3; i++) {
+            o.side = { n: i, next: null };
+            o.other = { n: link.n, next: null };
+            link = o.side;
+        }
+        return o.other.n;
+    },
+};
+
+for (const [name, subject] of Object.entries(merging)) {
+    let total = 0;
+    for (let i = 0; i < HOT_CALLS; i++) total += Reflect.apply(subject, undefined, [chain(i), i]);
+    assertTier(subject, name);
+    show(name, total);
+}
+if (isOptimizerUndisturbed) {
+    assertEqual(jit.ir(merging.chosen).match(/= retain/g), null, "the retains of a choice");
+    assertEqual(jit.ir(merging.walked).match(/= retain/g), null, "the retains of a walk");
+}

@@ -68,3 +68,26 @@ for (const [index, [name, [make, subject, watch, driver]]] of Object.entries(cas
     show(name, isAlive);
 }
 assertNothingDeclined();
+
+// The members of an enumeration or of a module's exports are constants until they change.
+const Direction = { NONE: 0, FORWARD: 1, BACKWARD: -1 };
+const twin = { NONE: 5, FORWARD: 6, BACKWARD: 7 };
+const exported = { double: (x) => 2 * x, halve: (x) => x / 2 };
+const advance = (x) => exported.double(x) + Direction.FORWARD;
+const forwardOf = (directions) => directions.FORWARD;
+const setForward = (directions, value) => (directions.FORWARD = value);
+heat(forwardOf, (i) => [i & 1 ? Direction : twin]);
+heat(setForward, () => [twin, 6]);
+show("an enumeration", heat(advance, (i) => [i]));
+if (isOptimizerUndisturbed) {
+    assertEqual(jit.ir(advance).match(/reason=(shape|target)/g), null, "the checks of an enumeration");
+}
+for (const change of [
+    () => setForward(Direction, 10),
+    () => (exported.double = (x) => 3 * x),
+    () => delete Direction.FORWARD,
+    () => Object.defineProperty(Direction, "FORWARD", { get: () => 20 }),
+]) {
+    change();
+    show("changed", advance(1), forwardOf(Direction), forwardOf(twin), heat(advance, (i) => [i]));
+}

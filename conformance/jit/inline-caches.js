@@ -65,3 +65,29 @@ for (const [label, site] of Object.entries(sites)) {
     Object.defineProperty(receivers[8], "x", { get: () => "computed" });
     print(receivers.slice(0, 10).map((receiver) => outcomeOf(site, [receiver, 1])));
 }
+
+// A site of many shapes tries the index that most had. Anything else there must not pass for it.
+const kinds = Array.from({ length: 12 }, (_, k) => () => ({ first: k, length: k, [`only${k}`]: 0 }));
+const firstOf = (node) => node.first;
+let firsts = 0;
+for (let i = 0; i < HOT_CALLS; i++) firsts += Reflect.apply(firstOf, undefined, [kinds[i % 12]()]);
+assertIrHas(firstOf, /load_typed/, "a load from many shapes");
+const emptied = kinds[0]();
+delete emptied.first;
+const strangers = [
+    {},
+    emptied,
+    { other: 1, first: 2 },
+    {
+        get first() {
+            return "got";
+        },
+    },
+    Object.create({ first: "inherited" }),
+    new Proxy({ first: 1 }, { get: () => "trapped" }),
+    Object.freeze({ first: "frozen" }),
+    [],
+];
+show("many shapes", firsts, strangers.map(firstOf));
+const retype = (node) => [node.first, (node.first = "new"), node.first, delete node.first, node.first];
+show("many shapes, changed", heat(retype, (i) => [kinds[i % 12]()]));

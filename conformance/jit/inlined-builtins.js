@@ -116,3 +116,17 @@ showSurprises(
     ),
 );
 assertNothingDeclined();
+
+// `new Array()` is an empty literal, but only for the constructor itself and with no arguments.
+const collect = (x) => new Array().length + x;
+show("new Array()", heat(collect, (i) => [i]));
+assertAllocatesNothing(collect, "an unused new Array()");
+class Stack extends Array {}
+showSurprises(
+    "constructing arrays",
+    (Kind, target) => [new Kind(), Reflect.construct(Kind, [], target)].map((a) => a.constructor.name),
+    () => [Array, Array],
+    fixed([Stack, Stack], [Array, Stack], [Object, Array]),
+);
+const makeStack = () => new Stack() instanceof Stack;
+show("a subclass of Array", heat(makeStack));

@@ -66,6 +66,8 @@ compare((_, x) => Reflect.getPrototypeOf(x) === null, [0, {}]);
 compare((object, x) => Object.hasOwn(object, x), [objects[0], "a"], [...objects, null, "ab"]);
 compare((object, x) => Object.prototype.hasOwnProperty.call(object, x), [objects[0], "a"], [...objects, null]);
 compare((_, x) => [Number.isNaN(x), Number.isFinite(x), Number.isInteger(x), Number.isSafeInteger(x)], [0, 1]);
+const fixedOnes = [Object.freeze({ a: 1 }), Object.seal({ a: 1 }), Object.preventExtensions([]), ...arrays, ...objects];
+compare((object, x) => [Object.isFrozen(object), Object.isFrozen(x)], [fixedOnes[0], key], fixedOnes);
 compare((_, x) => Math.clz32(x), [0, 1]);
 compare((_, x, y) => Math.hypot(x, y), [0, 3, 4], [0], [4, NaN, undefined]);
 compare((_, x, y) => [Math.max(x, 1, y), Math.min(y, 0, x, 7)], [0, 3, 4], [0], [2, -0, NaN, 0.5]);

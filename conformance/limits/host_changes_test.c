@@ -71,6 +71,9 @@ static void test_changes(void)
                        "clearConstructorBit(F); outcome(f)",
                        "TypeError");
     expect_in_new_host("const o = {}, f = () => o ? 1 : 2; heat(f); makeFalsy(o); f()", "2");
+    expect_in_new_host("let o = {}; const f = () => [!o, o == null, typeof o === 'object'];"
+                       "o = {}; heat(f); o = {}; makeFalsy(o); f().join()",
+                       "true,true,false");
     expect_in_new_host("const f = () => ({ a: 1 }).b; heat(f);"
                        "setClassPrototype({}, { b: 2 }); f()",
                        "2");

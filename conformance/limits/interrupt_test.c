@@ -70,11 +70,33 @@ static void test_handler_set_after_compilation(const char *tiers)
     close_embedding(engine);
 }
 
+/* Each call runs one job, so a host that drains the queue meets the interrupt as a failed job. */
+static void test_endless_jobs(const char *tiers, const char *source)
+{
+    embedding *engine = open_embedding(tiers, NULL);
+    JSContext *ctx = engine->ctx;
+    int polls = 0;
+    JS_FreeValue(ctx, evaluate(ctx, source));
+    JS_SetInterruptHandler(engine->rt, interrupt_in_the_end, &polls);
+    int status;
+    do
+        status = JS_ExecutePendingJob(engine->rt, &ctx);
+    while (status > 0);
+    assert(status < 0 && !JS_IsJobPending(engine->rt));
+    JSValue error = JS_GetException(ctx);
+    assert(JS_IsUncatchableError(error));
+    JS_FreeValue(ctx, error);
+    close_embedding(engine);
+}
+
 int main(int argc, char **argv)
 {
     const char *tiers = tiers_to_test(argc, argv);
     for (int program = 0; test_program(tiers, NULL, program); program++)
         test_program(tiers, "stress=eager", program);
     test_handler_set_after_compilation(tiers);
+    test_endless_jobs(tiers, "const same = async (value) => value;"
+                             "(async () => { for (;;) await same({}); })()");
+    test_endless_jobs(tiers, "const again = () => void Promise.resolve().then(again); again()");
     return 0;
 }

@@ -13,6 +13,7 @@ const KINDS = [
     "iterator",
     "arguments",
     "mapped arguments",
+    "bound function",
 ];
 
 const CELL_MEMORY = 6;

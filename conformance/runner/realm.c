@@ -88,6 +88,15 @@ static void define(JSContext *ctx, JSValueConst object, const char *name, JSValu
         rh_give_up("cannot define %s", name);
 }
 
+/* Only a test that asks gets one, since code is compiled differently once there is any. */
+static JSValue make_falsy_object(JSContext *ctx, JSValueConst api)
+{
+    JSValue document_all = JS_NewCFunction(ctx, return_null, "IsHTMLDDA", 0);
+    JS_SetIsHTMLDDA(ctx, document_all);
+    define(ctx, api, "IsHTMLDDA", JS_DupValue(ctx, document_all));
+    return document_all;
+}
+
 void rh_furnish_test262_realm(JSContext *ctx, rh_test262_host *host)
 {
     static const JSCFunctionListEntry functions[] = {
@@ -95,15 +104,13 @@ void rh_furnish_test262_realm(JSContext *ctx, rh_test262_host *host)
         JS_CFUNC_DEF("detachArrayBuffer", 1, detach_buffer),
         JS_CFUNC_DEF("evalScript", 1, eval_script),
         JS_CFUNC_DEF("gc", 0, rh_collect_garbage),
+        JS_CGETSET_DEF("IsHTMLDDA", make_falsy_object, NULL),
     };
     JS_SetContextOpaque(ctx, host);
     JSValue api = JS_NewObject(ctx);
     if (JS_IsException(api) ||
         JS_SetPropertyFunctionList(ctx, api, functions, sizeof functions / sizeof *functions) < 0)
         rh_give_up("cannot define $262");
-    JSValue document_all = JS_NewCFunction(ctx, return_null, "IsHTMLDDA", 0);
-    JS_SetIsHTMLDDA(ctx, document_all);
-    define(ctx, api, "IsHTMLDDA", document_all);
     define(ctx, api, "agent", rh_new_agent_api(ctx));
     define(ctx, api, "global", JS_GetGlobalObject(ctx));
 

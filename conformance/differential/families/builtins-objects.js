@@ -78,6 +78,10 @@ export const objectBuiltins = {
     '(it["abc"[round % 3]] = round)',
     { text: "(() => { for (const key in it) log(key, it[key]); })()", weight: 2 },
     { text: "(() => { for (const key in it) log(key, meddle()); })()", weight: 2 },
+    {
+      text: "(() => { for (const key in it) log(it[key], meddle(), it[key], key in it, Object.hasOwn(it, key)); })()",
+      weight: 2,
+    },
     "new Proxy(it, { get: (target, key) => log(key, target[key]) }).#{recordKey}",
     "new Proxy(it, { get: () => 6 }).a",
     "(new Proxy(it, { set: () => round & 1 }).a = 6)",

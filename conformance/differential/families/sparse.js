@@ -17,6 +17,15 @@ export const SPARSE = {
       const array = new Array(length);
       for (let at = 0; at < length; at += stride) array[at] = at + 0.5;
       return array;
+    }
+    function fillScattered(array, length, stride) {
+      for (let turn = 1; turn < length; turn++) array[(turn * stride) % length] = { turn };
+      return array;
+    }
+    function sumRange(array, start, end) {
+      let total = 0;
+      for (let at = start; at < end; at++) total += (array[at] === undefined) + 2 * (at in array);
+      return total;
     }`,
 };
 
@@ -47,6 +56,8 @@ export const sparse = {
     "new Array(#{sparseLength})",
     { text: "fillBackwards(#{sparseLength})", weight: 2 },
     "fillEvery(2, #{sparseLength})",
+    "fillScattered(new Array(#{sparseLength}), #{sparseLength}, 5)",
+    "fillScattered([], #{sparseLength}, 7)",
     "count(#{sparseLength})",
     "Object.assign([], { 5: 1, 2: 2, name: 3 })",
   ),
@@ -65,6 +76,10 @@ export const sparse = {
     { text: "a.length = #{sparseLength}", weight: 2, staple: true },
     "delete a[#{sparseIndex}]",
     "a.length += 2",
+    "fillScattered(a, #{sparseLength}, 5)",
+    "for (let at = a.length - 1; at >= 0; at--) a[at] ??= at",
+    "for (const key in a) delete a[+key + 1]",
+    "a.name = #{sparseValue}",
     "a[#{sparseIndex}] ??= 1",
     "a[#{sparseIndex}]++",
     "a.push(#{sparseValue})",
@@ -90,7 +105,7 @@ export const sparse = {
     "a = a.toReversed()",
     "(a[#{hugeIndex}] = 1), (step += a.length), (a.length = #{sparseLength})",
   ),
-  hugeIndex: words("5000 2147483647 2147483648 4294967294 4294967295"),
+  hugeIndex: words("150 400 5000 2147483647 2147483648 4294967294 4294967295"),
   arrayRestriction: oneOf(
     "Object.#{lock}(a)",
     'Object.defineProperty(a, "length", { writable: false })',
@@ -103,6 +118,8 @@ export const sparse = {
     "step",
     "a.length",
     "a[#{sparseIndex}]",
+    { text: "sumRange(a, 0, #{farSlot})", weight: 2 },
+    "sumRange(a, -1, a.length + 1)",
     "#{sparseIndex} in a",
     "Object.hasOwn(a, #{sparseIndex})",
     "a.indexOf(#{sparseValue})",

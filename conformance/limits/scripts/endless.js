@@ -72,6 +72,20 @@ const programs = {
     generatorDrainedByBuiltin() {
         endless().some((value) => !value);
     },
+    delegationWithNoLoop() {
+        function* walk(depth) {
+            if (depth) {
+                yield* walk(depth - 1);
+                yield depth;
+                yield* walk(depth - 1);
+            }
+        }
+        walk(60).some((value) => !value);
+    },
+    asyncCallsWithNoLoop() {
+        const branch = async (depth) => depth && [branch(depth - 1), branch(depth - 1)];
+        branch(60);
+    },
     loopInGenerator() {
         (function* () {
             yield;

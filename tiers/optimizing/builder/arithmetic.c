@@ -134,6 +134,10 @@ static rh_ref try_to_number(rh_builder *b, rh_ref value)
     uint32_t seen = rh_seen_types(b, RH_TYPE_BIT(INT));
     if (rh_is_only(b, value, RH_TYPES_NUMBER))
         return value;
+    const uint32_t small = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL);
+    if ((seen & rh_types(b, value) & RH_TYPE_BIT(BOOL)) && !(seen & ~small) &&
+        !rh_is_provisional(b))
+        return count_boolean(b, value);
     if (seen & ~RH_TYPES_NUMBER)
         return 0;
     return seen == RH_TYPE_BIT(INT) ? rh_expect_int(b, value) : rh_expect_float(b, value);

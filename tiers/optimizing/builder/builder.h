@@ -42,6 +42,23 @@ rh_ref rh_try_binary(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right)
 rh_ref rh_try_append_operand(rh_builder *b, uint32_t types);
 rh_ref rh_try_append_to_slot(rh_builder *b);
 
+/* iteration.c. For the step of a for-of or a for-in, and the branch that follows it. */
+bool rh_is_step_followed_by_branch(const rh_builder *b);
+void rh_put_step_results(rh_builder *b, rh_ref value, bool is_done);
+uint32_t rh_target_of_step(const rh_builder *b, bool is_done);
+
+/* holes.c */
+const rh_shape *rh_assume_holey_shape(rh_builder *b);
+/* Exits if a prototype may have what the array lacks. */
+rh_ref rh_load_element_or_hole(rh_builder *b, rh_ref array, rh_ref index,
+                               const rh_shape *holey_shape);
+/* These yield the cases that they take, and leave the present path for the rest. The load also
+ * serves `in`. */
+void rh_load_among_holes(rh_builder *b, rh_merge_point *join, rh_ref array, rh_ref index,
+                         const rh_shape *holey_shape);
+void rh_store_among_holes(rh_builder *b, rh_merge_point *join, rh_ref array, rh_ref index,
+                          const rh_shape *holey_shape);
+
 /* The rest each build the present instruction; a `try` returns false to leave it to others. */
 bool rh_try_switch(rh_builder *b);
 void rh_build_variable(rh_builder *b);
@@ -49,15 +66,20 @@ void rh_build_update_slot(rh_builder *b);
 void rh_build_binary(rh_builder *b);
 void rh_build_unary(rh_builder *b);
 void rh_build_test(rh_builder *b);
+rh_ref rh_strict_equal_test(rh_builder *b, rh_ref left, rh_ref right);
+void rh_build_branch(rh_builder *b);
 void rh_build_instanceof(rh_builder *b);
 void rh_build_frame_value(rh_builder *b);
 void rh_build_global(rh_builder *b);
 void rh_build_field(rh_builder *b);
 void rh_build_length(rh_builder *b);
 void rh_build_private(rh_builder *b);
+bool rh_try_fixed_key(rh_builder *b);
 void rh_build_super(rh_builder *b);
 void rh_build_prototype(rh_builder *b);
 void rh_build_new_object(rh_builder *b);
+/* Ends the instruction with a new array as its result. */
+void rh_make_array(rh_builder *b, const rh_ref *elements, uint32_t count);
 void rh_build_new_array(rh_builder *b);
 void rh_build_new_closure(rh_builder *b);
 void rh_build_set_name(rh_builder *b);
@@ -69,6 +91,7 @@ void rh_build_use_reference(rh_builder *b);
 void rh_build_iterate_start(rh_builder *b);
 void rh_build_iterate_next(rh_builder *b);
 void rh_build_iterate_close(rh_builder *b);
+void rh_build_enumerate_start(rh_builder *b);
 void rh_build_enumerate_next(rh_builder *b);
 bool rh_try_catch(rh_builder *b);
 void rh_build_has_element(rh_builder *b);

@@ -41,12 +41,26 @@ void rh_build_call(rh_builder *b)
     rh_finish(b, result);
 }
 
+/* With arguments, the constructor would assign the elements, which a setter could see. */
+static bool makes_empty_array(const rh_builder *b, const rh_call_site *site,
+                              const rh_callee *callee)
+{
+    return callee->builtin == RH_BUILTIN_ARRAY && callee->is_constructor && !site->argument_count &&
+           site->new_target == rh_best(b, site->callee) && rh_may_guess(b) &&
+           rh_is_enabled(b->job, RH_PASS_BUILTINS);
+}
+
 static void construct(rh_builder *b, rh_call_site site)
 {
     rh_callee callee;
-    bool is_script = rh_pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee) && callee.code &&
-                     callee.is_constructor;
+    bool is_known = rh_pin_down_callee(b, &site, RH_FORWARDER_NONE, &callee);
+    bool is_script = is_known && callee.code && callee.is_constructor;
     site.new_target = rh_best(b, site.new_target);
+    if (is_known && makes_empty_array(b, &site, &callee)) {
+        b->job->counters[RH_COUNTER_builtins_inlined]++;
+        rh_make_array(b, NULL, 0);
+        return;
+    }
     if (is_script && callee.is_derived_constructor &&
         rh_is_only(b, site.new_target, RH_TYPE_BIT(OBJECT))) {
         rh_finish(b, rh_call_known(b, &site, &callee));

@@ -52,7 +52,7 @@ static uint32_t whole_families(uint32_t types)
            (types & RH_TYPES_TEXT ? RH_TYPES_TEXT : 0);
 }
 
-static rh_ref strict_equal(rh_builder *b, rh_ref left, rh_ref right)
+rh_ref rh_strict_equal_test(rh_builder *b, rh_ref left, rh_ref right)
 {
     rh_node l = rh_info(b, left);
     rh_node r = rh_info(b, right);
@@ -66,6 +66,9 @@ static rh_ref strict_equal(rh_builder *b, rh_ref left, rh_ref right)
         ((l.representation == RH_POINTER && l.types == RH_TYPE_BIT(OBJECT)) ||
          l.representation == RH_BOOL))
         return rh_compare(b, RH_EQUAL, left, right);
+    rh_ref by_units = rh_try_compare_characters(b, RH_EQUAL, left, right);
+    if (by_units)
+        return by_units;
     return rh_emit_test(b, RH_IR_strict_equal, 0, 0,
                         RH_REFS(rh_boxable(b, left), rh_boxable(b, right)));
 }
@@ -83,7 +86,7 @@ static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t
     if (are_texts || seen == RH_TYPE_BIT(OBJECT) || seen == RH_TYPE_BIT(BOOL)) {
         seen = seen & RH_TYPE_BIT(ROPE) ? RH_TYPES_TEXT : seen;
         left = rh_expect(b, left, seen);
-        return strict_equal(b, left, rh_expect(b, right, seen));
+        return rh_strict_equal_test(b, left, rh_expect(b, right, seen));
     }
     if (seen == RH_TYPES_ANY || rh_has_seen(b, RH_SEEN_FAILED))
         return 0;
@@ -91,6 +94,22 @@ static rh_ref try_loose_equal(rh_builder *b, rh_ref left, rh_ref right, uint32_t
                                  RH_REFS(left, right, rh_word(b, b->scope->instruction)));
     rh_check(b, rh_compare(b, RH_GREATER_EQUAL, answer, rh_int(b, 0)), RH_REASON_unusual);
     return rh_truth(b, answer);
+}
+
+/* For strings and BigInts. Zero if only the generic form will do. */
+static rh_ref try_order(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right,
+                        uint32_t seen)
+{
+    const uint32_t ordered = RH_TYPES_NUMBER | RH_TYPE_BIT(STRING) | RH_TYPE_BIT(OTHER);
+    rh_ref by_units = rh_try_compare_characters(b, condition, left, right);
+    if (by_units)
+        return by_units;
+    if (!rh_may_guess(b) || (seen & ~ordered) || rh_has_seen(b, RH_SEEN_FAILED) ||
+        rh_is_provisional(b))
+        return 0;
+    rh_ref order = rh_call_host(b, RH_HELPER_TRY_ORDER, RH_REFS(left, right));
+    rh_check(b, rh_compare(b, RH_NOT_EQUAL, order, rh_int(b, RH_NO_ORDER)), RH_REASON_unusual);
+    return rh_compare(b, condition, order, rh_int(b, 0));
 }
 
 RH_ASSERT_CONSECUTIVE(RH_OP_LESS, RH_OP_LESS_EQUAL, RH_OP_GREATER, RH_OP_GREATER_EQUAL, RH_OP_EQUAL,
@@ -104,12 +123,14 @@ static rh_ref comparison(rh_builder *b)
     rh_ref left = rh_operand_at(b, 1);
     rh_ref right = rh_operand_at(b, 0);
     uint32_t seen = expected_types(b, left, right);
+    rh_condition condition = (rh_condition)conditions[instruction->opcode - RH_OP_LESS];
     rh_ref result = 0;
     if (are_numbers(b, left, right, seen))
-        result = compare_numbers(b, (rh_condition)conditions[instruction->opcode - RH_OP_LESS],
-                                 left, right, seen);
+        result = compare_numbers(b, condition, left, right, seen);
+    else if (condition != RH_EQUAL)
+        result = try_order(b, condition, left, right, seen);
     else if (instruction->opcode == RH_OP_STRICT_EQUAL && !rh_is_provisional(b))
-        result = strict_equal(b, left, right);
+        result = rh_strict_equal_test(b, left, right);
     else if (instruction->opcode == RH_OP_EQUAL)
         result = try_loose_equal(b, left, right, seen);
     if (!result)
@@ -162,9 +183,11 @@ static rh_ref test_object_name(rh_builder *b, rh_ref value, bool wants_function)
     rh_node unbox = {.op = RH_IR_unbox, .representation = RH_POINTER, .types = RH_TYPE_BIT(OBJECT)};
     rh_ref object =
         rh_info(b, value).representation == RH_POINTER ? value : rh_emit(b, unbox, RH_REFS(value));
-    rh_ref flags = rh_load_int(b, RH_8, object, layout->object_falsy, RH_MEMORY_OTHER);
-    answer_if(b, &join, rh_compare(b, RH_ANY_BITS, flags, rh_int(b, layout->object_falsy_mask)),
-              false);
+    if (rh_may_objects_be_falsy(b)) {
+        rh_ref flags = rh_load_int(b, RH_8, object, layout->object_falsy, RH_MEMORY_OTHER);
+        answer_if(b, &join, rh_compare(b, RH_ANY_BITS, flags, rh_int(b, layout->object_falsy_mask)),
+                  false);
+    }
     rh_ref class = rh_load_int(b, RH_16, object, layout->object_class, RH_MEMORY_CONSTANT);
     for (uint32_t i = 0; i < RH_COUNT_OF(classes) && b->block; i++)
         answer_if(b, &join, rh_compare(b, RH_EQUAL, class, rh_int(b, classes[i])),

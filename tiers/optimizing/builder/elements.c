@@ -146,6 +146,16 @@ static void access_inside_array(rh_builder *b, rh_merge_point *join, rh_ref arra
 
 static void access_array(rh_builder *b, rh_merge_point *join, rh_ref array, rh_ref index)
 {
+    const rh_shape *holey_shape =
+        rh_has_seen(b, is_store(b) ? RH_SEEN_HOLEY : RH_SEEN_OUT_OF_BOUNDS)
+            ? rh_assume_holey_shape(b)
+            : NULL;
+    if (holey_shape) {
+        (is_store(b) ? rh_store_among_holes : rh_load_among_holes)(b, join, array, index,
+                                                                   holey_shape);
+        access_generically(b, join);
+        return;
+    }
     rh_path outside = guard_index(b, index, rh_array_count(b, array));
     if (b->block)
         access_inside_array(b, join, array, index);
@@ -199,29 +209,18 @@ static void dispatch_on_class(rh_builder *b, rh_merge_point *join, uint32_t kind
     }
 }
 
-/* Goes on where the condition holds, and sends the rest to `misses`. */
-static bool passes(rh_builder *b, rh_merge_point *misses, rh_ref condition)
-{
-    rh_path fails = rh_fork(b, condition);
-    rh_path holds = {b->block, b->known, NULL};
-    rh_resume(b, fails);
-    rh_yield(b, misses, 0);
-    rh_resume(b, holds);
-    return b->block;
-}
-
 /* For a site that has seen flat arrays among much else. It guesses nothing. */
 static void access_if_flat_array(rh_builder *b, rh_merge_point *join, rh_ref receiver, rh_ref key)
 {
     rh_merge_point misses = {0};
-    if (passes(b, &misses, rh_has_type(b, receiver, RH_TYPE_BIT(OBJECT))) &&
-        passes(b, &misses, rh_has_type(b, key, RH_TYPE_BIT(INT)))) {
+    if (rh_passes(b, &misses, rh_has_type(b, receiver, RH_TYPE_BIT(OBJECT))) &&
+        rh_passes(b, &misses, rh_has_type(b, key, RH_TYPE_BIT(INT)))) {
         rh_ref array = rh_expect_object(b, receiver);
         rh_ref index = rh_expect_int(b, key);
         rh_ref class = rh_load_int(b, RH_16, array, b->layout->object_class, RH_MEMORY_CONSTANT);
         rh_ref array_class = rh_int(b, b->layout->element_classes[RH_ELEMENTS_ARRAY]);
-        if (passes(b, &misses, rh_compare(b, RH_EQUAL, class, array_class)) &&
-            passes(b, &misses, rh_compare(b, RH_BELOW, index, rh_array_count(b, array))))
+        if (rh_passes(b, &misses, rh_compare(b, RH_EQUAL, class, array_class)) &&
+            rh_passes(b, &misses, rh_compare(b, RH_BELOW, index, rh_array_count(b, array))))
             access_inside_array(b, join, array, index);
     }
     rh_collect(b, &misses);
@@ -251,10 +250,10 @@ static bool try_known_element(rh_builder *b)
 
 void rh_build_element(rh_builder *b)
 {
-    if (try_known_element(b))
+    if (try_known_element(b) || rh_try_fixed_key(b))
         return;
     uint32_t kinds = seen_kinds(b);
-    uint32_t keys = rh_seen_types(b, RH_TYPE_BIT(INT));
+    uint32_t keys = rh_seen_types(b, RH_TYPE_BIT(INT)) & ~RH_SEEN_HOLEY;
     rh_ref receiver = rh_make_real(b, rh_operand_at(b, 1u + is_store(b)));
     if (is_store(b))
         rh_make_real(b, rh_operand_at(b, 0));
@@ -270,8 +269,10 @@ void rh_build_element(rh_builder *b)
         __builtin_popcount(kinds) > MAX_KINDS ||
         (has_string && (is_store(b) || kinds != 1u << RH_ELEMENTS_STRING)) || is_clamping_floats) {
         rh_ref key = rh_operand_at(b, is_store(b));
+        if (!is_store(b))
+            rh_yield_listed_value(b, &join, receiver, key);
         /* An unboxed float may have been an int, which only the generic form can tell. */
-        if (rh_has_seen(b, 1u << (RH_SEEN_ELEMENTS_SHIFT + RH_ELEMENTS_ARRAY)) &&
+        if (b->block && rh_has_seen(b, 1u << (RH_SEEN_ELEMENTS_SHIFT + RH_ELEMENTS_ARRAY)) &&
             rh_info(b, rh_best(b, key)).representation != RH_FLOAT)
             access_if_flat_array(b, &join, receiver, key);
         access_generically(b, &join);
@@ -291,17 +292,33 @@ static bool has_seen_flat_arrays(const rh_builder *b)
            seen_kinds(b) == 1u << RH_ELEMENTS_ARRAY;
 }
 
-void rh_build_has_element(rh_builder *b)
+static void test_array_element(rh_builder *b, rh_merge_point *join)
 {
-    if (!has_seen_flat_arrays(b)) {
-        rh_build_generic(b);
+    bool has_missed = rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS);
+    const rh_shape *holey_shape = has_missed ? rh_assume_holey_shape(b) : NULL;
+    if (has_missed && !holey_shape)
         return;
-    }
-    rh_ref array = rh_expect_object(b, rh_operand_at(b, 0));
+    rh_ref array = rh_expect_object(b, rh_make_real(b, rh_operand_at(b, 0)));
     rh_ref index = rh_expect_int(b, rh_operand_at(b, 1));
     rh_check_class(b, array, b->layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
+    if (has_missed) {
+        rh_load_among_holes(b, join, array, index, holey_shape);
+        return;
+    }
     rh_check(b, rh_compare(b, RH_BELOW, index, rh_array_count(b, array)), RH_REASON_bounds);
-    rh_finish(b, rh_bool(b, true));
+    rh_yield(b, join, rh_bool(b, true));
+}
+
+void rh_build_has_element(rh_builder *b)
+{
+    rh_merge_point join = {0};
+    if (has_seen_flat_arrays(b))
+        test_array_element(b, &join);
+    else
+        rh_yield_listed_presence(b, &join, rh_operand_at(b, 0), rh_operand_at(b, 1));
+    if (b->block)
+        rh_yield(b, &join, rh_call_generic(b, RH_TYPE_BIT(BOOL), false));
+    rh_finish(b, rh_collect(b, &join));
 }
 
 void rh_build_define_element(rh_builder *b)

@@ -149,6 +149,7 @@ static void build_once(rh_builder *b, rh_scope *scope)
     b->inlined_size = 0;
     b->random = request->seed + request->function->instruction_count;
     b->guessed_wrong = false;
+    b->choices.count = 0;
     b->virtual_count = 0;
     b->uses_frame_cells = false;
     rh_open_scope(b, scope, request->function);

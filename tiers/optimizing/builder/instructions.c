@@ -1,15 +1,6 @@
 /* Builds one instruction: control flow here, the rest by subject. */
 #include "tiers/optimizing/builder/builder.h"
 
-static void build_branch(rh_builder *b)
-{
-    const rh_instruction *instruction = b->scope->instruction;
-    rh_ref truth = rh_truth(b, rh_operand_at(b, 0));
-    rh_path next = rh_fork(b, instruction->b ? truth : rh_not(b, truth));
-    rh_go_to(b, (uint32_t)instruction->a);
-    rh_resume(b, next);
-}
-
 static void build_return_from_finally(rh_builder *b)
 {
     const rh_function *function = b->scope->function;
@@ -86,7 +77,7 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_NOP] = build_nothing,
     [RH_OP_JUMP] = build_jump,
     [RH_OP_GOSUB] = build_jump,
-    [RH_OP_BRANCH] = build_branch,
+    [RH_OP_BRANCH] = rh_build_branch,
     [RH_OP_GENERIC_BRANCH] = rh_build_with,
     [RH_OP_TRY] = build_constant,
     [RH_OP_RETSUB] = build_return_from_finally,
@@ -137,6 +128,7 @@ static void (*const builders[RH_OP_COUNT])(rh_builder *) = {
     [RH_OP_GET_SUPER] = rh_build_super,
     [RH_OP_CONSTRUCT_SUPER] = rh_build_construct_super,
     [RH_OP_ENUMERATE_NEXT] = rh_build_enumerate_next,
+    [RH_OP_ENUMERATE_START] = rh_build_enumerate_start,
 };
 
 void rh_build_instruction(rh_builder *b)

@@ -25,6 +25,31 @@ static rh_ref assume_arrays(rh_builder *b)
     return next ? rh_object_constant(b, next) : 0;
 }
 
+/* NULL unless the site has met holes, and no prototype has an element. */
+static const rh_shape *holey_shape_if_seen(rh_builder *b)
+{
+    return rh_has_seen(b, RH_SEEN_HOLEY) ? rh_assume_holey_shape(b) : NULL;
+}
+
+/* The shape of holey arrays inherits all that the realm's usual one does. */
+static rh_ref expect_iterable_array(rh_builder *b, rh_ref value)
+{
+    const rh_shape *holey_shape = rh_thing_of(b, value) ? NULL : holey_shape_if_seen(b);
+    if (!holey_shape)
+        return rh_expect_plain_array(b, value);
+    rh_merge_point join = {0};
+    rh_ref array = rh_expect_object(b, value);
+    rh_path other =
+        rh_fork(b, rh_compare(b, RH_EQUAL, rh_shape_of(b, array), rh_word(b, holey_shape)));
+    rh_yield(b, &join, 0);
+    rh_resume(b, other);
+    if (b->block)
+        rh_expect_plain_array(b, array);
+    rh_yield(b, &join, 0);
+    rh_collect(b, &join);
+    return array;
+}
+
 void rh_build_iterate_start(rh_builder *b)
 {
     rh_ref next = assume_arrays(b);
@@ -36,7 +61,7 @@ void rh_build_iterate_start(rh_builder *b)
                       .descriptor = b->scope->function,
                       .site = b->scope->instruction,
                       .count = 2,
-                      .parts = {rh_expect_plain_array(b, rh_operand_at(b, 0)), rh_int(b, 0)}};
+                      .parts = {expect_iterable_array(b, rh_operand_at(b, 0)), rh_int(b, 0)}};
     rh_ref iterator = rh_new_thing(b, thing);
     rh_ref *record = rh_first_operand(b);
     record[ITERATOR] = iterator;
@@ -50,6 +75,7 @@ typedef struct cursor {
     rh_ref state; /* of a real one */
     rh_ref array;
     rh_ref index;
+    const rh_shape *holey_shape; /* if steps may meet holes */
 } cursor;
 
 static void open_real(rh_builder *b, cursor *at, rh_ref next)
@@ -71,6 +97,7 @@ static void open_real(rh_builder *b, cursor *at, rh_ref next)
 static bool open_cursor(rh_builder *b, cursor *at)
 {
     const rh_thing *thing = rh_thing_of(b, at->iterator);
+    at->holey_shape = holey_shape_if_seen(b);
     if (thing && thing->kind == RH_VIRTUAL_ITERATOR && rh_may_guess(b)) {
         at->index = rh_best(b, thing->parts[INDEX_PART]);
         at->array = rh_best(b, thing->parts[SOURCE_PART]);
@@ -89,10 +116,11 @@ static rh_ref has_more(rh_builder *b, const cursor *at)
     int32_t length = rh_virtual_length(b, at->array);
     if (length >= 0)
         return rh_bool(b, rh_info(b, at->index).imm < length);
-    return rh_compare(b, RH_BELOW, at->index, rh_array_count(b, at->array));
+    return rh_compare(b, RH_BELOW, at->index,
+                      (at->holey_shape ? rh_array_length : rh_array_count)(b, at->array));
 }
 
-static void put_results(rh_builder *b, rh_ref value, bool is_done)
+void rh_put_step_results(rh_builder *b, rh_ref value, bool is_done)
 {
     rh_first_operand(b)[b->scope->instruction->pops] = value;
     rh_finish(b, rh_bool(b, is_done));
@@ -100,7 +128,9 @@ static void put_results(rh_builder *b, rh_ref value, bool is_done)
 
 static void advance(rh_builder *b, const cursor *at)
 {
-    rh_ref value = rh_load_element(b, at->array, at->index);
+    rh_ref value = at->holey_shape && !rh_thing_of(b, at->array)
+                       ? rh_load_element_or_hole(b, at->array, at->index, at->holey_shape)
+                       : rh_load_element(b, at->array, at->index);
     rh_ref following = rh_is_constant(b, at->index)
                            ? rh_int(b, (int32_t)rh_info(b, at->index).imm + 1)
                            : rh_int_op(b, RH_IR_add, at->index, rh_int(b, 1));
@@ -109,7 +139,7 @@ static void advance(rh_builder *b, const cursor *at)
                      following);
     else
         rh_set_part(b, at->iterator, INDEX_PART, following);
-    put_results(b, value, false);
+    rh_put_step_results(b, value, false);
 }
 
 /* A finished iterator is replaced by undefined. That would not agree with a `break`, and nothing
@@ -131,11 +161,10 @@ static void finish(rh_builder *b, const cursor *at, const rh_instruction *then)
                        RH_MEMORY_ITERATORS, undefined);
     if (at->state || !then || !closes_at(then))
         rh_first_operand(b)[ITERATOR] = undefined;
-    put_results(b, undefined, true);
+    rh_put_step_results(b, undefined, true);
 }
 
-/* The instruction that the branch after a step leads to. */
-static uint32_t target_when(const rh_builder *b, bool is_done)
+uint32_t rh_target_of_step(const rh_builder *b, bool is_done)
 {
     const rh_instruction *branch = b->scope->instruction + 1;
     return (branch->b != 0) == is_done ? (uint32_t)branch->a
@@ -148,11 +177,11 @@ static void step_and_branch(rh_builder *b, const cursor *at)
     rh_path done = rh_fork(b, has_more(b, at));
     if (b->block)
         advance(b, at);
-    rh_go_to(b, target_when(b, false));
+    rh_go_to(b, rh_target_of_step(b, false));
     rh_resume(b, done);
     if (b->block)
-        finish(b, at, &b->scope->function->instructions[target_when(b, true)]);
-    rh_go_to(b, target_when(b, true));
+        finish(b, at, &b->scope->function->instructions[rh_target_of_step(b, true)]);
+    rh_go_to(b, rh_target_of_step(b, true));
 }
 
 /* For a result whose shape is known, and which is then often never made. */
@@ -167,14 +196,14 @@ static bool try_branch_on_result(rh_builder *b, rh_ref result)
         return false;
     rh_path is_done = rh_fork(b, rh_not(b, rh_truth(b, done)));
     if (b->block)
-        put_results(b, value, false);
-    rh_go_to(b, target_when(b, false));
+        rh_put_step_results(b, value, false);
+    rh_go_to(b, rh_target_of_step(b, false));
     rh_resume(b, is_done);
     if (b->block) {
         rh_first_operand(b)[ITERATOR] = rh_empty(b, RH_TYPE_UNDEFINED);
-        put_results(b, rh_empty(b, RH_TYPE_UNDEFINED), true);
+        rh_put_step_results(b, rh_empty(b, RH_TYPE_UNDEFINED), true);
     }
-    rh_go_to(b, target_when(b, true));
+    rh_go_to(b, rh_target_of_step(b, true));
     return true;
 }
 
@@ -205,7 +234,7 @@ static bool try_call_next(rh_builder *b, bool branches)
     return true;
 }
 
-static bool is_followed_by_branch(const rh_builder *b)
+bool rh_is_step_followed_by_branch(const rh_builder *b)
 {
     const rh_instruction *following = b->scope->instruction + 1;
     return following->opcode == RH_OP_BRANCH && !(following->flags & RH_INSTRUCTION_STARTS_BLOCK);
@@ -228,7 +257,7 @@ static rh_ref make_pair(rh_builder *b, rh_ref address)
 static void step_in_host(rh_builder *b, rh_ref next)
 {
     bool gives_pairs = rh_has_seen(b, RH_SEEN_STEP_PAIR);
-    if (!rh_has_seen(b, RH_SEEN_STEP | RH_SEEN_STEP_PAIR) || !is_followed_by_branch(b) ||
+    if (!rh_has_seen(b, RH_SEEN_STEP | RH_SEEN_STEP_PAIR) || !rh_is_step_followed_by_branch(b) ||
         !rh_may_guess(b) || !rh_is_enabled(b->job, RH_PASS_BUILTINS))
         return;
     rh_ref step = rh_call_host(b, gives_pairs ? RH_HELPER_STEP_PAIR : RH_HELPER_STEP,
@@ -238,28 +267,22 @@ static void step_in_host(rh_builder *b, rh_ref next)
     rh_path other =
         rh_fork(b, gives_pairs ? rh_compare(b, RH_NOT_EQUAL, step, rh_word(b, NULL))
                                : rh_not(b, rh_has_type(b, step, RH_TYPE_BIT(EXCEPTION))));
-    put_results(b, gives_pairs ? make_pair(b, step) : rh_rule_out_failure(b, step), false);
-    rh_go_to(b, target_when(b, false));
+    rh_put_step_results(b, gives_pairs ? make_pair(b, step) : rh_rule_out_failure(b, step), false);
+    rh_go_to(b, rh_target_of_step(b, false));
     rh_resume(b, other);
     b->job->counters[RH_COUNTER_builtins_inlined]++;
 }
 
-void rh_build_enumerate_next(rh_builder *b)
-{
-    step_in_host(b, rh_empty(b, RH_TYPE_UNDEFINED));
-    rh_build_generic(b);
-}
-
 void rh_build_iterate_next(rh_builder *b)
 {
-    bool branches = is_followed_by_branch(b);
+    bool branches = rh_is_step_followed_by_branch(b);
     cursor at = {.iterator = rh_best(b, rh_first_operand(b)[ITERATOR])};
     const rh_thing *thing = rh_thing_of(b, at.iterator);
     bool is_static = thing && thing->kind == RH_VIRTUAL_ITERATOR &&
                      rh_thing_of(b, thing->parts[SOURCE_PART]) &&
                      rh_is_constant(b, thing->parts[INDEX_PART]);
     if (rh_is_only(b, at.iterator, RH_TYPE_BIT(UNDEFINED))) {
-        put_results(b, at.iterator, true);
+        rh_put_step_results(b, at.iterator, true);
     } else if (rh_has_seen(b, RH_SEEN_SLOW) && try_call_next(b, branches)) {
         return;
     } else if ((!branches && !is_static && rh_has_seen(b, RH_SEEN_OUT_OF_BOUNDS)) ||

@@ -20,7 +20,7 @@ void rh_build_new_object(rh_builder *b)
         rh_build_generic(b);
 }
 
-static void make_array(rh_builder *b, const rh_ref *elements, uint32_t count)
+void rh_make_array(rh_builder *b, const rh_ref *elements, uint32_t count)
 {
     if (!rh_may_guess(b) || count > RH_MOST_PARTS) {
         rh_build_generic(b);
@@ -35,7 +35,7 @@ static void make_array(rh_builder *b, const rh_ref *elements, uint32_t count)
 
 void rh_build_new_array(rh_builder *b)
 {
-    make_array(b, rh_first_operand(b), b->scope->instruction->pops);
+    rh_make_array(b, rh_first_operand(b), b->scope->instruction->pops);
 }
 
 void rh_build_rest(rh_builder *b)
@@ -45,9 +45,9 @@ void rh_build_rest(rh_builder *b)
     if (!scope->caller)
         rh_build_generic(b);
     else if (first < scope->argument_count)
-        make_array(b, scope->arguments + first, scope->argument_count - first);
+        rh_make_array(b, scope->arguments + first, scope->argument_count - first);
     else
-        make_array(b, NULL, 0);
+        rh_make_array(b, NULL, 0);
 }
 
 void rh_build_arguments(rh_builder *b)

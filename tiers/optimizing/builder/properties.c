@@ -16,9 +16,11 @@ typedef struct access_case {
 static rh_opcode access_opcode(const rh_builder *b)
 {
     switch (b->scope->instruction->opcode) {
+    case RH_OP_GET_ELEMENT:
     case RH_OP_GET_PRIVATE:
     case RH_OP_CHECK_BRAND:
         return RH_OP_GET_FIELD;
+    case RH_OP_PUT_ELEMENT:
     case RH_OP_PUT_PRIVATE:
         return RH_OP_PUT_FIELD;
     case RH_OP_DEFINE_PRIVATE:
@@ -233,7 +235,9 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
     /* Choosing an index, and not a value, leaves one load, which can borrow. */
     bool chooses_index = count > 1 && !has_fallback && are_all_own(b, cases, count);
     rh_ref shape = rh_shape_of(b, object);
+    rh_ref *shapes = RH_NEW(b->attempt, rh_ref, count);
     rh_merge_point join = {0};
+    bool are_constants = !has_fallback && !is_store(b);
     if (chooses_index)
         rh_checkpoint(b);
     for (uint32_t i = 0; i < count && b->block; i++) {
@@ -244,6 +248,8 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
         else
             rh_check_equal(b, shape, expected, RH_REASON_shape);
         if (b->block) {
+            shapes[join.count] = expected;
+            are_constants &= cases[i].constant.tag == b->layout->tags[RH_TYPE_OBJECT];
             rh_ref value = chooses_index
                                ? rh_int(b, (int32_t)cases[i].access.offset / RH_VALUE_SIZE)
                                : perform(b, object, &cases[i]);
@@ -254,6 +260,8 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
     if (b->block)
         rh_yield(b, &join, generic_access(b));
     rh_ref chosen = rh_collect(b, &join);
+    if (are_constants && rh_info(b, chosen).op == RH_IR_phi)
+        RH_APPEND(b->arena, b->choices, (rh_choice){chosen, shape, shapes});
     return chooses_index ? access_at(b, rh_properties_of(b, object), chosen, 0) : chosen;
 }
 
@@ -275,6 +283,63 @@ static rh_ref search_by_name(rh_builder *b, rh_ref object, bool has_fallback)
     return rh_collect(b, &join);
 }
 
+/* The index at which most of the shapes that the cache lists have the property, or -1. */
+static int32_t usual_index(const rh_property_cache *cache)
+{
+    for (uint32_t i = 0; i < cache->access_count; i++) {
+        uint32_t votes = 0;
+        for (uint32_t n = i; n < cache->access_count; n++)
+            votes += cache->accesses[n].kind == RH_ACCESS_OWN &&
+                     cache->accesses[n].offset == cache->accesses[i].offset;
+        if (3 * votes >= 2 * cache->access_count)
+            return (int32_t)cache->accesses[i].offset / RH_VALUE_SIZE;
+    }
+    return -1;
+}
+
+static rh_ref load_from_entry(rh_builder *b, rh_ref entry, rh_ref skipped, int32_t offset)
+{
+    rh_node place = {.op = RH_IR_address, .representation = RH_WORD, .imm = offset};
+    rh_node load = {.op = RH_IR_load_typed,
+                    .representation = RH_INT,
+                    .imm = RH_ELEMENTS_INT32,
+                    .aux = RH_MEMORY_SHAPES};
+    return rh_emit(b, load, RH_REFS(rh_emit(b, place, RH_REFS(entry)), skipped));
+}
+
+/* Objects of many shapes often come from one constructor or pattern, and have the name at the same
+ * index. So that entry of the shape is tried in line. */
+static rh_ref access_any_shape(rh_builder *b, rh_ref object, bool has_fallback)
+{
+    enum {
+        ENTRY_SIZE = 8,
+        NAME_IN_ENTRY = 4,
+    };
+    const rh_layout *layout = b->layout;
+    const rh_instruction *instruction = b->scope->instruction;
+    int32_t index = usual_index(rh_instruction_data(instruction));
+    if (index < 0 || !layout->shape_unusual_mask || instruction->opcode != RH_OP_GET_FIELD)
+        return search_by_name(b, object, has_fallback);
+    rh_merge_point join = {0};
+    rh_merge_point misses = {0};
+    rh_ref shape = rh_shape_of(b, object);
+    rh_ref count = rh_load_int(b, RH_32, shape, layout->shape_entry_count, RH_MEMORY_SHAPES);
+    if (rh_passes(b, &misses, rh_compare(b, RH_GREATER, count, rh_int(b, index)))) {
+        int32_t entry = layout->shape_entries + index * ENTRY_SIZE;
+        rh_ref skipped = rh_load_int(b, RH_32, shape, layout->shape_skipped, RH_MEMORY_SHAPES);
+        rh_ref name = load_from_entry(b, shape, skipped, entry + NAME_IN_ENTRY);
+        if (rh_passes(b, &misses, rh_compare(b, RH_EQUAL, name, rh_int(b, instruction->a))) &&
+            rh_passes(b, &misses,
+                      rh_compare(b, RH_NO_BITS, load_from_entry(b, shape, skipped, entry),
+                                 rh_int(b, layout->shape_unusual_mask))))
+            rh_yield(b, &join, access_at(b, rh_properties_of(b, object), 0, index * RH_VALUE_SIZE));
+    }
+    rh_collect(b, &misses);
+    if (b->block)
+        rh_yield(b, &join, search_by_name(b, object, has_fallback));
+    return rh_collect(b, &join);
+}
+
 /* Only the first three may search prototypes. */
 RH_ASSERT_CONSECUTIVE(RH_OP_GET_FIELD, RH_OP_GET_LENGTH, RH_OP_PUT_FIELD, RH_OP_DEFINE_FIELD);
 
@@ -286,8 +351,8 @@ static rh_ref access_by_feedback(rh_builder *b, rh_ref receiver)
     bool is_complete = !rh_has_seen(b, RH_SEEN_SLOW);
     if (cache->megamorphic && seen == RH_TYPE_BIT(OBJECT) &&
         instruction->opcode < RH_OP_DEFINE_FIELD)
-        return search_by_name(b, rh_expect_object(b, receiver),
-                              !is_complete || rh_has_seen(b, RH_SEEN_FAILED));
+        return access_any_shape(b, rh_expect_object(b, receiver),
+                                !is_complete || rh_has_seen(b, RH_SEEN_FAILED));
     if (!cache->access_count && rh_leave_if_unknown(b))
         return 0;
     if (seen == RH_TYPES_ANY)
@@ -318,10 +383,12 @@ void rh_build_field(rh_builder *b)
 }
 
 /* Whether the key is sure to be the one that the instruction's `a` stands for. */
-static bool pin_down_private_name(rh_builder *b)
+static bool pin_down_key(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
-    rh_ref key = rh_best(b, rh_operand_at(b, instruction->opcode == RH_OP_DEFINE_PRIVATE));
+    bool is_under_value =
+        instruction->opcode == RH_OP_DEFINE_PRIVATE || instruction->opcode == RH_OP_PUT_ELEMENT;
+    rh_ref key = rh_best(b, rh_operand_at(b, is_under_value));
     rh_node node = rh_info(b, key);
     bool is_constant = node.op == RH_IR_constant;
     rh_value known = {{.bits = (uint64_t)node.imm},
@@ -342,7 +409,7 @@ static bool pin_down_private_name(rh_builder *b)
 void rh_build_private(rh_builder *b)
 {
     const rh_instruction *instruction = b->scope->instruction;
-    if (!pin_down_private_name(b)) {
+    if (!pin_down_key(b)) {
         rh_build_generic(b);
         return;
     }
@@ -356,6 +423,33 @@ void rh_build_private(rh_builder *b)
         is_known ? perform(b, receiver, &found) : access_by_feedback(b, rh_make_real(b, receiver));
     if (instruction->opcode == RH_OP_GET_PRIVATE)
         rh_finish(b, result);
+}
+
+/* An element whose key has always been the same is a named property. Accessors are left out, since
+ * no exit could resume in one. */
+bool rh_try_fixed_key(rh_builder *b)
+{
+    const rh_instruction *instruction = b->scope->instruction;
+    if (!instruction->a || rh_is_provisional(b) || !pin_down_key(b))
+        return false;
+    rh_ref receiver = rh_operand_at(b, instruction->pops - 1u);
+    access_case cases[MAX_CASES];
+    rh_ref result;
+    if (look_up_known(b, receiver, access_opcode(b), (uint32_t)instruction->a, &cases[0]) &&
+        cases[0].access.kind <= RH_ACCESS_ADD) {
+        result = perform(b, receiver, &cases[0]);
+    } else {
+        access_case string;
+        bool is_complete = true;
+        uint32_t count = gather_cases(b, cases, &string, &is_complete);
+        if (!count || !is_complete || rh_has_seen(b, RH_SEEN_SLOW))
+            return false;
+        result = dispatch_on_shape(b, rh_expect_object(b, rh_make_real(b, receiver)), cases, count,
+                                   false);
+    }
+    if (!is_store(b))
+        rh_finish(b, result);
+    return true;
 }
 
 /* For a parent and a name that are known. */

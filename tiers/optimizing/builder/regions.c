@@ -32,6 +32,7 @@ void rh_open_scope(rh_builder *b, rh_scope *scope, const rh_function *function)
     rh_graph *graph = b->graph;
     scope->caller = b->scope;
     scope->function = function;
+    scope->entry_block = scope->caller ? b->block : 0;
     scope->flow = flow_of(b, function);
     scope->instruction = function->instructions;
     scope->slots = RH_NEW(b->attempt, rh_ref, function->slot_count + 1);

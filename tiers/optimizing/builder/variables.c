@@ -20,7 +20,9 @@ static void close_in_frame(rh_builder *b, uint32_t slot)
     rh_forget_memory(b, 1u << RH_MEMORY_LOCATIONS);
     rh_merge_point join = {0};
     rh_path no_cell = rh_fork(b, rh_has_open_cell(b, (uint32_t)scope->instruction->b));
-    rh_call_generic(b, 0, true);
+    rh_call_host(b, RH_HELPER_CLOSE_CELL,
+                 RH_REFS(rh_frame(b), rh_runtime(b), rh_int(b, scope->instruction->b)));
+    rh_note_effect(b, 0);
     rh_yield(b, &join, 0);
     rh_resume(b, no_cell);
     rh_yield(b, &join, 0);

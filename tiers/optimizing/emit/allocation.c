@@ -3,6 +3,7 @@
 
 enum {
     WORD = sizeof(void *),
+    CACHE_LINE = 64,
 };
 
 static rh_operand in_runtime(int32_t offset)
@@ -32,7 +33,11 @@ static void take_blocks(rh_emitter *e, const rh_recipe *recipe, const rh_registe
     rh_update(e->m, RH_ADD, RH_64, in_runtime(layout->runtime_block_count),
               (int32_t)recipe->block_count);
     for (uint32_t i = 0; i < recipe->block_count; i++) {
-        rh_move(e->m, RH_64, in_runtime(recipe->free_lists[i]), rh_mem(blocks[i], 0));
+        rh_move(e->m, RH_64, rh_reg(spare), rh_mem(blocks[i], 0));
+        rh_move(e->m, RH_64, in_runtime(recipe->free_lists[i]), rh_reg(spare));
+        /* The next block may have been free for long. */
+        rh_prefetch(e->m, rh_mem(spare, 0));
+        rh_prefetch(e->m, rh_mem(spare, CACHE_LINE));
         rh_update(e->m, RH_ADD, RH_64, in_runtime(recipe->free_lists[i] + WORD), -1);
     }
 }
@@ -83,10 +88,35 @@ static void call_host(rh_emitter *e, rh_register result, int64_t room)
     rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(result), rh_imm(0), e->leaves);
 }
 
+/* Only the first closure that captures a variable has to make its cell. */
+static void open_cell(rh_emitter *e, rh_register cell, uint32_t index)
+{
+    uint32_t offset = e->job->request->function->slot_count * RH_VALUE_SIZE + index * WORD;
+    const rh_operand arguments[] = {rh_reg(RH_REG_FRAME), rh_reg(RH_REG_RUNTIME),
+                                    rh_imm(e->node->imm), rh_imm(index)};
+    rh_label exit = rh_exit_label(e);
+    rh_label is_open = rh_new_label(e->m);
+    rh_label done = rh_new_label(e->m);
+    rh_detour detour = rh_begin_detour(e, is_open);
+    rh_update(e->m, RH_ADD, RH_32, rh_mem(cell, e->layout->reference_count), 1);
+    rh_jump(e->m, done);
+    rh_end_detour(e, detour);
+    rh_move(e->m, RH_64, rh_reg(cell), rh_frame_field((int32_t)offset));
+    rh_branch(e->m, RH_NOT_EQUAL, RH_64, rh_reg(cell), rh_imm(0), is_open);
+    rh_call_keeping_registers(e, RH_HELPER_OPEN_CELL, arguments, cell);
+    rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(cell), rh_imm(0), exit);
+    rh_bind(e->m, done);
+}
+
 void rh_emit_create(rh_emitter *e)
 {
+    const uint16_t *cell_of_slot = e->job->request->function->cell_of_slot;
     int64_t room = rh_node_at(e->graph, rh_input_at(e, 0))->imm;
     rh_register blocks[RH_MOST_BLOCKS] = {rh_define(e, rh_payload_half(e->ref), false)};
+    if (e->node->aux == RH_VIRTUAL_FRAME_CELL && cell_of_slot[e->node->imm] != RH_NO_CELL) {
+        open_cell(e, blocks[0], cell_of_slot[e->node->imm]);
+        return;
+    }
     if (e->node->inputs.count == 1) {
         call_host(e, blocks[0], room);
         return;

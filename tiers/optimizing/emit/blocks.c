@@ -164,6 +164,7 @@ static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_load_typed] = rh_emit_typed_access,
     [RH_IR_store_typed] = rh_emit_typed_access,
     [RH_IR_character] = rh_emit_character,
+    [RH_IR_character_string] = rh_emit_character_string,
     [RH_IR_set_shape] = rh_emit_set_shape,
     [RH_IR_reserve_property] = rh_emit_reserve,
     [RH_IR_reserve_element] = rh_emit_reserve,

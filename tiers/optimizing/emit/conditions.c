@@ -137,7 +137,12 @@ static void test_truth(rh_emitter *e, const rh_test *test, outcomes to)
         test_falsy_object(e, test, RH_NO_BITS, to);
         return;
     }
-    if (test->left_types & ~RH_TYPES_PLAIN) {
+    if (e->node->aux) {
+        rh_label rare = rh_new_label(e->m);
+        test_rare_truth(e, test, rare, to);
+        branch_on_tag(e, RH_EQUAL, test->left.tag, RH_TYPE_OBJECT, to.if_true);
+        rh_branch(e->m, RH_ABOVE, RH_32, test->left.tag, rh_imm(LAST_PLAIN_TAG), rare);
+    } else if (test->left_types & ~RH_TYPES_PLAIN) {
         rh_label plain = rh_new_label(e->m);
         rh_label rare = rh_new_label(e->m);
         test_rare_truth(e, test, rare, to);
@@ -252,7 +257,11 @@ static void test_strict_equality(rh_emitter *e, const rh_test *test, outcomes to
         rh_jump(e->m, to.if_false);
         rh_bind(e->m, other);
     }
+    rh_label by_identity = rh_new_label(e->m);
+    if (common & RH_TYPE_BIT(SYMBOL))
+        branch_on_tag(e, RH_EQUAL, test->right.tag, RH_TYPE_SYMBOL, by_identity);
     branch_on_tag(e, RH_NOT_EQUAL, test->right.tag, RH_TYPE_OBJECT, hard);
+    rh_bind(e->m, by_identity);
     branch_last(e, RH_EQUAL, RH_64, test->left.payload, test->right.payload, to);
 }
 

@@ -264,6 +264,7 @@ void rh_emit_load(rh_emitter *e);
 void rh_emit_store(rh_emitter *e);
 void rh_emit_typed_access(rh_emitter *e);
 void rh_emit_character(rh_emitter *e);
+void rh_emit_character_string(rh_emitter *e);
 void rh_emit_set_shape(rh_emitter *e);
 void rh_emit_reserve(rh_emitter *e);
 void rh_emit_create(rh_emitter *e);

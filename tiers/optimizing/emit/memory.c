@@ -208,6 +208,33 @@ void rh_emit_character(rh_emitter *e)
     rh_bind(e->m, done);
 }
 
+void rh_emit_character_string(rh_emitter *e)
+{
+    enum {
+        POINTER_SCALE = 3,
+    };
+    const rh_layout *layout = e->layout;
+    int64_t realm = rh_node_at(e->graph, rh_input_at(e, 0))->imm;
+    rh_register unit = rh_use_register(e, rh_input_at(e, 1));
+    rh_register result = rh_define(e, rh_payload_half(e->ref), false);
+    rh_label unshared = rh_new_label(e->m);
+    rh_label done = rh_new_label(e->m);
+    rh_detour detour = rh_begin_detour(e, unshared);
+    rh_store_exit_position(e);
+    rh_call_keeping_registers(e, RH_HELPER_NEW_CHARACTER,
+                              (rh_operand[]){rh_reg(RH_REG_FRAME), rh_reg(unit)}, result);
+    rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(result), rh_imm(0), e->leaves);
+    rh_jump(e->m, done);
+    rh_end_detour(e, detour);
+    rh_branch(e->m, RH_ABOVE_EQUAL, RH_32, rh_reg(unit), rh_imm(layout->realm_character_count),
+              unshared);
+    rh_move(e->m, RH_64, rh_reg(result), rh_imm(realm + layout->realm_characters));
+    rh_move(e->m, RH_64, rh_reg(result), rh_indexed(result, unit, POINTER_SCALE, 0));
+    rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(result), rh_imm(0), unshared);
+    rh_update(e->m, RH_ADD, RH_32, rh_mem(result, layout->reference_count), 1);
+    rh_bind(e->m, done);
+}
+
 /* The code holds both shapes, so the old one's count cannot reach zero. */
 void rh_emit_set_shape(rh_emitter *e)
 {

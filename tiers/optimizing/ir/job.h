@@ -24,7 +24,8 @@
     X(COLD_BLOCKS, "cold-blocks")                       \
     X(COALESCING, "coalescing")                         \
     X(REGISTER_PLANNING, "register-planning")           \
-    X(LOAD_FOLDING, "load-folding")
+    X(LOAD_FOLDING, "load-folding")                     \
+    X(THREADING, "threading")
 
 /* Each counts real changes to the graph. */
 #define RH_COUNTERS(X)            \
@@ -47,7 +48,9 @@
     X(exits_narrowed)             \
     X(cold_blocks)                \
     X(phi_inputs_coalesced)       \
-    X(loads_folded)
+    X(loads_folded)               \
+    X(branches_threaded)          \
+    X(keys_indexed)
 
 #define RH_AS_PASS(id, name) RH_PASS_##id,
 typedef enum rh_pass {

@@ -150,6 +150,7 @@ enum {
     X(float_compare,     2,    FLOATS,  NONE,   NONE,   NONE, TEST) \
     /* has_type: imm is the types, and aux whether a falsy object counts. */ \
     X(has_type,          1,    VALUES,  NONE,   NONE,   NONE, TEST) \
+    /* truth: aux is whether every object is known to be true. */ \
     X(truth,             1,    VALUES,  NONE,   NONE,   NONE, TEST) \
     X(strict_equal,      2,    VALUES,  NONE,   NONE,   NONE, TEST) \
     \
@@ -177,6 +178,8 @@ enum {
     X(load_typed,        2,    ANY,     NONE,   NONE,   NONE, PURE) \
     X(store_typed,       3,    ANY,     NONE,   NONE,   NONE, EFFECT) \
     X(character,         2,    ANY,     NONE,   NONE,   NONE, PURE) \
+    /* character_string: inputs: the realm and a code unit. */ \
+    X(character_string,  2,    ANY,     OWNED,  NONE,   NONE, ALLOCATES) \
     /* set_shape: inputs: the object, its old shape and its new one. */ \
     X(set_shape,         3,    ANY,     NONE,   NONE,   NONE, EFFECT) \
     /* reserve_property: inputs: the object and its new shape. imm is the capacity. */ \

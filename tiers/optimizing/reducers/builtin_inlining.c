@@ -95,6 +95,16 @@ static rh_ref expect_callback(rh_builder *b, rh_ref callback)
     return callback;
 }
 
+/* Only the species depends on the shape, so the other methods take any array, such as a match. */
+static rh_ref expect_modelled_array(rh_builder *b, rh_ref value, bool needs_species)
+{
+    if (needs_species || rh_known_shape(b, value) == b->scope->function->array_shape)
+        return rh_expect_plain_array(b, value);
+    rh_ref array = rh_expect_object(b, value);
+    rh_check_class(b, array, b->layout->element_classes[RH_ELEMENTS_ARRAY], RH_REASON_elements);
+    return array;
+}
+
 static bool try_model(rh_builder *b, const rh_call_site *site, const rh_callee *builtin,
                       rh_ref *result)
 {
@@ -110,7 +120,8 @@ static bool try_model(rh_builder *b, const rh_call_site *site, const rh_callee *
     if (rh_has_seen(b, RH_SEEN_FAILED) || !site->argument_count || site->argument_count > 2 ||
         !rh_describe_callee(b, inner.callee, &model) || !rh_may_inline(b, &inner, &model))
         return false;
-    rh_ref array = rh_expect_plain_array(b, rh_make_real(b, site->this_value));
+    bool makes_array = builtin->builtin == RH_BUILTIN_MAP || builtin->builtin == RH_BUILTIN_FILTER;
+    rh_ref array = expect_modelled_array(b, rh_make_real(b, site->this_value), makes_array);
     rh_ref length = rh_array_count(b, array);
     rh_check(b, rh_compare(b, RH_EQUAL, rh_array_length(b, array), length), RH_REASON_unusual);
     arguments[RH_MODEL_CALLBACK] = expect_callback(b, argument_or_undefined(b, site, 0));
@@ -124,7 +135,7 @@ static bool try_model(rh_builder *b, const rh_call_site *site, const rh_callee *
         arguments[RH_MODEL_CARRIED] = rh_load_element(b, array, rh_int(b, 0));
         arguments[RH_MODEL_INDEX] = rh_int(b, 1);
     }
-    if (builtin->builtin == RH_BUILTIN_MAP || builtin->builtin == RH_BUILTIN_FILTER)
+    if (makes_array)
         arguments[RH_MODEL_RESULT] =
             new_result_array(b, builtin->builtin == RH_BUILTIN_MAP ? length : rh_int(b, 0));
     *result = rh_inline(b, &inner, &model);
@@ -136,6 +147,10 @@ static bool try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee
 {
     if (callee->builtin == RH_BUILTIN_BOUND)
         return try_bound(b, site, callee, result);
+    if (callee->builtin == RH_BUILTIN_BIND) {
+        *result = rh_try_bind(b, site);
+        return *result;
+    }
     if (callee->builtin == RH_BUILTIN_CALL || callee->builtin == RH_BUILTIN_APPLY)
         return try_forward(
             b, site, callee->builtin == RH_BUILTIN_CALL ? RH_FORWARDER_CALL : RH_FORWARDER_APPLY,

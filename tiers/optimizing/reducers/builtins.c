@@ -161,6 +161,22 @@ static rh_ref call_shortcut(rh_builder *b, const rh_call_site *site, const rh_ca
     return rh_rule_out_failure(b, result);
 }
 
+static rh_ref test_own_property(rh_builder *b, const rh_call_site *site, const rh_callee *callee)
+{
+    uint32_t count = callee->receiver_types ? 1 : 2;
+    if (has_failed(b) || site->argument_count != count)
+        return call_shortcut(b, site, callee);
+    rh_ref object = rh_best(b, count == 1 ? site->this_value : site->arguments[0]);
+    if (!rh_is_listed_key(b, argument(b, site, count - 1)) ||
+        !(rh_types(b, object) & RH_TYPE_BIT(OBJECT)))
+        return call_shortcut(b, site, callee);
+    rh_merge_point join = {0};
+    rh_yield_listed_presence(b, &join, object, argument(b, site, count - 1));
+    if (b->block)
+        rh_yield(b, &join, call_shortcut(b, site, callee));
+    return rh_collect(b, &join);
+}
+
 static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_value)
 {
     rh_ref map = rh_expect_object(b, rh_make_real(b, site->this_value));
@@ -197,6 +213,8 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
         return rh_try_data_view(b, site, callee);
     case RH_BUILTIN_SHORTCUT:
         return call_shortcut(b, site, callee);
+    case RH_BUILTIN_HAS_OWN:
+        return test_own_property(b, site, callee);
     case RH_BUILTIN_POW:
     case RH_BUILTIN_IMUL:
         return count == 2 ? apply_to_two(b, (rh_builtin)callee->builtin, argument(b, site, 0),

@@ -73,6 +73,20 @@ bool rh_describe_callee(rh_builder *b, rh_ref function, rh_callee *callee)
     return rh_known_object(b, function) && describe(b, rh_known_object(b, function), callee);
 }
 
+rh_ref rh_expect_cached_callee(rh_builder *b, rh_ref function, const rh_callee *callee)
+{
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
+    function = rh_expect_object(b, function);
+    if (cache->target) {
+        rh_check_equal(b, function, rh_object_constant(b, cache->target), RH_REASON_target);
+        return rh_object_constant(b, cache->target);
+    }
+    rh_check_class(b, function, b->layout->function_class, RH_REASON_target);
+    rh_check_equal(b, rh_load_word(b, function, b->layout->function_code, RH_MEMORY_CONSTANT),
+                   rh_word(b, callee->code), RH_REASON_target);
+    return function;
+}
+
 bool rh_pin_down_callee(rh_builder *b, rh_call_site *site, rh_forwarder forwarder,
                         rh_callee *callee)
 {
@@ -84,15 +98,7 @@ bool rh_pin_down_callee(rh_builder *b, rh_call_site *site, rh_forwarder forwarde
     if (!rh_may_guess(b) || !has_one || cache->forwarder != forwarder ||
         !describe(b, cache->target, callee))
         return false;
-    site->callee = rh_expect_object(b, site->callee);
-    if (cache->target) {
-        rh_check_equal(b, site->callee, rh_object_constant(b, cache->target), RH_REASON_target);
-        site->callee = rh_object_constant(b, cache->target);
-        return true;
-    }
-    rh_check_class(b, site->callee, b->layout->function_class, RH_REASON_target);
-    rh_check_equal(b, rh_load_word(b, site->callee, b->layout->function_code, RH_MEMORY_CONSTANT),
-                   rh_word(b, callee->code), RH_REASON_target);
+    site->callee = rh_expect_cached_callee(b, site->callee, callee);
     return true;
 }
 
@@ -119,22 +125,60 @@ static uint32_t list_targets(rh_builder *b, rh_ref value, rh_ref targets[MAX_TAR
     return count;
 }
 
+/* Takes the latest few only, since a method is called soon after it is loaded. */
+static rh_choice choice_of(const rh_builder *b, rh_ref phi)
+{
+    enum {
+        MOST_SEARCHED = 16,
+    };
+    for (uint32_t i = b->choices.count; i > 0 && b->choices.count - i < MOST_SEARCHED; i--) {
+        if (b->choices.items[i - 1].phi == phi)
+            return b->choices.items[i - 1];
+    }
+    return (rh_choice){0};
+}
+
+/* A method that only one of the shapes has tells which it was. */
+static void infer_shape(rh_builder *b, const rh_choice *choice, rh_ref target)
+{
+    rh_ref shape = 0;
+    for (uint32_t i = 0; choice->phi && i < rh_info(b, choice->phi).inputs.count; i++) {
+        if (rh_input(b, choice->phi, i) != target)
+            continue;
+        if (shape)
+            return;
+        shape = choice->cases[i];
+    }
+    if (shape)
+        rh_improve(b, choice->shape, shape);
+}
+
 static rh_ref call_one_of(rh_builder *b, rh_call_site site, const rh_ref *targets,
                           const rh_callee *callees, uint32_t count)
 {
     rh_ref actual = site.callee;
+    const rh_choice choice = choice_of(b, actual);
     rh_merge_point join = {0};
     for (uint32_t i = 0; i < count && b->block; i++) {
         rh_path other =
             i + 1 < count ? rh_fork(b, rh_compare(b, RH_EQUAL, actual, targets[i])) : (rh_path){0};
         site.callee = targets[i];
         if (b->block) {
+            infer_shape(b, &choice, targets[i]);
             rh_ref result = rh_call_known(b, &site, &callees[i]);
             rh_yield(b, &join, result);
         }
         rh_resume(b, other);
     }
     return rh_collect(b, &join);
+}
+
+static bool try_call_bound(rh_builder *b, const rh_call_site *site, rh_ref *result)
+{
+    const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);
+    rh_callee target;
+    return (cache->state == RH_CALLS_BOUND_OBJECT || cache->state == RH_CALLS_BOUND_FUNCTION) &&
+           describe(b, cache->target, &target) && rh_try_inline_bound(b, site, &target, result);
 }
 
 bool rh_try_call_unknown(rh_builder *b, rh_call_site site, rh_forwarder forwarder, rh_ref *result)
@@ -147,6 +191,8 @@ bool rh_try_call_unknown(rh_builder *b, rh_call_site site, rh_forwarder forwarde
         *result = call_one_of(b, site, targets, callees, count);
     else if (rh_pin_down_callee(b, &site, forwarder, callees))
         *result = rh_call_known(b, &site, callees);
+    else if (try_call_bound(b, &site, result))
+        return true;
     else if (!forwarder || cache->state == RH_CALLS_MANY)
         *result = rh_emit_call(b, &site, RH_HELPER_CALL, cache);
     else

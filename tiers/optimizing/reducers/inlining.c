@@ -9,6 +9,7 @@ enum {
     MAX_SIZE = 160,
     MAX_TOTAL = 600,
     MAX_TOTAL_WITH_TINY = 1100,
+    MAX_TOTAL_BEFORE_LOOP = 400,
     MAX_NESTING = 8,
     MAX_LENGTH = 1000, /* with those that have not */
 };
@@ -49,13 +50,43 @@ static uint32_t inlined_size(const rh_builder *b, const rh_function *function)
     return size;
 }
 
-static bool is_worth_inlining(const rh_builder *b, const rh_function *function, uint32_t size)
+/* Takes any call after the first loop's start to be in a loop. */
+static bool has_loop_that_calls(const rh_function *function)
+{
+    bool has_looped = false;
+    for (uint32_t i = 0; i < function->instruction_count; i++) {
+        const rh_instruction *instruction = &function->instructions[i];
+        has_looped |= (instruction->flags & RH_INSTRUCTION_LOOP_HEADER) && instruction->executed;
+        if (has_looped && instruction->opcode >= RH_OP_CALL &&
+            instruction->opcode <= RH_OP_CONSTRUCT)
+            return true;
+    }
+    return false;
+}
+
+/* Such as a callback, which only inlining can make use of. */
+static bool passes_known_object(const rh_builder *b, const rh_call_site *site)
+{
+    for (uint32_t i = 0; i < site->argument_count; i++) {
+        rh_ref argument = rh_best(b, site->arguments[i]);
+        if (rh_is_virtual(b, argument) || rh_known_object(b, argument))
+            return true;
+    }
+    return false;
+}
+
+static bool is_worth_inlining(const rh_builder *b, const rh_call_site *site,
+                              const rh_function *function, uint32_t size)
 {
     uint32_t nesting = b->scope->nesting;
     uint32_t recursions = 0;
     for (const rh_scope *scope = b->scope; scope; scope = scope->caller)
         recursions += scope->function == function;
     if (size > MAX_SIZE || nesting >= MAX_NESTING || recursions > (size <= TINY))
+        return false;
+    /* A loop repays its call, and is better off with a budget of its own for what it calls. */
+    if (b->inlined_size > MAX_TOTAL_BEFORE_LOOP && !(function->flags & RH_FUNCTION_MODEL) &&
+        !passes_known_object(b, site) && has_loop_that_calls(function))
         return false;
     return b->inlined_size + size <= (size <= TINY ? MAX_TOTAL_WITH_TINY : MAX_TOTAL);
 }
@@ -72,7 +103,7 @@ bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_calle
     if (site->bound.function && (function->flags & RH_FUNCTION_USES_ARGUMENTS))
         return false;
     return rh_has_stack_to_spare(b->job) &&
-           is_worth_inlining(b, function, inlined_size(b, function)) &&
+           is_worth_inlining(b, site, function, inlined_size(b, function)) &&
            !rh_was_inlining_regretted(b, b->scope->instruction, function);
 }
 

@@ -7,6 +7,8 @@
 
 /* calls.c */
 bool rh_describe_callee(rh_builder *b, rh_ref function, rh_callee *callee);
+/* Checks that a function is the one, or has the code, that the present instruction's cache has. */
+rh_ref rh_expect_cached_callee(rh_builder *b, rh_ref function, const rh_callee *callee);
 /* Returns false, with nothing built, unless the callee is or can be made known. */
 bool rh_pin_down_callee(rh_builder *b, rh_call_site *site, rh_forwarder forwarder,
                         rh_callee *callee);
@@ -29,6 +31,11 @@ rh_ref rh_try_foreign(rh_builder *b, const rh_call_site *site, const rh_foreign 
 /* builtin_inlining.c. Returns false if it has built nothing. */
 bool rh_try_see_through(rh_builder *b, const rh_call_site *site, const rh_callee *callee,
                         rh_ref *result);
+
+/* bound_functions.c. The first gives zero if it has built nothing, and the second false. */
+rh_ref rh_try_bind(rh_builder *b, const rh_call_site *site);
+bool rh_try_inline_bound(rh_builder *b, const rh_call_site *site, const rh_callee *target,
+                         rh_ref *result);
 
 /* inlining.c */
 bool rh_may_inline(const rh_builder *b, const rh_call_site *site, const rh_callee *callee);

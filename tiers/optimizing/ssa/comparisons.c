@@ -63,11 +63,20 @@ rh_ref rh_compare(rh_builder *b, rh_condition condition, rh_ref left, rh_ref rig
     return rh_emit_test(b, RH_IR_compare, 0, condition, RH_REFS(left, right));
 }
 
+bool rh_may_objects_be_falsy(rh_builder *b)
+{
+    if (!b->has_asked_about_truth)
+        b->may_objects_be_falsy =
+            rh_is_provisional(b) || !b->host->assume_true_objects(b->compilation);
+    b->has_asked_about_truth = true;
+    return b->may_objects_be_falsy;
+}
+
 rh_ref rh_test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects)
 {
     value = rh_best(b, value);
     counts_falsy_objects = counts_falsy_objects && (rh_types(b, value) & RH_TYPE_BIT(OBJECT)) &&
-                           !rh_is_virtual(b, value);
+                           !rh_is_virtual(b, value) && rh_may_objects_be_falsy(b);
     if (rh_is_only(b, value, types))
         return rh_bool(b, true);
     if (!(rh_types(b, value) & types) && !counts_falsy_objects)
@@ -100,5 +109,8 @@ rh_ref rh_truth(rh_builder *b, rh_ref value)
         rh_ref size = rh_float_function_of(b, RH_FLOAT_ABS, value, RH_TYPE_BIT(FLOAT));
         return rh_emit_test(b, RH_IR_float_compare, 0, RH_GREATER, RH_REFS(size, rh_float(b, 0)));
     }
-    return rh_emit_test(b, RH_IR_truth, 0, 0, RH_REFS(value));
+    bool are_objects_true = (node.types & RH_TYPE_BIT(OBJECT)) && !rh_may_objects_be_falsy(b);
+    if (are_objects_true && rh_is_only(b, value, RH_TYPE_BIT(OBJECT) | RH_TYPES_NULLISH))
+        return rh_has_type(b, value, RH_TYPE_BIT(OBJECT));
+    return rh_emit_test(b, RH_IR_truth, 0, are_objects_true, RH_REFS(value));
 }

@@ -11,6 +11,8 @@ rh_ref rh_has_type(rh_builder *b, rh_ref value, uint32_t types);
 /* As rh_has_type, but an object that pretends to be undefined may count as having the types. */
 rh_ref rh_test_type(rh_builder *b, rh_ref value, uint32_t types, bool counts_falsy_objects);
 rh_ref rh_not(rh_builder *b, rh_ref condition);
+/* Only a host can make one so, as document.all is. */
+bool rh_may_objects_be_falsy(rh_builder *b);
 rh_ref rh_truth(rh_builder *b, rh_ref value);
 
 #endif

@@ -51,6 +51,7 @@ void rh_reset_nodes(rh_builder *b)
 {
     b->notes.count = 0;
     b->numbered.count = 0;
+    b->listed_keys.count = 0;
     b->dominators.count = 0;
     RH_APPEND(b->arena, b->notes, (rh_node_notes){0});
     RH_APPEND(b->arena, b->numbered, (rh_numbered){0});
@@ -137,6 +138,30 @@ rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_
 {
     rh_numbered key = key_of(b, &load, inputs, count);
     return rh_best(b, look_up(b, &key));
+}
+
+/* Gives the key for what a bool was found to be, and whether that is its opposite. */
+static rh_numbered key_of_outcome(const rh_builder *b, rh_ref condition, bool *is_negated)
+{
+    *is_negated = rh_info(b, condition).op == RH_IR_not;
+    condition = *is_negated ? rh_input(b, condition, 0) : condition;
+    return key_of(b, &(rh_node){.op = RH_IR_branch}, &condition, 1);
+}
+
+void rh_remember_outcome(rh_builder *b, rh_ref condition, bool outcome)
+{
+    bool is_negated;
+    rh_numbered key = key_of_outcome(b, condition, &is_negated);
+    if (!rh_is_constant(b, condition) && rh_is_enabled(b->job, RH_PASS_THREADING))
+        enter(b, key, rh_bool(b, outcome != is_negated), b->block);
+}
+
+rh_ref rh_recall_outcome(rh_builder *b, rh_ref condition)
+{
+    bool is_negated;
+    rh_numbered key = key_of_outcome(b, condition, &is_negated);
+    rh_ref outcome = look_up(b, &key);
+    return !outcome ? condition : rh_bool(b, rh_info(b, outcome).imm != is_negated);
 }
 
 /* Calls with the same chain of functions share a number. When those run out, a call counts as its

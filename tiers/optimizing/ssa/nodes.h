@@ -48,6 +48,10 @@ rh_ref rh_emit(rh_builder *b, rh_node node, const rh_ref *inputs, uint32_t count
 /* Makes later loads like this one give `value`. */
 void rh_remember_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_t count,
                       rh_ref value);
+/* For the start of a branch's successor. */
+void rh_remember_outcome(rh_builder *b, rh_ref condition, bool outcome);
+/* A constant if a branch has settled the bool, and otherwise the bool. */
+rh_ref rh_recall_outcome(rh_builder *b, rh_ref condition);
 rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_t count);
 /* The most exact node that stands for this one here: checked, constant or made real. */
 rh_ref rh_best(const rh_builder *b, rh_ref ref);

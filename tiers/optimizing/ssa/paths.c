@@ -216,6 +216,28 @@ void rh_merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t coun
     merge(b, join, values, count, live, live_count, -1);
 }
 
+uint32_t rh_undo_join(rh_builder *b, rh_block_id *paths)
+{
+    rh_graph *graph = b->graph;
+    rh_block *join = rh_block_at(graph, b->block);
+    uint32_t count = join->predecessors.count;
+    for (uint32_t i = 0; i < count; i++) {
+        paths[i] = join->predecessors.items[i];
+        rh_remove_node(graph, rh_block_at(graph, paths[i])->last);
+        rh_block_at(graph, paths[i])->successors.count = 0;
+    }
+    join->predecessors.count = 0;
+    uint32_t place = graph->order.count - 1;
+    while (graph->order.items[place] != b->block)
+        place--;
+    uint32_t later = --graph->order.count - place;
+    rh_spend(graph, RH_COST_SLOT * later);
+    memmove(&graph->order.items[place], &graph->order.items[place + 1],
+            later * sizeof(rh_block_id));
+    b->block = 0;
+    return count;
+}
+
 void rh_yield(rh_builder *b, rh_merge_point *join, rh_ref value)
 {
     rh_arrive(b, join, &value, 1);
@@ -248,4 +270,14 @@ void rh_finish_order(rh_builder *b)
                 RH_APPEND(b->arena, graph->order, block->successors.items[n]);
         }
     }
+}
+
+bool rh_passes(rh_builder *b, rh_merge_point *misses, rh_ref condition)
+{
+    rh_path fails = rh_fork(b, condition);
+    rh_path holds = {b->block, b->known, NULL};
+    rh_resume(b, fails);
+    rh_yield(b, misses, 0);
+    rh_resume(b, holds);
+    return b->block;
 }

@@ -8,6 +8,7 @@
 #include "tiers/optimizing/ssa/comparisons.h"
 #include "tiers/optimizing/ssa/conversions.h"
 #include "tiers/optimizing/ssa/escape.h"
+#include "tiers/optimizing/ssa/key_lists.h"
 #include "tiers/optimizing/ssa/loops.h"
 #include "tiers/optimizing/ssa/memory.h"
 #include "tiers/optimizing/ssa/nodes.h"

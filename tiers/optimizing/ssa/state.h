@@ -75,6 +75,7 @@ typedef struct rh_scope {
     uint32_t nesting;
     const rh_instruction *call;
     rh_state_id caller_state;
+    rh_block_id entry_block; /* the last whose nodes its callers may name */
     bool constructs;
     rh_ref callee;
     rh_ref this_value;
@@ -126,7 +127,22 @@ typedef struct rh_node_notes {
     uint16_t uses; /* in the census with this number */
     uint32_t census;
     uint32_t visit;
+    uint32_t listing; /* one more than its place in listed_keys, or zero */
 } rh_node_notes;
+
+/* A phi whose input depends on an object's shape alone. */
+typedef struct rh_choice {
+    rh_ref phi;
+    rh_ref shape;
+    const rh_ref *cases; /* the shape for each input */
+} rh_choice;
+
+/* A key that a for-in has given; see key_lists.c. */
+typedef struct rh_listed_key {
+    rh_ref list;
+    rh_ref index;
+    rh_ref owner;
+} rh_listed_key;
 
 typedef struct rh_refusal {
     const rh_instruction *call;
@@ -155,8 +171,11 @@ typedef struct rh_builder {
     RH_VECTOR(rh_block_id) dominators; /* of the present block, by depth */
     RH_VECTOR(rh_node_notes) notes;
     RH_VECTOR(rh_numbered) numbered;
+    RH_VECTOR(rh_listed_key) listed_keys;
     uint32_t *buckets;
     uint32_t bucket_count;
+
+    RH_VECTOR(rh_choice) choices;
 
     uint32_t virtual_count;
     uint32_t last_census;
@@ -168,6 +187,8 @@ typedef struct rh_builder {
     RH_VECTOR(const void *) eager_sites;
     RH_VECTOR(rh_refusal) refusals;
     RH_VECTOR(rh_region_map *) flows;
+    bool has_asked_about_truth;
+    bool may_objects_be_falsy;
     bool guessed_wrong;
     bool guesses_widely;
 } rh_builder;

@@ -1,4 +1,6 @@
-/* Reads a string's length and characters. */
+/* Reads a string's length and characters, and compares strings of one character. */
+#include <string.h>
+
 #include "tiers/optimizing/ssa/ssa.h"
 
 rh_ref rh_flat_text(rh_builder *b, rh_ref value)
@@ -25,5 +27,42 @@ rh_ref rh_code_unit(rh_builder *b, rh_ref string, rh_ref index)
 
 rh_ref rh_character_string(rh_builder *b, rh_ref code_unit)
 {
-    return rh_call_host(b, RH_HELPER_NEW_CHARACTER, RH_REFS(rh_frame(b), code_unit));
+    rh_node node = {.op = RH_IR_character_string,
+                    .representation = RH_POINTER,
+                    .types = RH_TYPE_BIT(STRING),
+                    .reason = RH_REASON_memory};
+    return rh_emit(b, node, RH_REFS(rh_word(b, b->scope->function->realm), code_unit));
+}
+
+/* Zero unless the value is a character that was read from a string. */
+static rh_ref unit_that_was_read(const rh_builder *b, rh_ref value)
+{
+    rh_ref unit = rh_info(b, value).op == RH_IR_character_string ? rh_input(b, value, 1) : 0;
+    return unit && rh_info(b, unit).op == RH_IR_character ? unit : 0;
+}
+
+/* Zero unless the value is a constant with one narrow character, which it holds itself. */
+static rh_ref unit_of_constant(rh_builder *b, rh_ref value)
+{
+    const rh_layout *layout = b->layout;
+    rh_node node = rh_info(b, value);
+    if (node.op != RH_IR_constant || node.types != RH_TYPE_BIT(STRING))
+        return 0;
+    const uint8_t *string = (const uint8_t *)(intptr_t)node.imm;
+    int32_t length;
+    memcpy(&length, string + layout->string_length, sizeof(length));
+    if (length != 1 || (string[layout->string_kind] & layout->string_kind_mask))
+        return 0;
+    return rh_int(b, string[layout->string_characters]);
+}
+
+rh_ref rh_try_compare_characters(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right)
+{
+    rh_ref left_unit = unit_that_was_read(b, left);
+    rh_ref right_unit = unit_that_was_read(b, right);
+    if (!left_unit && right_unit)
+        left_unit = unit_of_constant(b, left);
+    else if (left_unit && !right_unit)
+        right_unit = unit_of_constant(b, right);
+    return left_unit && right_unit ? rh_compare(b, condition, left_unit, right_unit) : 0;
 }

@@ -9,5 +9,7 @@ rh_ref rh_flat_text(rh_builder *b, rh_ref value);
 rh_ref rh_string_length(rh_builder *b, rh_ref string);
 rh_ref rh_code_unit(rh_builder *b, rh_ref string, rh_ref index);
 rh_ref rh_character_string(rh_builder *b, rh_ref code_unit);
+/* Compares the code units. Zero unless both values are known to be strings of one. */
+rh_ref rh_try_compare_characters(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right);
 
 #endif
