@@ -9,6 +9,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 const SUITES = {
     modern: "Modern libraries",
     features: "Language features",
+    internals: "Libraries' internals",
     octane: "Octane",
     libraries: "Older libraries",
     patterns: "Idioms",
