@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <sys/mman.h>
 
-#define BYTES_IN_SMALL_PAGES ((size_t)4 << 20)
+#define BYTES_IN_SMALL_PAGES ((size_t)16 << 20)
 #define HUGE_PAGE ((size_t)2 << 20)
 
 /* jemalloc's extent_hooks_t. A build with sanitizers has neither its header nor its functions. */

@@ -28,6 +28,7 @@
 #include "host-shim/engine/base/upcalls.h"
 
 /* Allocating, freeing and collecting cycles. */
+#include "host-shim/engine/heap/pages.c"
 #include "host-shim/engine/heap/blocks.c"
 #include "host-shim/engine/heap/object_blocks.c"
 #include "host-shim/engine/heap/members.c"

@@ -77,6 +77,9 @@ static void run_phases(rh_job *job, const rh_phase *first, const rh_phase *end)
     for (const rh_phase *phase = first; phase < end; phase++) {
         if (phase->needs != RH_ALWAYS && !rh_is_enabled(job, phase->needs))
             continue;
+        if (job->verifies)
+            rh_spoil(&job->phase_memory);
+        rh_recycle(&job->phase_memory, job->graph.arena);
         if (job->lists_phases)
             run_and_list(job, phase, &job->listing);
         else
@@ -90,6 +93,7 @@ static void run_phases(rh_job *job, const rh_phase *first, const rh_phase *end)
 void rh_begin_pipeline(rh_job *job)
 {
     assert(phases[FIRST_DETACHED_PHASE - 1].run == rh_lower_creates);
+    job->graph.phase_arena = &job->phase_memory.arena;
     job->listing = (rh_text){.arena = job->graph.arena};
     run_phases(job, phases, phases + FIRST_DETACHED_PHASE);
 }

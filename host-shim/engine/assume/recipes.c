@@ -5,7 +5,7 @@ static bool rh_plan_block(rh_recipe *recipe, size_t size)
 {
     if (!rh_is_small_size(size))
         return false;
-    unsigned size_class = (unsigned)arena_get_size_index(size + sizeof(JSMallocBlockHeader));
+    unsigned size_class = rh_size_class_of(size);
     recipe->free_lists[recipe->block_count++] =
         (int32_t)(offsetof(JSRuntime, jit.free_lists) + size_class * sizeof(rh_free_list));
     recipe->bytes += (int32_t)(rh_usable_size(size_class) + MALLOC_OVERHEAD);

@@ -113,6 +113,7 @@ typedef struct rh_runtime_fields {
     rh_postponed postponed;
     rh_change change;
     rh_free_list free_lists[RH_SIZE_CLASS_COUNT];
+    uint32_t page_counts[RH_SIZE_CLASS_COUNT];
     rh_generations generations;
     rh_garbage garbage;
     int64_t repacking_credit;

@@ -1,7 +1,7 @@
-/* The engine's allocation functions, with a free list for each size class in front of its arenas.
+/* The engine's allocation functions, with a free list for each size class in front of the pages.
  *
- * A listed block keeps its header and counts as free for the runtime, but as used for its arena.
- * Builds without arenas never list one.
+ * A listed block keeps its header and counts as free for the runtime, but as used for its page.
+ * Builds without pages never list one.
  *
  * An object's block also holds its properties, and often its elements or its state. Each such part
  * has a stand-in for a header, so the engine may resize it, which moves it out, or free it, which
@@ -10,18 +10,10 @@
 enum {
     /* A list that has both overflowed and run dry is doubled, up to the second of these. */
     RH_FIRST_LIST_LENGTH = 256,
-    RH_MOST_BYTES_IN_LIST = 2 << 20,
+    RH_MOST_BYTES_IN_LIST = 512 << 10,
     RH_LEAST_REFILL = 24,
     RH_CLASS_OF_GAP = 0xfe, /* no block has this size class */
-    RH_LARGEST_SMALL_BLOCK = JS_ARENA_MAX_SMALL_SIZE - sizeof(JSMallocBlockHeader),
 };
-
-_Static_assert(RH_SIZE_CLASS_COUNT == JS_ARENA_BLOCK_SIZE_COUNT, "each size class has a list");
-
-static force_inline bool rh_is_small_size(size_t size)
-{
-    return !JS_ARENA_LARGE_BLOCKS_ONLY && size - 1 < RH_LARGEST_SMALL_BLOCK;
-}
 
 static force_inline unsigned rh_usable_size(unsigned size_class)
 {
@@ -33,25 +25,6 @@ static force_inline void rh_list_block(rh_free_list *list, void *block)
     *(void **)block = list->first;
     list->first = block;
     list->length++;
-}
-
-/* Appends all of an arena's free blocks, in that arena's order. Returns the new end of the list. */
-static void **rh_list_arena(rh_free_list *list, void **link, JSArena *arena)
-{
-    size_t stride = arena_block_sizes[arena->block_size_idx];
-    for (uint16_t index = arena->first_free_block; index != JS_ARENA_FREE_NIL;) {
-        JSMallocBlockHeader *header = (JSMallocBlockHeader *)(arena->blocks + stride * index);
-        uint16_t next = header->u.free_next;
-        header->u.block_idx = index;
-        *link = header->user_data;
-        link = (void **)header->user_data;
-        index = next;
-    }
-    list->length += arena->n_blocks - arena->n_used_blocks;
-    arena->n_used_blocks = arena->n_blocks;
-    arena->first_free_block = JS_ARENA_FREE_NIL;
-    list_del(&arena->free_link);
-    return link;
 }
 
 static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsigned size_class)
@@ -67,10 +40,11 @@ static no_inline void *rh_refill_and_allocate(JSRuntime *rt, size_t size, unsign
     else if (list->has_overflowed)
         list->longest = min_uint32(2 * list->longest, RH_MOST_BYTES_IN_LIST / list->charge);
     list->has_overflowed = false;
-    const struct list_head *arenas = &rt->arena_state.free_arena_list[size_class];
     void **link = &list->first;
-    while (list->length < RH_LEAST_REFILL && arenas->next != arenas)
-        link = rh_list_arena(list, link, list_entry(arenas->next, JSArena, free_link));
+    for (rh_page *page; list->length < RH_LEAST_REFILL && (page = rh_open_page(rt, size_class));) {
+        list->length += page->free_count;
+        link = rh_drain_page(page, link);
+    }
     *link = NULL;
     return block;
 }
@@ -79,7 +53,7 @@ static force_inline void *rh_take_block(JSRuntime *rt, size_t size)
 {
     if (unlikely(!rh_is_small_size(size)))
         return stock_js_malloc_rt(rt, size);
-    unsigned size_class = (unsigned)arena_get_size_index(size + sizeof(JSMallocBlockHeader));
+    unsigned size_class = rh_size_class_of(size);
     rh_free_list *list = &rt->jit.free_lists[size_class];
     JSMallocState *state = &rt->malloc_state;
     void *block = list->first;
@@ -137,10 +111,17 @@ static force_inline bool rh_is_part(const void *block)
 static no_inline void rh_free_unlisted_block(JSRuntime *rt, void *block)
 {
     block = (JSValue *)block - rh_gap_before(block);
-    if (js_rc(block)->u.block_idx != JS_ARENA_FREE_NIL)
-        rt->jit.free_lists[js_rc(block)->block_size_idx].has_overflowed = true;
     if (!rh_is_part(block))
         stock_js_free_rt(rt, block);
+}
+
+static no_inline void rh_overflow(JSRuntime *rt, rh_free_list *list, void *block)
+{
+    list->has_overflowed = true;
+    /* A size class whose blocks have all come through calloc has no list yet. */
+    rt->malloc_state.malloc_size -= rh_usable_size(js_rc(block)->block_size_idx) + MALLOC_OVERHEAD;
+    rt->malloc_state.malloc_count--;
+    rh_return_to_page(rt, block);
 }
 
 static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
@@ -154,7 +135,7 @@ static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
     }
     rh_free_list *list = &rt->jit.free_lists[size_class];
     if (unlikely(list->length >= list->longest)) {
-        rh_free_unlisted_block(rt, block);
+        rh_overflow(rt, list, block);
         return;
     }
     rt->malloc_state.malloc_count--;
@@ -162,7 +143,7 @@ static force_inline void rh_give_back_block(JSRuntime *rt, void *block)
     rt->malloc_state.malloc_size -= list->charge;
 }
 
-/* One listed block can keep a whole arena from being released. */
+/* One listed block can keep a whole page from being released. */
 static void rh_empty_free_lists(JSRuntime *rt)
 {
     for (int i = 0; i < RH_SIZE_CLASS_COUNT; i++) {
@@ -171,7 +152,7 @@ static void rh_empty_free_lists(JSRuntime *rt)
         rt->jit.free_lists[i].length = 0;
         while (block) {
             void *next = *(void **)block;
-            js_arena_free(rt, block);
+            rh_return_to_page(rt, block);
             block = next;
         }
     }

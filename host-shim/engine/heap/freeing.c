@@ -172,6 +172,9 @@ static force_inline void rh_prefetch_values(const JSValue *values, uint32_t coun
     for (uint32_t i = 0; i < min_uint32(count, MOST); i++) {
         if (JS_VALUE_HAS_REF_COUNT(values[i]))
             rh_prefetch_object(values[i].u.ptr);
+        /* An array's first elements follow it. */
+        if (JS_VALUE_GET_TAG(values[i]) == JS_TAG_OBJECT)
+            rh_prefetch_object((const char *)values[i].u.ptr + RH_PREFETCHED_BYTES);
     }
 }
 
@@ -179,7 +182,7 @@ static force_inline void rh_prefetch_values(const JSValue *values, uint32_t coun
 static force_inline JSObject *rh_take_batch(JSObject **stack)
 {
     enum {
-        BATCH = 16,
+        BATCH = 64,
     };
     JSObject *batch = *stack;
     JSObject *last = batch;

@@ -149,6 +149,9 @@ static size_t rh_collect_cycles(JSRuntime *rt)
         rh_collect_at_every_chance(rt);
         return 0;
     }
+    /* Beside a small heap, the compiler's idle pages would be a good part of the peak. */
+    if (heap->malloc_size < RH_LARGE_HEAP)
+        rh_drop_spare_scratch();
     if (rh_is_placed(&state->young) && heap->malloc_size < state->full_at + state->young_size &&
         !heap->malloc_limit)
         rh_collect_young(rt);

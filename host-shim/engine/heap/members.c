@@ -33,15 +33,17 @@ static inline void rh_move_list(struct list_head *to, struct list_head *from)
     init_list_head(from);
 }
 
+enum {
+    RH_CACHE_LINE = 64,
+    RH_PREFETCHED_BYTES = 2 * RH_CACHE_LINE,
+};
+
 /* Fetches the count, and for a small object all else. The address need not be valid. */
 static force_inline void rh_prefetch_object(const void *object)
 {
-    enum {
-        CACHE_LINE = 64,
-    };
     uintptr_t start = (uintptr_t)object - sizeof(JSMallocBlockHeader);
     __builtin_prefetch((const void *)start);
-    __builtin_prefetch((const void *)(start + CACHE_LINE));
+    __builtin_prefetch((const void *)(start + RH_CACHE_LINE));
 }
 
 /* For a walk from newer things to older. Its next link is not known any sooner than it is needed,

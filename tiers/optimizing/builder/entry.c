@@ -181,10 +181,10 @@ void rh_build_graph(rh_job *job)
         NARROW_ATTEMPTS = 8,
         FREE_ATTEMPTS = 3, /* that are thrown away and do not count against the budget of work */
     };
-    rh_recycler *recycler = RH_NEW(job->graph.arena, rh_recycler, 1);
+    rh_recycler *recycler = RH_NEW(job->graph.phase_arena, rh_recycler, 1);
     rh_builder b = {.job = job,
                     .graph = &job->graph,
-                    .arena = job->graph.arena,
+                    .arena = job->graph.phase_arena,
                     .attempt = &recycler->arena,
                     .host = job->host,
                     .layout = job->host->layout,

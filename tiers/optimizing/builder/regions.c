@@ -42,7 +42,7 @@ void rh_open_scope(rh_builder *b, rh_scope *scope, const rh_function *function)
            graph->functions.items[scope->function_index] != function)
         scope->function_index++;
     if (scope->function_index == graph->functions.count)
-        RH_APPEND(b->arena, graph->functions, function);
+        RH_APPEND(graph->arena, graph->functions, function);
     b->scope = scope;
 }
 

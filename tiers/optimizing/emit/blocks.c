@@ -254,13 +254,13 @@ void rh_emit_code(rh_job *job)
     rh_graph *graph = &job->graph;
     const rh_request *request = job->request;
     rh_masm masm;
-    rh_start_function(&masm, graph->arena, request);
+    rh_start_function(&masm, graph->phase_arena, request);
     rh_emitter emitter = {.job = job,
                           .graph = graph,
-                          .arena = graph->arena,
+                          .arena = graph->phase_arena,
                           .layout = job->host->layout,
                           .m = &masm,
-                          .records.arena = graph->arena};
+                          .records.arena = graph->phase_arena};
     rh_emitter *e = &emitter;
     e->leaves = rh_new_label(e->m);
     e->throws = rh_new_label(e->m);

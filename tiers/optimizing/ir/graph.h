@@ -164,6 +164,7 @@ typedef struct rh_state {
 
 typedef struct rh_graph {
     rh_arena *arena;
+    rh_arena *phase_arena; /* for all that is no part of the graph; the next phase reuses it */
     RH_VECTOR(rh_node) nodes;
     RH_VECTOR(rh_ref) refs;
     RH_VECTOR(rh_block) blocks;

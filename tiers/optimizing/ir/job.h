@@ -2,6 +2,7 @@
 #ifndef RH_OPTIMIZING_JOB_H
 #define RH_OPTIMIZING_JOB_H
 
+#include "support/recycler.h"
 #include "support/text.h"
 #include "tiers/optimizing/ir/graph.h"
 
@@ -72,6 +73,7 @@ typedef struct rh_job {
     uint32_t disabled_passes;
     bool verifies;     /* after every phase */
     bool lists_phases; /* the listing has the graph after every phase, and not only the last */
+    rh_recycler phase_memory; /* behind graph.phase_arena */
     rh_text listing;
     rh_text *traffic; /* if given, gets a line for each spill, reload and move between blocks */
     uint32_t counters[RH_COUNTER_COUNT];

@@ -123,7 +123,7 @@ static void gather_outside_uses(analysis *a, rh_block_id block)
         a->last_user[used] = block;
         if (is_covered)
             continue;
-        RH_APPEND(graph->arena, a->uses, (outside_use){block, a->first_use[used]});
+        RH_APPEND(graph->phase_arena, a->uses, (outside_use){block, a->first_use[used]});
         a->first_use[used] = a->uses.count - 1;
     }
 }
@@ -182,7 +182,7 @@ static void link_keepers(rh_live_set *set, bool only_counted)
 
 rh_liveness rh_compute_liveness(rh_graph *graph, bool only_counted)
 {
-    rh_arena *arena = graph->arena;
+    rh_arena *arena = graph->phase_arena;
     analysis a = {
         .graph = graph,
         .result.live_in = RH_NEW(arena, rh_ref_list, graph->blocks.count),

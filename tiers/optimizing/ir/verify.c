@@ -255,9 +255,9 @@ const char *rh_verify_graph(const rh_graph *graph)
         return "the graph has no blocks";
     verifier v = {
         .graph = graph,
-        .blocks = RH_NEW(graph->arena, block_facts, graph->blocks.count),
-        .positions = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
-        .checked_in = RH_NEW(graph->arena, rh_block_id, graph->states.count),
+        .blocks = RH_NEW(graph->phase_arena, block_facts, graph->blocks.count),
+        .positions = RH_NEW(graph->phase_arena, uint32_t, graph->nodes.count),
+        .checked_in = RH_NEW(graph->phase_arena, rh_block_id, graph->states.count),
     };
     check_each_block(&v, place_block);
     if (v.fault)

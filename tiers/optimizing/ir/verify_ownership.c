@@ -33,7 +33,7 @@ static void fail(simulation *s, rh_ref subject, const char *fault)
 static void gain(simulation *s, rh_ref ref)
 {
     if (!s->counts[ref]++)
-        RH_APPEND(s->graph->arena, s->touched, ref);
+        RH_APPEND(s->graph->phase_arena, s->touched, ref);
     s->total++;
 }
 
@@ -138,7 +138,7 @@ static void pass_phi_inputs(simulation *s, rh_block_id from, rh_block_id to)
 /* Lists each reference that is held, and leaves none. */
 static block_entry drain(simulation *s)
 {
-    block_entry entry = {true, 0, RH_NEW(s->graph->arena, rh_ref, s->total + 1)};
+    block_entry entry = {true, 0, RH_NEW(s->graph->phase_arena, rh_ref, s->total + 1)};
     for (uint32_t i = 0; i < s->touched.count; i++) {
         for (rh_ref ref = s->touched.items[i]; s->counts[ref]; s->counts[ref]--)
             entry.held[entry.count++] = ref;
@@ -189,8 +189,8 @@ const char *rh_verify_ownership(const rh_graph *graph)
 {
     simulation s = {
         .graph = graph,
-        .counts = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
-        .entries = RH_NEW(graph->arena, block_entry, graph->blocks.count),
+        .counts = RH_NEW(graph->phase_arena, uint32_t, graph->nodes.count),
+        .entries = RH_NEW(graph->phase_arena, block_entry, graph->blocks.count),
     };
     for (uint32_t i = 0; i < graph->order.count && !s.fault; i++)
         run_block(&s, graph->order.items[i]);

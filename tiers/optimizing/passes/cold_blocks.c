@@ -98,7 +98,7 @@ static void keep_in_line(rh_graph *graph, const rh_block *block)
 void rh_move_cold_blocks(rh_job *job)
 {
     rh_graph *graph = &job->graph;
-    block_facts *facts = RH_NEW(graph->arena, block_facts, graph->blocks.count);
+    block_facts *facts = RH_NEW(graph->phase_arena, block_facts, graph->blocks.count);
     for (uint32_t i = graph->order.count; i-- > 0;) {
         rh_block_id id = graph->order.items[i];
         const rh_block *block = rh_block_at(graph, id);

@@ -48,9 +48,9 @@ void rh_remove_dead_code(rh_job *job)
     rh_graph *graph = &job->graph;
     marker m = {
         .graph = graph,
-        .is_live = RH_NEW(graph->arena, bool, graph->nodes.count),
-        .is_state_live = RH_NEW(graph->arena, bool, graph->states.count),
-        .pending = RH_NEW(graph->arena, rh_ref, graph->nodes.count),
+        .is_live = RH_NEW(graph->phase_arena, bool, graph->nodes.count),
+        .is_state_live = RH_NEW(graph->phase_arena, bool, graph->states.count),
+        .pending = RH_NEW(graph->phase_arena, rh_ref, graph->nodes.count),
     };
     for (uint32_t i = 0; i < graph->order.count; i++) {
         RH_EACH_NODE (ref, graph, graph->order.items[i]) {

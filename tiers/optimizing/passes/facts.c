@@ -9,8 +9,8 @@ enum {
 rh_facts rh_start_facts(rh_graph *graph)
 {
     rh_facts facts = {.graph = graph,
-                      .ints = RH_NEW(graph->arena, rh_int_facts, graph->nodes.count)};
-    RH_APPEND(graph->arena, facts.lessons, (rh_lesson){0}); /* takes number zero */
+                      .ints = RH_NEW(graph->phase_arena, rh_int_facts, graph->nodes.count)};
+    RH_APPEND(graph->phase_arena, facts.lessons, (rh_lesson){0}); /* takes number zero */
     return facts;
 }
 
@@ -49,7 +49,7 @@ static void add_lesson(rh_facts *facts, rh_ref subject, rh_range range, rh_bound
     if (is_constant(facts, subject))
         return;
     rh_int_facts *known = &facts->ints[subject];
-    RH_APPEND(facts->graph->arena, facts->lessons,
+    RH_APPEND(facts->graph->phase_arena, facts->lessons,
               (rh_lesson){subject, *known, bound, is_from_branch});
     intersect(known, range);
     if (bound.limit)

@@ -66,9 +66,9 @@ void rh_narrow_states(rh_job *job)
 {
     rh_graph *graph = &job->graph;
     narrower n = {.graph = graph,
-                  .replacements = RH_NEW(graph->arena, rh_ref, graph->nodes.count),
-                  .latest = RH_NEW(graph->arena, rewritten, graph->states.count),
-                  .is_listed = RH_NEW(graph->arena, bool, graph->nodes.count)};
+                  .replacements = RH_NEW(graph->phase_arena, rh_ref, graph->nodes.count),
+                  .latest = RH_NEW(graph->phase_arena, rewritten, graph->states.count),
+                  .is_listed = RH_NEW(graph->phase_arena, bool, graph->nodes.count)};
     for (uint32_t i = 0; i < graph->entries.count; i++)
         n.is_listed[graph->entries.items[i].value] = true;
     for (uint32_t i = 0; i < graph->order.count; i++) {

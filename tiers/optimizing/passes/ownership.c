@@ -222,7 +222,7 @@ static bool try_settling(judge *j, bool is_wary)
             j->guesses[ref].must_own |= is_wary && is_loop_phi;
             settle_ownership(j, ref);
             if (is_loop_phi && node->ownership == RH_BORROWED)
-                RH_APPEND(graph->arena, j->loop_phis, ref);
+                RH_APPEND(graph->phase_arena, j->loop_phis, ref);
         }
     }
     bool is_settled = true;
@@ -238,7 +238,7 @@ static void settle_all(judge *j)
     };
     rh_graph *graph = j->graph;
     uint32_t count = graph->nodes.count;
-    start *starts = RH_NEW(graph->arena, start, count);
+    start *starts = RH_NEW(graph->phase_arena, start, count);
     for (rh_ref ref = 1; ref < count; ref++) {
         const rh_node *node = rh_node_at(graph, ref);
         starts[ref] = (start){node->ownership, node->flags, node->keeper};
@@ -260,10 +260,10 @@ void rh_decide_ownership(rh_job *job)
     rh_graph *graph = &job->graph;
     judge j = {.job = job,
                .graph = graph,
-               .exposures = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
-               .rests_on = RH_NEW(graph->arena, uint32_t, graph->nodes.count),
-               .input_dies = RH_NEW(graph->arena, bool, graph->nodes.count),
-               .guesses = RH_NEW(graph->arena, phi_guess, graph->nodes.count)};
+               .exposures = RH_NEW(graph->phase_arena, uint32_t, graph->nodes.count),
+               .rests_on = RH_NEW(graph->phase_arena, uint32_t, graph->nodes.count),
+               .input_dies = RH_NEW(graph->phase_arena, bool, graph->nodes.count),
+               .guesses = RH_NEW(graph->phase_arena, phi_guess, graph->nodes.count)};
     classify_all(graph);
     j.liveness = rh_compute_liveness(graph, true);
     for (uint32_t i = 0; i < graph->order.count; i++)

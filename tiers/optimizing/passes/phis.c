@@ -30,7 +30,7 @@ static void enqueue(simplifier *s, rh_ref phi)
     if (s->facts[phi].is_queued || s->replacements[phi])
         return;
     s->facts[phi].is_queued = true;
-    RH_APPEND(s->graph->arena, s->queue, phi);
+    RH_APPEND(s->graph->phase_arena, s->queue, phi);
 }
 
 static void append_uses(simplifier *s, rh_ref used, uint32_t first, uint32_t last)
@@ -54,7 +54,7 @@ static void gather_phis(simplifier *s, rh_block_id block)
             rh_ref input = rh_inputs(s->graph, node)[i];
             if (input == ref || rh_node_at(s->graph, input)->op != RH_IR_phi)
                 continue;
-            RH_APPEND(s->graph->arena, s->uses, (phi_use){ref, 0});
+            RH_APPEND(s->graph->phase_arena, s->uses, (phi_use){ref, 0});
             append_uses(s, input, s->uses.count - 1, s->uses.count - 1);
         }
     }
@@ -101,10 +101,10 @@ void rh_remove_redundant_phis(rh_job *job)
     rh_graph *graph = &job->graph;
     simplifier s = {
         .graph = graph,
-        .replacements = RH_NEW(graph->arena, rh_ref, graph->nodes.count),
-        .facts = RH_NEW(graph->arena, phi_facts, graph->nodes.count),
+        .replacements = RH_NEW(graph->phase_arena, rh_ref, graph->nodes.count),
+        .facts = RH_NEW(graph->phase_arena, phi_facts, graph->nodes.count),
     };
-    RH_APPEND(graph->arena, s.uses, (phi_use){0, 0});
+    RH_APPEND(graph->phase_arena, s.uses, (phi_use){0, 0});
     for (uint32_t i = 0; i < graph->order.count; i++)
         gather_phis(&s, graph->order.items[i]);
     for (uint32_t i = 0; i < s.queue.count; i++)

@@ -62,7 +62,7 @@ static bool compares_ints(const rh_graph *graph, const rh_node *node)
 
 static void condemn(analysis *a, rh_ref ref, rh_bound bound)
 {
-    RH_APPEND(a->graph->arena, a->verdicts, (verdict){ref, bound});
+    RH_APPEND(a->graph->phase_arena, a->verdicts, (verdict){ref, bound});
 }
 
 static void try_hoist(analysis *a, rh_ref ref)
@@ -355,8 +355,8 @@ static void apply_verdicts(analysis *a)
         MOST_NODES_ADDED = 3, /* by one verdict */
     };
     rh_graph *graph = a->graph;
-    rh_ref *replacements =
-        RH_NEW(graph->arena, rh_ref, graph->nodes.count + MOST_NODES_ADDED * a->verdicts.count);
+    rh_ref *replacements = RH_NEW(graph->phase_arena, rh_ref,
+                                  graph->nodes.count + MOST_NODES_ADDED * a->verdicts.count);
     for (uint32_t i = 0; i < a->verdicts.count; i++) {
         if (rh_node_at(graph, a->verdicts.items[i].ref)->op == RH_IR_check)
             remove_check(a, a->verdicts.items[i], replacements);
@@ -381,8 +381,8 @@ void rh_analyze_ranges(rh_job *job)
     analysis a = {.job = job,
                   .graph = graph,
                   .facts = rh_start_facts(graph),
-                  .blocks = RH_NEW(graph->arena, block_facts, graph->blocks.count),
-                  .phis = RH_NEW(graph->arena, phi_facts, graph->nodes.count)};
+                  .blocks = RH_NEW(graph->phase_arena, block_facts, graph->blocks.count),
+                  .phis = RH_NEW(graph->phase_arena, phi_facts, graph->nodes.count)};
     prepare(&a);
     do {
         a.guesses_nothing = a.walk == MOST_GUESSES;

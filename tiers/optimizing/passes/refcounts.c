@@ -47,7 +47,7 @@ static void list_owned(placer *p, rh_ref ref, uint32_t end)
     p->buffer.count = 0;
     for (uint32_t i = 0; i < end; i++) {
         if (is_owned(p, p->liveness.set.members[i]))
-            RH_APPEND(p->graph->arena, p->buffer, p->liveness.set.members[i]);
+            RH_APPEND(p->graph->phase_arena, p->buffer, p->liveness.set.members[i]);
     }
     rh_spend(p->graph, RH_COST_SLOT * end + RH_COST_ENTRY * p->buffer.count);
     rh_node_at(p->graph, ref)->owned = rh_add_refs(p->graph, p->buffer.items, p->buffer.count);
@@ -126,7 +126,7 @@ static void place_on_edges(placer *p, rh_block_id id)
     p->buffer.count = 0;
     for (uint32_t i = 0; i < live->count; i++) {
         if (is_owned(p, live->members[i]))
-            RH_APPEND(p->graph->arena, p->buffer, live->members[i]);
+            RH_APPEND(p->graph->phase_arena, p->buffer, live->members[i]);
     }
     for (uint32_t i = 0; i < block->successors.count; i++) {
         rh_block_id successor = block->successors.items[i];

@@ -132,9 +132,9 @@ void rh_truncate_arithmetic(rh_job *job)
     truncator t = {
         .job = job,
         .graph = graph,
-        .demands = RH_NEW(graph->arena, uint8_t, graph->nodes.count),
-        .is_state_seen = RH_NEW(graph->arena, bool, graph->states.count),
-        .replacements = RH_NEW(graph->arena, rh_ref, graph->nodes.count),
+        .demands = RH_NEW(graph->phase_arena, uint8_t, graph->nodes.count),
+        .is_state_seen = RH_NEW(graph->phase_arena, bool, graph->states.count),
+        .replacements = RH_NEW(graph->phase_arena, rh_ref, graph->nodes.count),
     };
     /* Only a phi can come before what it uses. */
     for (uint32_t i = 0; i < graph->order.count; i++) {

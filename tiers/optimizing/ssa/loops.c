@@ -82,7 +82,7 @@ void rh_add_phi_input(rh_builder *b, rh_ref phi, rh_ref value)
     if (!(count & (count - 1))) {
         node->inputs = rh_add_refs(b->graph, rh_inputs(b->graph, node), count);
         for (uint32_t i = 0; i < count; i++)
-            RH_APPEND(b->arena, b->graph->refs, 0);
+            RH_APPEND(b->graph->arena, b->graph->refs, 0);
     }
     rh_inputs(b->graph, node)[node->inputs.count++] = input;
 }

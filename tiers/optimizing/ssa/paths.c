@@ -9,7 +9,7 @@ void rh_place_block(rh_builder *b, rh_block_id id)
     rh_block *block = rh_block_at(b->graph, id);
     if (id && block->is_aside) {
         block->is_aside = false;
-        RH_APPEND(b->arena, b->graph->order, id);
+        RH_APPEND(b->graph->arena, b->graph->order, id);
     }
 }
 
@@ -264,10 +264,10 @@ void rh_finish_order(rh_builder *b)
     graph->order.capacity = 0;
     for (uint32_t i = 0; i < count; i++) {
         const rh_block *block = rh_block_at(graph, placed[i]);
-        RH_APPEND(b->arena, graph->order, placed[i]);
+        RH_APPEND(graph->arena, graph->order, placed[i]);
         for (uint32_t n = 0; n < block->successors.count; n++) {
             if (rh_block_at(graph, block->successors.items[n])->is_aside)
-                RH_APPEND(b->arena, graph->order, block->successors.items[n]);
+                RH_APPEND(graph->arena, graph->order, block->successors.items[n]);
         }
     }
 }

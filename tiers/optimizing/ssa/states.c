@@ -20,7 +20,7 @@ static void list_value(rh_builder *b, uint32_t slot, rh_ref value)
 {
     value = rh_best(b, value);
     if (value && !rh_is_frame_cell(b, value))
-        RH_APPEND(b->arena, b->graph->entries, (rh_state_entry){slot, value});
+        RH_APPEND(b->graph->arena, b->graph->entries, (rh_state_entry){slot, value});
 }
 
 /* Its entries are the last. */
@@ -28,7 +28,7 @@ static rh_state_id add_state(rh_builder *b, rh_state state)
 {
     state.entry_count = b->graph->entries.count - state.first_entry;
     rh_spend(b->graph, RH_COST_ENTRY * state.entry_count);
-    RH_APPEND(b->arena, b->graph->states, state);
+    RH_APPEND(b->graph->arena, b->graph->states, state);
     return b->graph->states.count - 1;
 }
 
@@ -143,7 +143,8 @@ static void describe(description *d, rh_ref value)
                       .flags = thing->kind,
                       .first_entry = b->graph->entries.count};
     for (uint32_t i = 0; i < thing->count; i++)
-        RH_APPEND(b->arena, b->graph->entries, (rh_state_entry){i, rh_best(b, thing->parts[i])});
+        RH_APPEND(b->graph->arena, b->graph->entries,
+                  (rh_state_entry){i, rh_best(b, thing->parts[i])});
     d->first = add_state(b, state);
     for (uint32_t i = 0; i < thing->count; i++)
         describe(d, rh_best(b, thing->parts[i]));

@@ -74,7 +74,7 @@ static bool run_case(const test_case *test)
     rh_job job = {.host = &host,
                   .request = &request,
                   .artifact = &(rh_artifact){0},
-                  .graph.arena = test->arena,
+                  .graph = {.arena = test->arena, .phase_arena = test->arena},
                   .disabled_passes = test->disabled_passes,
                   .verifies = true,
                   .traffic = &traffic};
