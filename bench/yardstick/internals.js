@@ -12,6 +12,8 @@ var internals = (function () {
   const everyThird = [];
   for (let i = 0; i < 3000; i += 3) everyThird[i] = i;
 
+  let latest;
+
   function allButFirst() {
     return Array.prototype.slice.call(arguments, 1);
   }
@@ -42,7 +44,10 @@ var internals = (function () {
     },
     "arguments-slice"() {
       let sum = 0;
-      for (const n of numbers) sum += allButFirst(n, n + 1, n + 2, n + 3)[1];
+      for (const n of numbers) {
+        latest = allButFirst(n, n + 1, n + 2, n + 3);
+        sum += latest[1];
+      }
       return sum;
     },
     "string-order"() {

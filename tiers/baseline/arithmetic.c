@@ -129,7 +129,7 @@ void rh_emit_binary(rh_baseline *c)
 {
     rh_opcode opcode = c->instruction->opcode;
     if (!may_be_number(c, rh_peek(c, 0)) || !may_be_number(c, rh_peek(c, 1))) {
-        rh_emit_generic(c);
+        (opcode == RH_OP_ADD ? rh_emit_other_addition : rh_emit_generic)(c);
         return;
     }
     bool is_bitwise = opcode >= RH_OP_AND;

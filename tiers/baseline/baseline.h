@@ -77,6 +77,7 @@ typedef struct rh_baseline {
     uint32_t depth;
     uint32_t stored; /* all operands below this are in the frame */
     RH_VECTOR(rh_slow_path *) slow_paths;
+    uint32_t *allocations_inlined; /* the tier's one counter */
     rh_label returns;
     rh_label throws;
     rh_label throws_from_generic;
@@ -141,6 +142,10 @@ void rh_emit_put_field(rh_baseline *c);
 void rh_emit_get_element(rh_baseline *c);
 void rh_emit_put_element(rh_baseline *c);
 void rh_emit_binary(rh_baseline *c);
+void rh_emit_other_addition(rh_baseline *c); /* of which one operand is no number */
+void rh_emit_new_object(rh_baseline *c);
+void rh_emit_new_array(rh_baseline *c);
+void rh_emit_new_closure(rh_baseline *c);
 void rh_emit_unary(rh_baseline *c);
 void rh_emit_update_slot(rh_baseline *c);
 void rh_emit_conversion(rh_baseline *c);

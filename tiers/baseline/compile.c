@@ -234,6 +234,9 @@ static void (*const emitters[RH_OP_COUNT])(rh_baseline *) = {
     [RH_OP_GET_ELEMENT] = rh_emit_get_element,
     [RH_OP_PUT_ELEMENT] = rh_emit_put_element,
     [RH_OP_CALL... RH_OP_CONSTRUCT] = rh_emit_call,
+    [RH_OP_NEW_OBJECT] = rh_emit_new_object,
+    [RH_OP_NEW_ARRAY] = rh_emit_new_array,
+    [RH_OP_NEW_CLOSURE] = rh_emit_new_closure,
     [RH_OP_ADD... RH_OP_MODULO] = rh_emit_binary,
     [RH_OP_AND... RH_OP_SHIFT_RIGHT_UNSIGNED] = rh_emit_binary,
     [RH_OP_NEGATE... RH_OP_INCREMENT] = rh_emit_unary,
@@ -302,6 +305,7 @@ static void prepare(compiler *self)
     rh_baseline *c = &self->c;
     const rh_function *function = c->function;
     rh_start_function(c->m, c->arena, c->request);
+    c->allocations_inlined = RH_NEW(c->arena, uint32_t, 1);
     c->returns = rh_new_label(c->m);
     c->throws = rh_new_label(c->m);
     c->throws_from_generic = rh_new_label(c->m);
@@ -334,6 +338,7 @@ static void compile_in(rh_arena *arena, const rh_host *host, const rh_request *r
     rh_emit_slow_paths(c);
     emit_ways_out(&self);
     artifact->flags = RH_ARTIFACT_GATHERS_FEEDBACK;
+    artifact->counters = c->allocations_inlined;
     artifact->entries = self.entries.items;
     artifact->entry_count = self.entries.count;
     rh_finish_function(c->m, request, artifact);
@@ -351,6 +356,7 @@ static const char *compile(const rh_host *host, const rh_request *request, rh_ar
 
 const rh_tier *rh_tier_entry(const rh_host *host)
 {
+    static const char *const counters[] = {"allocations_inlined", NULL};
     static const rh_tier tier = {
         .size = sizeof(tier),
         .abi_major = RH_ABI_MAJOR,
@@ -358,6 +364,7 @@ const rh_tier *rh_tier_entry(const rh_host *host)
         .version = "0.1.0",
         .role = RH_ROLE_BASELINE,
         .threshold = 50,
+        .counters = counters,
         .compile = compile,
     };
     bool knows_enough = host->size >= sizeof(rh_host) && host->layout->size >= sizeof(rh_layout);

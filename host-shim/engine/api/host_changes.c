@@ -21,6 +21,8 @@ static void rh_forget_all_assumptions(JSRuntime *rt, const char *cause)
             if (rh_has_name_cache(instruction))
                 rh_make_cache_stale(
                     jit, &((rh_name_cache *)rh_instruction_data(instruction))->dependent);
+            else if (rh_has_shape_cache(instruction))
+                instruction->seen &= ~(uint32_t)RH_SEEN_PLANNED;
         }
     }
 }

@@ -52,5 +52,6 @@ static rh_host rh_make_host_table(const rh_layout *layout)
         .assume_true_objects = rh_assume_true_objects,
         .assume_special_shape = rh_assume_special_shape,
         .assume_bind = rh_assume_bind,
+        .plan_blank = rh_plan_blank,
     };
 }

@@ -39,6 +39,7 @@ static const rh_known_builtin rh_known_builtins[] = {
     {js_array_constructor, 0, .builtin = RH_BUILTIN_ARRAY},
     {js_array_push, 0, .builtin = RH_BUILTIN_PUSH},
     {js_array_pop, 0, .builtin = RH_BUILTIN_POP},
+    {js_array_slice, 0, .builtin = RH_BUILTIN_SLICE},
     {js_typed_array_get_length, 0, .builtin = RH_BUILTIN_TYPED_ARRAY_LENGTH},
     {js_map_get, 0, .builtin = RH_BUILTIN_MAP_GET},
     {js_map_has, 0, .builtin = RH_BUILTIN_MAP_HAS},

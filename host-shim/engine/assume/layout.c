@@ -128,6 +128,8 @@ static void rh_describe_layout(rh_layout *layout)
         .frame_has_context = RH_IN_RECORD(state.frame.has_context),
         .frame_context = RH_IN_RECORD(state.frame.cur_sp),
 
+        .cell_frame = offsetof(JSVarRef, stack_frame),
+        .free_list_size = sizeof(rh_free_list),
         .cell_tag = RH_TAG_CELL,
         .cell_value = offsetof(JSVarRef, value),
         .function_name = sizeof(JSProperty),

@@ -40,6 +40,12 @@ static void rh_plan_part(rh_recipe *recipe, size_t offset, size_t size, unsigned
                  (int64_t)rh_header_of_part(size, size_class));
 }
 
+static void rh_plan_count(rh_recipe *recipe)
+{
+    recipe->fields[recipe->field_count++] =
+        (rh_initial_field){.width = 4, .offset = RH_IN_BLOCK_HEADER(ref_count), .value = 1};
+}
+
 static void rh_plan_header(rh_recipe *recipe, JSGCObjectTypeEnum type)
 {
     enum {
@@ -50,12 +56,11 @@ static void rh_plan_header(rh_recipe *recipe, JSGCObjectTypeEnum type)
         (rh_initial_field){.width = 1,
                            .offset = TYPE_BYTE - (int32_t)sizeof(header),
                            .value = ((const uint8_t *)&header)[TYPE_BYTE]};
-    recipe->fields[recipe->field_count++] =
-        (rh_initial_field){.width = 4, .offset = RH_IN_BLOCK_HEADER(ref_count), .value = 1};
+    rh_plan_count(recipe);
 }
 
-/* Copies the image, but for the pointer to the properties and that at `tail_pointer` to the tail.
- */
+/* Copies the image, but for the pointer to the properties, that at `tail_pointer` to the tail, and
+ * a shape that is NULL. */
 static bool rh_plan_object(rh_recipe *recipe, JSObject *image, const rh_object_form *form,
                            size_t tail_pointer)
 {
@@ -70,13 +75,14 @@ static bool rh_plan_object(rh_recipe *recipe, JSObject *image, const rh_object_f
             rh_plan_pointer(recipe, offset, form->properties);
         else if (offset == tail_pointer && has_tail)
             rh_plan_pointer(recipe, offset, form->tail);
-        else
+        else if (offset != offsetof(JSObject, shape) || image->shape)
             rh_plan_bytes(recipe, offset, (const char *)image + offset, sizeof(int64_t));
     }
     rh_plan_part(recipe, form->properties, form->properties_size, form->capacity);
     if (has_tail)
         rh_plan_part(recipe, form->tail, form->size - form->tail, 0);
-    recipe->holds[recipe->hold_count++] = image->shape;
+    if (image->shape)
+        recipe->holds[recipe->hold_count++] = image->shape;
     return true;
 }
 
@@ -90,8 +96,7 @@ static void rh_plan_length(rh_recipe *recipe, const rh_object_form *form, uint32
 static bool rh_plan_plain_object(rh_recipe *recipe, JSObject *object, uint32_t room)
 {
     object->class_id = JS_CLASS_OBJECT;
-    rh_object_form form =
-        rh_form_of(JS_CLASS_OBJECT, max_uint32(room, object->shape->prop_size), 0);
+    rh_object_form form = rh_form_of(JS_CLASS_OBJECT, room, 0);
     return rh_plan_object(recipe, object, &form, 0);
 }
 
@@ -112,19 +117,25 @@ static bool rh_plan_array(rh_recipe *recipe, JSObject *array, uint32_t room)
     return true;
 }
 
+/* A closure with no shape yet gets its name too. */
 static bool rh_plan_closure(rh_recipe *recipe, JSObject *closure, const rh_closure_plan *plan)
 {
     JSFunctionBytecode *b = (JSFunctionBytecode *)plan->code;
     closure->class_id = JS_CLASS_BYTECODE_FUNCTION;
-    closure->shape = (JSShape *)plan->shape;
     closure->is_constructor = b->has_prototype;
     closure->u.func.function_bytecode = b;
-    rh_object_form form = rh_form_of(JS_CLASS_BYTECODE_FUNCTION, closure->shape->prop_size,
-                                     plan->capture_count * sizeof(JSVarRef *));
+    uint32_t room = closure->shape ? (uint32_t)closure->shape->prop_size : rh_room_of_closures(b);
+    rh_object_form form =
+        rh_form_of(JS_CLASS_BYTECODE_FUNCTION, room, plan->capture_count * sizeof(JSVarRef *));
     if (!rh_plan_object(recipe, closure, &form, offsetof(JSObject, u.func.var_refs)))
         return false;
     rh_plan_length(recipe, &form, b->defined_arg_count);
     recipe->holds[recipe->hold_count++] = b;
+    if (!closure->shape) {
+        JSValue name = rh_atom_value(b->realm->rt, rh_first_name_of(plan));
+        rh_plan_bytes(recipe, form.properties + sizeof(JSProperty), &name, sizeof(name));
+        recipe->holds[recipe->hold_count++] = name.u.ptr;
+    }
     if (b->has_prototype) {
         const JSProperty lazy = {.u.init.realm_and_id =
                                      (uintptr_t)b->realm | JS_AUTOINIT_ID_PROTOTYPE};
@@ -171,11 +182,12 @@ static bool rh_plan_recipe(rh_recipe *recipe, rh_virtual_kind kind, const void *
     switch (kind) {
     case RH_VIRTUAL_OBJECT:
     case RH_VIRTUAL_CONTEXT_EXTENSION:
-        return rh_plan_plain_object(recipe, &image, room);
+        return rh_plan_plain_object(recipe, &image, max_uint32(room, image.shape->prop_size));
     case RH_VIRTUAL_ARRAY:
         return rh_plan_array(recipe, &image, room);
     case RH_VIRTUAL_CLOSURE:
-        return rh_plan_closure(recipe, &image, descriptor);
+        image.shape = (JSShape *)((const rh_closure_plan *)descriptor)->shape;
+        return image.shape && rh_plan_closure(recipe, &image, descriptor);
     case RH_VIRTUAL_BOUND_FUNCTION:
         return rh_plan_bound_function(recipe, &image, descriptor, room - RH_BOUND_FIRST_ARGUMENT);
     case RH_VIRTUAL_CONTEXT:
@@ -186,18 +198,95 @@ static bool rh_plan_recipe(rh_recipe *recipe, rh_virtual_kind kind, const void *
     }
 }
 
+static bool rh_plan_literal(rh_recipe *recipe, const rh_unit *unit,
+                            const rh_instruction *instruction)
+{
+    JSContext *ctx = unit->bytecode->realm;
+    JSObject image;
+    memset(&image, 0, sizeof(image));
+    if (instruction->opcode == RH_OP_NEW_OBJECT)
+        return rh_plan_plain_object(recipe, &image, rh_room_of_literal(instruction));
+    if (instruction->opcode == RH_OP_NEW_ARRAY)
+        return rh_plan_recipe(recipe, RH_VIRTUAL_ARRAY, ctx->array_shape, instruction->pops);
+    const rh_closure_plan *plan = rh_instruction_data(instruction);
+    return instruction->opcode == RH_OP_NEW_CLOSURE &&
+           ((const JSFunctionBytecode *)plan->code)->func_kind == JS_FUNC_NORMAL &&
+           rh_is_plain_name(ctx->rt, rh_first_name_of(plan)) &&
+           rh_plan_closure(recipe, &image, plan);
+}
+
+/* As rh_open_cell. A coroutine's cells are collectable, and hold it. */
+static bool rh_plan_open_cell(rh_recipe *recipe, const rh_function *function, uint32_t slot)
+{
+    if ((function->flags & RH_FUNCTION_COROUTINE) || slot >= function->variable_count ||
+        function->cell_of_slot[slot] == RH_NO_CELL || !rh_plan_block(recipe, sizeof(JSVarRef)))
+        return false;
+    rh_plan_count(recipe);
+    rh_plan_word(recipe, offsetof(JSVarRef, is_detached), 0);
+    rh_plan_word(recipe, offsetof(JSVarRef, var_ref_idx), function->cell_of_slot[slot]);
+    return true;
+}
+
+static bool rh_plan_text(rh_recipe *recipe)
+{
+    enum {
+        FEWEST_CHARACTERS = 8,
+    };
+#ifdef ENABLE_DUMPS /* which lists every string */
+    return false;
+#endif
+    if (!rh_plan_block(recipe, sizeof(JSString) + FEWEST_CHARACTERS))
+        return false;
+    _Static_assert(JS_STRING_KIND_NORMAL == 0 && sizeof(JSString) % sizeof(int64_t) == 0,
+                   "a plain string starts with words of zeros");
+    rh_plan_count(recipe);
+    for (size_t offset = 0; offset < sizeof(JSString); offset += sizeof(int64_t))
+        rh_plan_word(recipe, offset, 0);
+    return true;
+}
+
+/* A host whose objects are much larger than the usual would need more fields. Under a memory limit,
+ * objects are not made in one block. */
+static bool rh_has_recipes(const rh_compilation *compilation)
+{
+    enum {
+        FIELDS_BESIDE_OBJECT = 10,
+    };
+    return sizeof(JSObject) / sizeof(uintptr_t) + FIELDS_BESIDE_OBJECT <= RH_MOST_INITIAL_FIELDS &&
+           !compilation->unit->jit->rt->malloc_state.malloc_limit;
+}
+
 static bool rh_assume_recipe(rh_compilation *compilation, rh_virtual_kind kind,
                              const void *descriptor, uint32_t room, rh_recipe *recipe)
 {
-    enum {
-        FIELDS_BESIDE_OBJECT = 6,
-    };
     rh_recipe planned = {.size = recipe->size};
-    /* A host whose objects are much larger than the usual would need more fields. Under a
-     * memory limit, objects are not made in one block. */
-    if (sizeof(JSObject) / sizeof(uintptr_t) + FIELDS_BESIDE_OBJECT > RH_MOST_INITIAL_FIELDS ||
-        compilation->unit->jit->rt->malloc_state.malloc_limit ||
-        !rh_plan_recipe(&planned, kind, descriptor, room))
+    if (!rh_has_recipes(compilation) || !rh_plan_recipe(&planned, kind, descriptor, room))
+        return false;
+    memcpy(recipe, &planned, min_uint32(recipe->size, sizeof(planned)));
+    return true;
+}
+
+static bool rh_plan_of_kind(rh_recipe *recipe, const rh_unit *unit, rh_blank_kind kind,
+                            uint32_t which)
+{
+    switch (kind) {
+    case RH_BLANK_LITERAL:
+        return which < unit->function.instruction_count &&
+               rh_plan_literal(recipe, unit, &unit->function.instructions[which]);
+    case RH_BLANK_OPEN_CELL:
+        return rh_plan_open_cell(recipe, &unit->function, which);
+    case RH_BLANK_TEXT:
+        return rh_plan_text(recipe);
+    default:
+        return false;
+    }
+}
+
+static bool rh_plan_blank(rh_compilation *compilation, rh_blank_kind kind, uint32_t which,
+                          rh_recipe *recipe)
+{
+    rh_recipe planned = {.size = recipe->size};
+    if (!rh_has_recipes(compilation) || !rh_plan_of_kind(&planned, compilation->unit, kind, which))
         return false;
     memcpy(recipe, &planned, min_uint32(recipe->size, sizeof(planned)));
     return true;

@@ -156,12 +156,50 @@ static JSValue rh_splice(JSContext *ctx, JSObject *array, uint32_t start, uint32
     return rh_array_around(ctx, removed, removed_count);
 }
 
+static no_inline bool rh_slice_among_holes(JSValue *result, JSContext *ctx, JSValueConst receiver,
+                                           JSValueConst from, JSValueConst to)
+{
+    JSObject *array = rh_object_or_null(receiver);
+    uint32_t start;
+    uint32_t end;
+    /* Under a memory limit, only the engine's steps keep a block from being mostly holes. */
+    if (!array || !rh_has_holey_shape(ctx, array) || !ctx->std_array_prototype ||
+        ctx->rt->malloc_state.malloc_limit ||
+        !rh_read_range(from, to, rh_holey_length(array), &start, &end) ||
+        !rh_has_array_species(ctx, array))
+        return false;
+    uint32_t extent = max_uint32(min_uint32(end, array->u.array.u1.size), start) - start;
+    while (extent && !rh_find_among_holes(array, start + extent - 1))
+        extent--;
+    JSValue *values = extent ? rh_take_block(ctx->rt, extent * sizeof(JSValue)) : NULL;
+    if (extent && !values)
+        return false;
+    uint32_t element_count = 0;
+    for (uint32_t i = 0; i < extent; i++) {
+        rh_copy_value(&values[i], &array->u.array.u.values[start + i]);
+        js_dup(values[i]);
+        element_count += !JS_IsUninitialized(values[i]);
+    }
+    *result = rh_array_around(ctx, values, extent);
+    JSObject *slice = rh_object_or_null(*result);
+    if (!slice)
+        return true;
+    slice->prop[0].u.value = js_int32((int32_t)(end - start));
+    if (element_count < extent) {
+        rh_make_holey(ctx, slice);
+        slice->u.array.element_count = element_count;
+    }
+    return true;
+}
+
 static JSValue js_array_slice(JSContext *ctx, JSValueConst receiver, int argc, JSValueConst *argv,
                               int is_splice)
 {
     JSObject *array = rh_whole_array(receiver);
-    if (!array && !is_splice)
+    if (!array && !is_splice) {
         RH_TRY_SHORTCUT(rh_slice_array_like, ctx, receiver, argv[0], argv[1]);
+        RH_TRY_SHORTCUT(rh_slice_among_holes, ctx, receiver, argv[0], argv[1]);
+    }
     uint32_t count = array ? array->u.array.count : 0;
     uint32_t start;
     uint32_t end;

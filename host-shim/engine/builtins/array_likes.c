@@ -23,6 +23,37 @@ static JSValue js_build_arguments(JSContext *ctx, int argc, JSValueConst *argv)
     return rh_object_value(object);
 }
 
+static JSValue js_build_mapped_arguments(JSContext *ctx, int argc, JSValueConst *argv,
+                                         JSStackFrame *frame, int mapped_count)
+{
+    JSRuntime *rt = ctx->rt;
+    void *tail;
+    JSObject *object =
+        rh_allocate_with_tail(rt, ctx->mapped_arguments_shape, JS_CLASS_MAPPED_ARGUMENTS, 0,
+                              (size_t)argc * sizeof(JSVarRef *), &tail);
+    if (unlikely(!object))
+        return stock_js_build_mapped_arguments(ctx, argc, argv, frame, mapped_count);
+    object->is_exotic = true;
+    object->fast_array = true;
+    object->prop[0].u.value = js_int32(argc);
+    object->prop[1].u.value = js_dup(ctx->array_proto_values);
+    object->prop[2].u.value = js_dup(rt->current_stack_frame->cur_func);
+    JSVarRef **cells = tail;
+    object->u.array.u.var_refs = cells;
+    for (int i = 0; i < argc; i++) {
+        cells[i] =
+            i < mapped_count ? get_var_ref(ctx, frame, i, true) : js_create_var_ref(ctx, true);
+        if (unlikely(!cells[i])) {
+            rh_release(rt, rh_object_value(object));
+            return JS_EXCEPTION;
+        }
+        if (i >= mapped_count)
+            cells[i]->value = js_dup(argv[i]);
+        object->u.array.count++;
+    }
+    return rh_object_value(object);
+}
+
 /* Gives a range that is not reversed. */
 static force_inline bool rh_read_range(JSValueConst from, JSValueConst to, uint32_t length,
                                        uint32_t *start, uint32_t *end)

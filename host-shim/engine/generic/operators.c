@@ -168,6 +168,27 @@ static rh_step rh_generic_instanceof(JSValue *slots, JSValue *sp, rh_instruction
     return RH_STEP_NEXT;
 }
 
+/* What the recipes of these instructions have room for. */
+static inline uint32_t rh_room_of_literal(const rh_instruction *literal)
+{
+    return max_uint32((uint32_t)literal->a, JS_PROP_INITIAL_SIZE);
+}
+
+static inline uint32_t rh_room_of_closures(const JSFunctionBytecode *b)
+{
+    return 2u + b->has_prototype;
+}
+
+/* Lets code follow the instruction's recipe, with the shape that has just served. Whatever makes
+ * that shape unfit takes the leave back. */
+static inline void rh_allow_recipe(JSRuntime *rt, rh_instruction *instruction, const JSShape *shape,
+                                   uint32_t room)
+{
+    if ((uint32_t)shape->prop_size <= room && !(instruction->seen & RH_SEEN_SLOW) &&
+        !rt->malloc_state.malloc_limit)
+        instruction->seen |= RH_SEEN_PLANNED;
+}
+
 static rh_step rh_generic_new_object(JSValue *slots, JSValue *sp, rh_instruction *instruction)
 {
     JSContext *ctx = rh_realm_of(slots);
@@ -181,6 +202,9 @@ static rh_step rh_generic_new_object(JSValue *slots, JSValue *sp, rh_instruction
                            : NULL;
     if (!object)
         return rh_opcode_object(slots, sp, instruction);
+    /* Making it may have collected, and so have cleared the cache or replaced the prototype. */
+    if (cache->shape && cache->shape->proto == rh_object_or_null(ctx->class_proto[JS_CLASS_OBJECT]))
+        rh_allow_recipe(ctx->rt, instruction, cache->shape, rh_room_of_literal(instruction));
     sp[0] = rh_object_value(object);
     return RH_STEP_NEXT;
 }
@@ -210,9 +234,13 @@ static rh_step rh_generic_spread(JSValue *slots, JSValue *sp, rh_instruction *in
                                  ? rh_object_or_null(sp[-rh_depth_of_spread_target(instruction)])
                                  : NULL;
     rh_instruction *literal = instruction - instruction->b;
+    int32_t room = literal->a;
     if (object && object->shape->prop_count <= MOST_LEARNED)
         rh_make_room_in_literal(literal,
                                 object->shape->prop_count + min_int(literal->b, LIKELY_NEW));
+    /* A recipe that code already has would have too little room. */
+    if (literal->a != room)
+        literal->seen = (literal->seen & ~(uint32_t)RH_SEEN_PLANNED) | RH_SEEN_SLOW;
     return step;
 }
 
@@ -234,6 +262,10 @@ static rh_step rh_generic_new_closure(JSValue *slots, JSValue *sp, rh_instructio
         sp[0] = rh_new_closure(cache, slots);
         if (JS_IsException(sp[0]))
             return rh_fail_at(slots, sp);
+        /* That was at least the second, so code need not count any more. */
+        if (JS_IsObject(sp[0]) && rh_is_plan_current(cache))
+            rh_allow_recipe(made->realm->rt, instruction, (const JSShape *)cache->shape,
+                            rh_room_of_closures(made));
         if (JS_IsObject(sp[0]))
             return RH_STEP_NEXT;
     }

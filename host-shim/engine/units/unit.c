@@ -434,6 +434,7 @@ static void rh_clear_feedback(rh_unit *unit, rh_instruction *instruction)
     } else if (rh_has_shape_cache(instruction)) {
         JSShape *shape = ((rh_shape_cache *)data)->shape;
         ((rh_shape_cache *)data)->shape = NULL;
+        instruction->seen &= ~(uint32_t)RH_SEEN_PLANNED;
         js_free_shape_null(unit->jit->rt, shape);
     }
 }

@@ -40,6 +40,7 @@ enum {
     /* An element's receiver was a holey array; no key has the type of this bit.
      * For an iteration: it started on such an array, or stepped beyond an array's count. */
     RH_SEEN_HOLEY = 1 << RH_TYPE_UNINITIALIZED,
+    RH_SEEN_PLANNED = 1 << 25,     /* a literal may be made as RH_BLANK_LITERAL says */
     RH_SEEN_OTHER_SHAPE = 1 << 24, /* a cursor's source did not have the shape of its list */
 };
 

@@ -103,6 +103,7 @@ typedef enum rh_builtin {
     RH_BUILTIN_ARRAY,    /* the constructor */
     RH_BUILTIN_HAS_OWN,  /* a shortcut for hasOwnProperty, or with no receiver for Object.hasOwn */
     RH_BUILTIN_BIND,
+    RH_BUILTIN_SLICE, /* of arrays */
 } rh_builtin;
 
 typedef struct rh_callee {
@@ -260,6 +261,9 @@ typedef struct rh_host {
     /* That code may make the RH_VIRTUAL_BOUND_FUNCTION of a target in place of calling `bind`. */
     bool (*assume_bind)(rh_compilation *compilation, const rh_function *asker, rh_object *target,
                         rh_bind_plan *plan);
+    /* For the function that is being compiled. Returns false if code must leave it to the host. */
+    bool (*plan_blank)(rh_compilation *compilation, rh_blank_kind kind, uint32_t which,
+                       rh_recipe *recipe);
 } rh_host;
 
 typedef enum rh_tier_role {

@@ -48,7 +48,6 @@ void rh_put_step_results(rh_builder *b, rh_ref value, bool is_done);
 uint32_t rh_target_of_step(const rh_builder *b, bool is_done);
 
 /* holes.c */
-const rh_shape *rh_assume_holey_shape(rh_builder *b);
 /* Exits if a prototype may have what the array lacks. */
 rh_ref rh_load_element_or_hole(rh_builder *b, rh_ref array, rh_ref index,
                                const rh_shape *holey_shape);

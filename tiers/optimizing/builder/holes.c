@@ -49,12 +49,6 @@ static bool holds(rh_builder *b, rh_merge_point *misses, rh_ref condition)
     return true;
 }
 
-const rh_shape *rh_assume_holey_shape(rh_builder *b)
-{
-    return b->host->assume_special_shape(b->compilation, b->scope->function,
-                                         RH_SHAPE_OF_HOLEY_ARRAYS);
-}
-
 static bool asks_presence(const rh_builder *b)
 {
     return b->scope->instruction->opcode == RH_OP_HAS_ELEMENT;

@@ -1,82 +1,6 @@
 /* Emits allocations: from the host's free lists if create lowering has given them a recipe. */
+#include "arch/recipes.h"
 #include "tiers/optimizing/emit/emitter.h"
-
-enum {
-    WORD = sizeof(void *),
-    CACHE_LINE = 64,
-};
-
-static rh_operand in_runtime(int32_t offset)
-{
-    return rh_mem(RH_REG_RUNTIME, offset);
-}
-
-/* Nothing changes until all the blocks are known to be there. */
-static void take_blocks(rh_emitter *e, const rh_recipe *recipe, const rh_register *blocks,
-                        rh_register spare, rh_label slow)
-{
-    const rh_layout *layout = e->layout;
-    rh_move(e->m, RH_64, rh_reg(spare), in_runtime(layout->runtime_heap_size));
-    rh_compute(e->m, RH_ADD, RH_64, spare, rh_reg(spare), rh_imm(recipe->bytes));
-    rh_branch(e->m, RH_ABOVE, RH_64, rh_reg(spare), in_runtime(layout->runtime_heap_threshold),
-              slow);
-    for (uint32_t i = 0; i < recipe->block_count; i++) {
-        rh_operand first = in_runtime(recipe->free_lists[i]);
-        for (uint32_t earlier = 0; earlier < i; earlier++) {
-            if (recipe->free_lists[earlier] == recipe->free_lists[i])
-                first = rh_mem(blocks[earlier], 0);
-        }
-        rh_move(e->m, RH_64, rh_reg(blocks[i]), first);
-        rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(blocks[i]), rh_imm(0), slow);
-    }
-    rh_move(e->m, RH_64, in_runtime(layout->runtime_heap_size), rh_reg(spare));
-    rh_update(e->m, RH_ADD, RH_64, in_runtime(layout->runtime_block_count),
-              (int32_t)recipe->block_count);
-    for (uint32_t i = 0; i < recipe->block_count; i++) {
-        rh_move(e->m, RH_64, rh_reg(spare), rh_mem(blocks[i], 0));
-        rh_move(e->m, RH_64, in_runtime(recipe->free_lists[i]), rh_reg(spare));
-        /* The next block may have been free for long. */
-        rh_prefetch(e->m, rh_mem(spare, 0));
-        rh_prefetch(e->m, rh_mem(spare, CACHE_LINE));
-        rh_update(e->m, RH_ADD, RH_64, in_runtime(recipe->free_lists[i] + WORD), -1);
-    }
-}
-
-static void fill_in(rh_emitter *e, const rh_recipe *recipe, const rh_register *blocks,
-                    rh_register spare)
-{
-    int64_t held = 0;
-    for (uint32_t i = recipe->hold_count; i-- > 0;) {
-        held = (intptr_t)recipe->holds[i];
-        rh_move(e->m, RH_64, rh_reg(spare), rh_imm(held));
-        rh_update(e->m, RH_ADD, RH_32, rh_mem(spare, e->layout->reference_count), 1);
-    }
-    for (uint32_t i = 0; i < recipe->field_count; i++) {
-        const rh_initial_field *field = &recipe->fields[i];
-        rh_operand value = rh_imm(field->value);
-        if (field->base && field->value) {
-            rh_load_address(e->m, spare, rh_mem(blocks[field->base - 1], field->value));
-            value = rh_reg(spare);
-            held = 0;
-        } else if (field->base) {
-            value = rh_reg(blocks[field->base - 1]);
-        } else if (held && field->value == held) {
-            value = rh_reg(spare);
-        }
-        rh_move(e->m, (rh_width)field->width, rh_mem(blocks[field->block], field->offset), value);
-    }
-}
-
-static void make_collectable(rh_emitter *e, rh_register thing, rh_register spare)
-{
-    rh_operand head = in_runtime(e->layout->runtime_collectables);
-    rh_move(e->m, RH_64, rh_reg(spare), head);
-    rh_move(e->m, RH_64, rh_mem(spare, WORD), rh_reg(thing));
-    rh_move(e->m, RH_64, rh_mem(thing, 0), rh_reg(spare));
-    rh_load_address(e->m, spare, head);
-    rh_move(e->m, RH_64, rh_mem(thing, WORD), rh_reg(spare));
-    rh_move(e->m, RH_64, head, rh_reg(thing));
-}
 
 static void call_host(rh_emitter *e, rh_register result, int64_t room)
 {
@@ -88,23 +12,49 @@ static void call_host(rh_emitter *e, rh_register result, int64_t room)
     rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(result), rh_imm(0), e->leaves);
 }
 
-/* Only the first closure that captures a variable has to make its cell. */
-static void open_cell(rh_emitter *e, rh_register cell, uint32_t index)
+/* NULL if create lowering has not given it one. */
+static const rh_recipe *recipe_of(const rh_emitter *e)
 {
-    uint32_t offset = e->job->request->function->slot_count * RH_VALUE_SIZE + index * WORD;
-    const rh_operand arguments[] = {rh_reg(RH_REG_FRAME), rh_reg(RH_REG_RUNTIME),
-                                    rh_imm(e->node->imm), rh_imm(index)};
+    return e->node->inputs.count > 1
+               ? (const rh_recipe *)(intptr_t)rh_node_at(e->graph, rh_input_at(e, 1))->imm
+               : NULL;
+}
+
+static void have_host_open_cell(rh_emitter *e, rh_register cell, uint32_t slot, rh_label exit)
+{
+    const rh_operand arguments[] = {rh_reg(RH_REG_FRAME), rh_reg(RH_REG_RUNTIME), rh_imm(slot),
+                                    rh_imm(e->job->request->function->cell_of_slot[slot])};
+    rh_call_keeping_registers(e, RH_HELPER_OPEN_CELL, arguments, cell);
+    rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(cell), rh_imm(0), exit);
+}
+
+/* Only the first closure that captures a variable has to make its cell. */
+static void open_cell(rh_emitter *e, rh_register cell, uint32_t slot)
+{
+    const rh_function *function = e->job->request->function;
+    const rh_recipe *recipe = recipe_of(e);
+    rh_register spare = recipe ? rh_temporary(e) : RH_NO_REGISTER;
     rh_label exit = rh_exit_label(e);
     rh_label is_open = rh_new_label(e->m);
+    rh_label slow = rh_new_label(e->m);
     rh_label done = rh_new_label(e->m);
     rh_detour detour = rh_begin_detour(e, is_open);
     rh_update(e->m, RH_ADD, RH_32, rh_mem(cell, e->layout->reference_count), 1);
     rh_jump(e->m, done);
+    if (recipe) {
+        rh_bind(e->m, slow);
+        have_host_open_cell(e, cell, slot, exit);
+        rh_jump(e->m, done);
+    }
     rh_end_detour(e, detour);
-    rh_move(e->m, RH_64, rh_reg(cell), rh_frame_field((int32_t)offset));
+    rh_move(e->m, RH_64, rh_reg(cell), rh_place_of_cell(function, slot));
     rh_branch(e->m, RH_NOT_EQUAL, RH_64, rh_reg(cell), rh_imm(0), is_open);
-    rh_call_keeping_registers(e, RH_HELPER_OPEN_CELL, arguments, cell);
-    rh_branch(e->m, RH_EQUAL, RH_64, rh_reg(cell), rh_imm(0), exit);
+    if (recipe) {
+        rh_require_blocks(e->m, recipe, 1, slow);
+        rh_emit_open_cell(e->m, e->layout, recipe, function, slot, cell, spare);
+    } else {
+        have_host_open_cell(e, cell, slot, exit);
+    }
     rh_bind(e->m, done);
 }
 
@@ -114,15 +64,14 @@ void rh_emit_create(rh_emitter *e)
     int64_t room = rh_node_at(e->graph, rh_input_at(e, 0))->imm;
     rh_register blocks[RH_MOST_BLOCKS] = {rh_define(e, rh_payload_half(e->ref), false)};
     if (e->node->aux == RH_VIRTUAL_FRAME_CELL && cell_of_slot[e->node->imm] != RH_NO_CELL) {
-        open_cell(e, blocks[0], cell_of_slot[e->node->imm]);
+        open_cell(e, blocks[0], (uint32_t)e->node->imm);
         return;
     }
-    if (e->node->inputs.count == 1) {
+    const rh_recipe *recipe = recipe_of(e);
+    if (!recipe) {
         call_host(e, blocks[0], room);
         return;
     }
-    const rh_recipe *recipe =
-        (const rh_recipe *)(intptr_t)rh_node_at(e->graph, rh_input_at(e, 1))->imm;
     for (uint32_t i = 1; i < recipe->block_count; i++)
         blocks[i] = rh_temporary(e);
     rh_register spare = rh_temporary(e);
@@ -132,9 +81,7 @@ void rh_emit_create(rh_emitter *e)
     call_host(e, blocks[0], room);
     rh_jump(e->m, done);
     rh_end_detour(e, detour);
-    take_blocks(e, recipe, blocks, spare, slow);
-    fill_in(e, recipe, blocks, spare);
-    make_collectable(e, blocks[0], spare);
+    rh_follow_recipe(e->m, e->layout, recipe, blocks, spare, slow);
     rh_bind(e->m, done);
 }
 

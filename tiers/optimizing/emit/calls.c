@@ -1,4 +1,5 @@
 /* Calls to helpers, to generic forms and to other functions. */
+#include "arch/recipes.h"
 #include "tiers/optimizing/emit/emitter.h"
 #include "tiers/optimizing/ir/helpers.h"
 
@@ -161,12 +162,20 @@ void rh_emit_generic_call(rh_emitter *e)
     for (uint32_t i = 0; i < node->inputs.count; i++)
         rh_move_value(e->m, outgoing(i), rh_locate_value(e, rh_input_at(e, i)));
     rh_clobber(e, rh_clobbered_by(e->node));
+    rh_label done = rh_new_label(e->m);
+    if (node->flags & RH_NODE_JOINS) {
+        rh_label slow = rh_new_label(e->m);
+        rh_join_short_texts(e->m, e->layout, &e->job->text_recipe, outgoing(0).payload, slow);
+        rh_jump(e->m, done);
+        rh_bind(e->m, slow);
+    }
     rh_store_exit_position(e);
     rh_move(e->m, RH_64, rh_reg(RH_REG_ARGUMENT_0), rh_reg(RH_REG_FRAME));
     rh_load_address(e->m, RH_REG_ARGUMENT_1, outgoing(node->inputs.count).payload);
     rh_move(e->m, RH_64, rh_reg(RH_REG_ARGUMENT_2), rh_imm(node->imm));
     rh_call_helper(e->m, (uint32_t)node->aux);
     rh_branch(e->m, RH_LESS, RH_32, rh_reg(RH_REG_RESULT_0), rh_imm(0), e->throws_from_generic);
+    rh_bind(e->m, done);
     take_result(e);
 }
 

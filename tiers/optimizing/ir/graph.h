@@ -97,6 +97,7 @@ enum {
     /* A check whose instruction has made no wrong guess yet, so a pass may make it stricter. */
     RH_NODE_TRUSTED = 1 << 5,
     RH_NODE_BYTEWISE = 1 << 6, /* a typed load or store whose index counts bytes */
+    RH_NODE_JOINS = 1 << 7,    /* a generic addition that first tries to join short strings */
 };
 
 typedef struct rh_span {

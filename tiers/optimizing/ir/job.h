@@ -77,6 +77,7 @@ typedef struct rh_job {
     rh_text listing;
     rh_text *traffic; /* if given, gets a line for each spill, reload and move between blocks */
     uint32_t counters[RH_COUNTER_COUNT];
+    rh_recipe text_recipe; /* for RH_NODE_JOINS */
     bool lacks_cells;      /* see RH_RECORD_LACKS_CELLS */
     uintptr_t stack_start; /* where the machine stack stood when the compilation began */
 } rh_job;

@@ -11,7 +11,7 @@ static const char *const rh_representation_names[] = {"void",    "int",   "bool"
                                                       "pointer", "value", "word", NULL};
 static const char *const rh_ownership_names[] = {"uncounted", "pinned", "borrowed", "owned", NULL};
 static const char *const rh_flag_names[] = {"negated", "quiet",    "lasting", "moves", "relied",
-                                            "trusted", "bytewise", "flag7",   NULL};
+                                            "trusted", "bytewise", "joins",   NULL};
 static const char *const rh_type_names[] = {
     "int",    "bool", "null",   "undefined", "float",     "uninitialized", "object",
     "string", "rope", "symbol", "other",     "exception", "cell",          NULL};

@@ -194,6 +194,38 @@ static rh_ref search_map(rh_builder *b, const rh_call_site *site, bool wants_val
     return rh_collect(b, &join);
 }
 
+/* Reads an argument that is undefined, for `usual`, or a constant int. */
+static bool read_position(rh_builder *b, rh_ref value, int32_t length, int32_t usual,
+                          int32_t *position)
+{
+    rh_node node = rh_info(b, value);
+    *position = usual;
+    if (node.op != RH_IR_constant || node.representation != RH_INT)
+        return rh_is_only(b, value, RH_TYPE_BIT(UNDEFINED));
+    int64_t index = node.imm < 0 ? node.imm + length : node.imm;
+    *position = index < 0 ? 0 : index > length ? length : (int32_t)index;
+    return true;
+}
+
+/* `arguments` is no array, so its slice has no species to ask for. */
+static rh_ref slice_arguments(rh_builder *b, const rh_call_site *site)
+{
+    rh_ref list = rh_best(b, site->this_value);
+    int32_t length = rh_virtual_length(b, list);
+    int32_t start;
+    int32_t end;
+    if (length < 0 || rh_thing_of(b, list)->kind == RH_VIRTUAL_ARRAY ||
+        !read_position(b, rh_argument_or_undefined(b, site, 0), length, 0, &start) ||
+        !read_position(b, rh_argument_or_undefined(b, site, 1), length, length, &end))
+        return 0;
+    rh_thing slice = {.kind = RH_VIRTUAL_ARRAY,
+                      .descriptor = b->scope->function->array_shape,
+                      .site = b->scope->instruction};
+    for (int32_t i = start; i < end; i++)
+        slice.parts[slice.count++] = rh_virtual_element(b, list, (uint32_t)i);
+    return rh_new_thing(b, slice);
+}
+
 RH_ASSERT_CONSECUTIVE(RH_BUILTIN_MATH, RH_BUILTIN_ABS, RH_BUILTIN_FLOOR, RH_BUILTIN_CEIL,
                       RH_BUILTIN_SQRT, RH_BUILTIN_FROUND);
 
@@ -230,6 +262,8 @@ static rh_ref build_builtin(rh_builder *b, const rh_call_site *site, const rh_ca
     case RH_BUILTIN_PUSH:
     case RH_BUILTIN_POP:
         return count == (callee->builtin == RH_BUILTIN_PUSH) ? push_or_pop(b, site) : 0;
+    case RH_BUILTIN_SLICE:
+        return slice_arguments(b, site);
     case RH_BUILTIN_TYPED_ARRAY_LENGTH:
         return typed_array_length(b, site);
     case RH_BUILTIN_FOREIGN:

@@ -147,6 +147,7 @@ rh_ref rh_inline(rh_builder *b, const rh_call_site *site, const rh_callee *calle
                    .arguments = site->arguments,
                    .argument_count = site->argument_count,
                    .bound = site->bound,
+                   .added_feedback = site->added_feedback,
                    .first_surplus = must_keep_arguments(b, site, function, passed) ? 0 : passed};
     /* Another arm of the same instruction may still owe its check. */
     bool needed_check = b->needs_validity_check;

@@ -28,7 +28,10 @@ rh_ref rh_try_builtin(rh_builder *b, const rh_call_site *site, const rh_callee *
 rh_ref rh_try_data_view(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
 rh_ref rh_try_foreign(rh_builder *b, const rh_call_site *site, const rh_foreign *foreign);
 
-/* builtin_inlining.c. Returns false if it has built nothing. */
+/* builtin_inlining.c and models.c. The last two return false if they have built nothing. */
+rh_ref rh_argument_or_undefined(rh_builder *b, const rh_call_site *site, uint32_t index);
+bool rh_try_model(rh_builder *b, const rh_call_site *site, const rh_callee *builtin,
+                  rh_ref *result);
 bool rh_try_see_through(rh_builder *b, const rh_call_site *site, const rh_callee *callee,
                         rh_ref *result);
 

@@ -32,6 +32,12 @@ rh_ref rh_expect_plain_array(rh_builder *b, rh_ref value)
     return rh_best(b, array);
 }
 
+const rh_shape *rh_assume_holey_shape(rh_builder *b)
+{
+    return b->host->assume_special_shape(b->compilation, b->scope->function,
+                                         RH_SHAPE_OF_HOLEY_ARRAYS);
+}
+
 int32_t rh_virtual_length(const rh_builder *b, rh_ref list)
 {
     const rh_thing *thing = rh_thing_of(b, list);

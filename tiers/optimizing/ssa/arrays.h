@@ -7,6 +7,8 @@
 /* Exits unless it is an array of the realm's shape. */
 rh_ref rh_expect_plain_array(rh_builder *b, rh_ref value);
 rh_ref rh_load_element(rh_builder *b, rh_ref array, rh_ref index);
+/* NULL if a prototype of arrays may have elements. */
+const rh_shape *rh_assume_holey_shape(rh_builder *b);
 /* How many elements a virtual array or arguments object has; for anything else, less than none. */
 int32_t rh_virtual_length(const rh_builder *b, rh_ref list);
 /* Whether the index is a constant within a virtual list. */

@@ -11,7 +11,7 @@ static inline bool rh_is_provisional(const rh_builder *b)
 
 static inline bool rh_has_seen(const rh_builder *b, uint32_t flags)
 {
-    return b->scope->instruction->seen & flags;
+    return (b->scope->instruction->seen | b->scope->added_feedback) & flags;
 }
 
 /* How many operands stay on the stack during an instruction's call. */

@@ -84,6 +84,7 @@ typedef struct rh_scope {
     uint32_t argument_count;
     uint32_t first_surplus; /* the arguments from here on are listed as such */
     rh_bound_operands bound;
+    uint32_t added_feedback; /* for a model: what its instructions are taken to have seen too */
 
     const rh_instruction *instruction;
     uint32_t region;
@@ -104,7 +105,8 @@ typedef struct rh_call_site {
     uint32_t argument_count;
     bool makes_this; /* `this` is the result, unless the callee returns an object */
     rh_bound_operands bound;
-    rh_ref forwarder; /* the builtin, `call` or `apply`, that makes the call */
+    rh_ref forwarder;        /* the builtin, `call` or `apply`, that makes the call */
+    uint32_t added_feedback; /* for the callee's scope */
 } rh_call_site;
 
 /* An entry in the table for value numbering. */

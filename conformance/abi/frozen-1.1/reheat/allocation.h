@@ -68,4 +68,22 @@ typedef struct rh_recipe {
     const void *holds[RH_MOST_HOLDS];
 } rh_recipe;
 
+/* Since ABI 1.1: what rh_host.plan_blank has recipes for. They name nothing that could change or
+ * die before the function, so code needs no assumption for them. */
+typedef enum rh_blank_kind {
+    /* What the RH_OP_NEW_OBJECT, RH_OP_NEW_ARRAY or RH_OP_NEW_CLOSURE at an index makes, with a
+     * closure's name. That of an object or a closure holds only while the instruction has
+     * RH_SEEN_PLANNED, and leaves out the shape: code stores and counts the one to which the first
+     * word of the instruction's data points. */
+    RH_BLANK_LITERAL,
+    /* The open cell of a slot. Code sets its cell_frame and cell_location, and the frame's pointer
+     * to it. Neither this nor the next is collectable, or has to stay within the heap's threshold.
+     */
+    RH_BLANK_OPEN_CELL,
+    /* A string with room for 8 narrow characters, the zero at their end among them. Each 8 more, up
+     * to 32, mean the list that is free_list_size further on, and 8 more bytes. The fields cover
+     * all before the characters, which is at least 16 bytes. Code sets the length after them. */
+    RH_BLANK_TEXT,
+} rh_blank_kind;
+
 #endif

@@ -146,6 +146,9 @@ typedef struct rh_layout {
      * that one, or null until RH_HELPER_NEW_CHARACTER has made it. */
     int32_t realm_characters;
     int32_t realm_character_count;
+
+    int32_t cell_frame;     /* of an open cell: points to its frame's frame_link */
+    int32_t free_list_size; /* in bytes */
 } rh_layout;
 
 #endif
