@@ -24,6 +24,11 @@ target_link_libraries(reheat-host-objects PRIVATE reheat-host-settings)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND REHEAT_ARCHITECTURE STREQUAL x64)
     set_source_files_properties(engine/engine.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
+# Most of the engine's functions can reach one another, and these versions' new pass manager then
+# optimizes them over and over, for five times as long.
+if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION MATCHES "^1[34]\\.")
+    set_source_files_properties(engine/engine.c PROPERTIES COMPILE_OPTIONS -flegacy-pass-manager)
+endif()
 
 add_library(reheat-host STATIC)
 target_include_directories(reheat-host PUBLIC include)

@@ -75,6 +75,13 @@ for (const mode of ["", "'use strict';"]) {
 }
 
 {
+    const some = copyOf((array, callback) => array.some(callback));
+    const callbacks = [(value) => value === 4, Boolean, ((limit, value) => value > limit).bind(null, 9), 5];
+    heat(some, (i) => [thirds(9), callbacks[i % 3]], CALLS);
+    print(callbacks.map((callback) => outcomeOf(some, [thirds(9), callback])).join("; "));
+}
+
+{
     const sum = copyOf((array) => array.reduce((total, value) => total + value, 0));
     heat(sum, () => [thirds(9)], CALLS);
     Object.prototype[3] = 100;

@@ -82,11 +82,15 @@ static void test_changes(void)
                        "2");
     expect_in_new_host("const f = () => (() => 1).b; heat(f); setClassPrototype(f, { b: 2 }); f()",
                        "2");
+    expect_in_new_host("const s = [].slice; function g() { return s.call(arguments).b; }"
+                       "const f = () => g(1); heat(f); setClassPrototype([], { b: 2 }); f()",
+                       "2");
     /* The literals come after the change, in a call that began before it. */
-    expect_in_new_host("let o = { get x() {} }; const f = () => [o.x, {}.b, (() => 1).b].join();"
-                       "heat(f); o = { get x() {"
-                       "  setClassPrototype({}, { b: 2 }); setClassPrototype(f, { b: 3 }); } }; f()",
-                       ",2,3");
+    expect_in_new_host(
+        "let o = { get x() {} }; const f = () => [o.x, {}.b, (() => 1).b].join();"
+        "heat(f); o = { get x() {"
+        "  setClassPrototype({}, { b: 2 }); setClassPrototype(f, { b: 3 }); } }; f()",
+        ",2,3");
     expect_in_new_host("const f = () => { for (const x of [1]) return x; }; heat(f);"
                        "setClassPrototype([].values(), { next: () => ({ value: 2 }) }); f()",
                        "2");

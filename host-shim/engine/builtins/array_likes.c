@@ -72,7 +72,9 @@ static bool rh_slice_arguments(JSValue *result, JSContext *ctx, JSObject *object
     };
     uint32_t start;
     uint32_t end;
-    if (!object->shape->prop_count || !rh_length_is_count(object) ||
+    /* The engine gives the slice whichever prototype a host has made that of arrays. */
+    if (ctx->array_shape->proto != rh_object_or_null(ctx->class_proto[JS_CLASS_ARRAY]) ||
+        !object->shape->prop_count || !rh_length_is_count(object) ||
         !rh_read_range(from, to, object->u.array.count, &start, &end) || end - start > MOST_SLICED)
         return false;
     JSValue borrowed[MOST_SLICED];

@@ -148,7 +148,7 @@ static void js_arena_free(JSRuntime *rt, void *block)
         rt->mf.js_free(rt->malloc_state.opaque, js_rc(block));
 }
 
-/* Only a block that has leaked keeps its page until now. */
+/* Only blocks that are still listed, or have leaked, keep their pages until now. */
 static void js_arena_free_all(JSRuntime *rt)
 {
     for (int i = 0; i < RH_SIZE_CLASS_COUNT; i++) {

@@ -215,6 +215,7 @@ static rh_ref slice_arguments(rh_builder *b, const rh_call_site *site)
     int32_t start;
     int32_t end;
     if (length < 0 || rh_thing_of(b, list)->kind == RH_VIRTUAL_ARRAY ||
+        !b->host->assume_array_shape(b->compilation, b->scope->function) ||
         !read_position(b, rh_argument_or_undefined(b, site, 0), length, 0, &start) ||
         !read_position(b, rh_argument_or_undefined(b, site, 1), length, length, &end))
         return 0;

@@ -96,7 +96,20 @@ static rh_ref pass_plain_array(rh_builder *b, rh_merge_point *misses, rh_ref val
     return array;
 }
 
-/* For a site whose first guess has failed. Any other receiver gets the builtin itself. */
+/* Goes on with a callback that expect_callback will take. */
+static void pass_callback(rh_builder *b, rh_merge_point *misses, rh_ref callback)
+{
+    rh_callee callee;
+    if (!b->block || rh_describe_callee(b, callback, &callee) ||
+        !rh_passes(b, misses, rh_has_type(b, callback, RH_TYPE_BIT(OBJECT))))
+        return;
+    rh_ref class = rh_load_int(b, RH_16, rh_expect_object(b, callback), b->layout->object_class,
+                               RH_MEMORY_CONSTANT);
+    rh_passes(b, misses, rh_compare(b, RH_EQUAL, class, rh_int(b, b->layout->function_class)));
+}
+
+/* For a site whose first guess has failed. Any other receiver or callback gets the builtin itself.
+ */
 static rh_ref inline_among_holes(rh_builder *b, modelled_call *call, const rh_callee *builtin,
                                  const rh_shape *holey_shape)
 {
@@ -104,6 +117,7 @@ static rh_ref inline_among_holes(rh_builder *b, modelled_call *call, const rh_ca
     rh_merge_point join = {0};
     rh_ref array =
         pass_plain_array(b, &misses, rh_make_real(b, call->site->this_value), holey_shape);
+    pass_callback(b, &misses, rh_argument_or_undefined(b, call->site, 0));
     call->inner.added_feedback = RH_SEEN_HOLEY | RH_SEEN_OUT_OF_BOUNDS;
     if (b->block) {
         rh_ref result = inline_model(b, call, array, rh_array_length(b, array));
