@@ -2,7 +2,12 @@
 #ifndef RH_CLI_HUGE_PAGES_H
 #define RH_CLI_HUGE_PAGES_H
 
-/* Call it before a second thread starts. It does nothing without jemalloc. */
-void rh_use_huge_pages_when_large(void);
+#include "quickjs.h"
+
+/* Call it before a second thread starts. It has no effect without jemalloc. */
+void rh_use_huge_pages_beyond(size_t resident_bytes);
+
+/* As JS_NewRuntime, but its allocations look from time to time whether that size is passed. */
+JSRuntime *rh_new_growing_runtime(void);
 
 #endif

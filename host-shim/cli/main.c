@@ -29,7 +29,7 @@ static _Thread_local bool jit_attached;
 
 static JSRuntime *new_worker_runtime(void)
 {
-    JSRuntime *rt = JS_NewRuntime();
+    JSRuntime *rt = rh_new_growing_runtime();
     if (!rt)
         return NULL;
     reheat_error error;
@@ -55,7 +55,7 @@ static JSContext *new_context(JSRuntime *rt)
 
 static JSRuntime *new_main_runtime(void)
 {
-    JSRuntime *rt = options.trace_allocations ? rh_new_traced_runtime() : JS_NewRuntime();
+    JSRuntime *rt = options.trace_allocations ? rh_new_traced_runtime() : rh_new_growing_runtime();
     if (!rt)
         rh_fail_setup("cannot allocate JS runtime");
     reheat_error error;
@@ -173,8 +173,8 @@ int main(int argc, char **argv)
     }
 
     rh_parse_options(&options, argc, argv, is_standalone);
-    if (options.as_node)
-        rh_use_huge_pages_when_large();
+    /* A tool's heap soon grows large, and its run is short enough for the faults to count. */
+    rh_use_huge_pages_beyond((size_t)(options.as_node ? 8 : 32) << 20);
     js_std_set_worker_new_runtime_func(new_worker_runtime);
     js_std_set_worker_new_context_func(new_context);
     JSRuntime *rt = new_main_runtime();

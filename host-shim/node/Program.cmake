@@ -11,6 +11,13 @@ foreach(tier IN LISTS REHEAT_TIER_NAMES)
     add_dependencies(reheat reheat-${tier})
 endforeach()
 
+# Otherwise each start reads 100 kB of relocations. Older linkers cannot pack them.
+include(CheckLinkerFlag)
+check_linker_flag(C "LINKER:--fatal-warnings,-z,pack-relative-relocs" REHEAT_CAN_PACK_RELOCATIONS)
+if(REHEAT_CAN_PACK_RELOCATIONS)
+    target_link_options(reheat PRIVATE "LINKER:-z,pack-relative-relocs")
+endif()
+
 # Linked statically, so that start-up does not pay for it. Debian keeps its header and its archives
 # in a folder for each architecture, which CMake searches for the target, not for the build machine.
 find_library(REHEAT_LIBFFI NAMES libffi_pic.a libffi.a REQUIRED)

@@ -12,7 +12,7 @@
  * which the engine's other walks pass over. */
 
 enum {
-    RH_LEAST_GROWTH = 1 << 20,
+    RH_LEAST_GROWTH = 1 << 19,
     RH_MOST_DOUBLED = 32 << 20,
     /* The young objects should still be in the processor's cache when they are searched. */
     RH_SMALLEST_NURSERY = 1 << 19,
