@@ -12,11 +12,13 @@ folder=$build-sanitizers
 jobs=${JOBS:-$(nproc)}
 
 cmake -S . -B "$folder" -G Ninja -DREHEAT_SANITIZE=ON -DREHEAT_ASSERTIONS=ON \
-    -DQJS_SOURCE_DIR="$build/engine/stock" -DREHEAT_OPTIMIZATION='-Og -g1'
+    -DQJS_SOURCE_DIR="$build/engine/stock" -DREHEAT_OPTIMIZATION='-O1 -g1'
 cmake --build "$folder" --parallel "$jobs" --target reheat
 # The oracle has no sanitizers, so it need not be compiled again.
 cp --update "$build"/qjs-* "$folder"
 
+# Recording a whole stack for each block would take a seventh of the time.
+export ASAN_OPTIONS=malloc_context_size=4${ASAN_OPTIONS:+:$ASAN_OPTIONS}
 ctest --test-dir "$folder" --parallel "$jobs" --output-on-failure --no-tests=error \
     --tests-regex '^(semantics/(all-stress|collect|background)|jit)/'
 # Other seeds than differential/run has.

@@ -4,12 +4,15 @@
 // flags: --tiers=baseline --stress=eager,collect
 // flags: --stress=deopt
 
+// A build with sanitizers takes each block from malloc.
+const hasFreeLists = !std.getenv("HAS_NO_FREE_LISTS");
+
 function literals(a, b) {
     return [{}, { a, b }, [], [a], [a, b, "c", 4.5], [a, b, 3, 4, 5], { a, ...b, z: [b] }];
 }
 show("literals", heat(literals, (i) => [`a${i}`, i % 7 ? { i } : { i, j: 1, k: 2, l: 3, m: 4 }]));
 assertTier(literals);
-if (hasBaseline) {
+if (hasBaseline && hasFreeLists) {
     assert(jit.stats().tiers.baseline.counters.allocations_inlined >= 7, "literals are made in line");
 }
 
@@ -54,7 +57,7 @@ heat(join, (i) => [pieces[i % 16], pieces[i % 13]]);
 for (const fn of [prefix, suffix, twice]) {
     heat(fn, (i) => [pieces[i % 16]]);
     assertTier(fn);
-    assertIrHas(fn, /= generic .*joins/, fn.name);
+    if (hasFreeLists) assertIrHas(fn, /= generic .*joins/, fn.name);
     show(fn.name, [...pieces, 5, null, { toString: () => "object" }].map((text) => fn(text)));
 }
 {
