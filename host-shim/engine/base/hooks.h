@@ -59,6 +59,7 @@ typedef struct rh_generations {
     size_t recent_size;  /* the most that such a search has left, fading with each one */
     size_t young_size;   /* by how much the heap grows between two collections */
     size_t old_size;     /* of the heap when the marker was placed */
+    size_t retry_at;     /* the size of heap at which the young are searched again, or zero */
     unsigned fruitless_count;
     unsigned stress_count;
 } rh_generations;
@@ -66,6 +67,7 @@ typedef struct rh_generations {
 /* See heap/cycles.c. All zero until the first collection. */
 typedef struct rh_garbage {
     struct list_head simple;
+    struct list_head with_open_cells;
     struct list_head held;
     struct list_head spared;
     struct list_head *rescued; /* a stack, linked through `next` */

@@ -6,7 +6,7 @@
  * alone.
  *
  * The engine frees garbage by releasing all that it refers to, so those counts must first be put
- * back. Most garbage is simple, as rh_visit_children defines it, and is spared both steps. */
+ * back. Most garbage is simple, as rh_simplicity defines it, and is spared both steps. */
 
 static inline void rh_discount(JSRuntime *rt, JSGCObjectHeader *child)
 {
@@ -33,9 +33,13 @@ static inline void rh_keep_alive(JSRuntime *rt, JSGCObjectHeader *child)
     }
 }
 
+enum {
+    RH_SIMPLICITY_BITS = 3,
+};
+
 /* Walks from the newest, which are the likeliest to be in the processor's cache. It leaves a note
- * for the next walk in place of each backward link: NULL unless the thing is simple, and otherwise
- * a thing some way ahead, which is worth fetching early. */
+ * for the next walk in place of each backward link: the address of a thing some way ahead, which is
+ * worth fetching early, with this thing's simplicity in the low bits. */
 static no_inline __attribute__((flatten)) void rh_discount_after(JSRuntime *rt,
                                                                  const struct list_head *start)
 {
@@ -49,12 +53,19 @@ static no_inline __attribute__((flatten)) void rh_discount_after(JSRuntime *rt,
     for (unsigned step = 0; link != start; step++) {
         struct list_head *previous = link->prev;
         rh_prefetch_older(link);
-        bool is_simple =
+        rh_simplicity simplicity =
             rh_visit_children(rt, list_entry(link, JSGCObjectHeader, link), rh_discount);
-        link->prev = is_simple ? walked[step % LOOK_AHEAD] : NULL;
+        link->prev = (struct list_head *)((uintptr_t)walked[step % LOOK_AHEAD] | simplicity);
         walked[step % LOOK_AHEAD] = link;
         link = previous;
     }
+}
+
+static force_inline struct list_head *rh_list_of_garbage(JSRuntime *rt, rh_simplicity simplicity)
+{
+    if (likely(simplicity == RH_SIMPLE))
+        return &rt->jit.garbage.simple;
+    return simplicity == RH_NOT_SIMPLE ? &rt->tmp_obj_list : &rt->jit.garbage.with_open_cells;
 }
 
 /* Links the list anew with what is alive, and marks the rest and puts it in the lists of garbage.
@@ -68,10 +79,10 @@ static no_inline __attribute__((flatten)) void rh_separate_after(JSRuntime *rt,
         struct list_head *link = next;
         struct list_head *note = link->prev;
         next = link->next;
-        rh_prefetch_object(note ? note : next);
+        rh_prefetch_object(note);
         if (JS_REF_COUNT(link) == 0) {
             JS_GC_MARK(link) = 1;
-            list_add_tail(link, note ? &garbage->simple : &rt->tmp_obj_list);
+            list_add_tail(link, rh_list_of_garbage(rt, (uintptr_t)note & RH_SIMPLICITY_BITS));
             continue;
         }
         for (;;) {
@@ -118,6 +129,7 @@ static no_inline void rh_prepare_other_garbage(JSRuntime *rt)
 static void rh_find_garbage_after(JSRuntime *rt, struct list_head *start)
 {
     init_list_head(&rt->jit.garbage.simple);
+    init_list_head(&rt->jit.garbage.with_open_cells);
     init_list_head(&rt->jit.garbage.held);
     init_list_head(&rt->jit.garbage.spared);
     init_list_head(&rt->tmp_obj_list);
@@ -149,6 +161,7 @@ static void rh_restore_garbage(JSRuntime *rt)
 {
     rh_garbage *garbage = &rt->jit.garbage;
     struct list_head *link;
+    rh_move_list(&garbage->simple, &garbage->with_open_cells);
     list_for_each (link, &garbage->simple)
         mark_children(rt, list_entry(link, JSGCObjectHeader, link), rh_recount);
     list_for_each (link, &garbage->held)

@@ -3,7 +3,8 @@
  * All are searched when what has survived has doubled, or in a large heap grown by half. In
  * between, the young, which were made since the last collection, are searched alone, for as long as
  * that finds enough. If many survive, they stay young and the next search waits longer, which
- * catches what lives just a little longer than the nursery lasts.
+ * catches what lives just a little longer than the nursery lasts. A program that has built its data
+ * often turns to making garbage, so searches that have stopped are tried again from time to time.
  *
  * Where a search of all has found much, the next is first tried on the middle generation: all that
  * was made since. That spares the program's code and lasting data.
@@ -20,6 +21,7 @@ enum {
     RH_MOST_KEPT_YOUNG = 4 << 20,
     RH_STEP_PER_SURVIVOR = 3,
     RH_MOST_FRUITLESS_COLLECTIONS = 2,
+    RH_NURSERIES_BEFORE_RETRY = 4,
 };
 
 _Static_assert(offsetof(rh_marker, link) == sizeof(JSMallocBlockHeader), "it has a header");
@@ -108,6 +110,32 @@ static void rh_start_nursery(JSRuntime *rt)
     rh_place_marker(rt, &rt->jit.generations.young);
 }
 
+/* Returns the size of the heap at which to go on. */
+static size_t rh_pause_young_collections(JSRuntime *rt)
+{
+    rh_generations *state = &rt->jit.generations;
+    size_t retry_at = rt->malloc_state.malloc_size + RH_NURSERIES_BEFORE_RETRY * state->young_size;
+    rh_remove_marker(&state->young);
+    if (retry_at + state->young_size >= state->full_at)
+        return state->full_at;
+    state->retry_at = retry_at;
+    return retry_at;
+}
+
+/* Any other threshold is the host's, which expects a collection. */
+static bool rh_try_ending_pause(JSRuntime *rt)
+{
+    rh_generations *state = &rt->jit.generations;
+    bool is_due = state->retry_at && state->retry_at == rt->malloc_gc_threshold &&
+                  rt->malloc_state.malloc_size < state->full_at && !rt->malloc_state.malloc_limit;
+    state->retry_at = 0;
+    if (is_due) {
+        state->fruitless_count = RH_MOST_FRUITLESS_COLLECTIONS - 1;
+        rh_start_nursery(rt);
+    }
+    return is_due;
+}
+
 /* Garbage counts against a memory limit, so collections come closer together as that comes nearer.
  * The least step keeps their cost in proportion to what is allocated. */
 static size_t rh_step_towards_limit(size_t size, size_t limit)
@@ -149,6 +177,8 @@ static size_t rh_collect_cycles(JSRuntime *rt)
         rh_collect_at_every_chance(rt);
         return 0;
     }
+    if (rh_try_ending_pause(rt))
+        return heap->malloc_size + state->young_size;
     /* Beside a small heap, the compiler's idle pages would be a good part of the peak. */
     if (heap->malloc_size < RH_LARGE_HEAP)
         rh_drop_spare_scratch();
@@ -160,10 +190,8 @@ static size_t rh_collect_cycles(JSRuntime *rt)
     size_t size = heap->malloc_size;
     if (heap->malloc_limit)
         return size + rh_step_towards_limit(size, heap->malloc_limit);
-    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS) {
-        rh_remove_marker(&state->young);
-        return state->full_at;
-    }
+    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS)
+        return rh_pause_young_collections(rt);
     size_t survived =
         rh_is_placed(&state->young) && size > state->old_size ? size - state->old_size : 0;
     size_t later = size + RH_STEP_PER_SURVIVOR * survived;

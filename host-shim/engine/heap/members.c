@@ -85,16 +85,22 @@ static force_inline void rh_visit_values(JSRuntime *rt, const JSValue *values, s
     }
 }
 
-/* Returns false if it is open on the machine's stack, where the collector does not see it. */
+/* The collector does not see such a cell. */
+static force_inline bool rh_is_open_on_stack(const JSVarRef *cell)
+{
+    return !cell->is_detached && !cell->is_coro;
+}
+
+/* Returns whether the collector sees it. */
 static force_inline bool rh_visit_cell(JSRuntime *rt, JSVarRef *cell, JS_MarkFunc *visit)
 {
-    if (unlikely(!cell->is_detached && !cell->is_coro))
+    if (rh_is_open_on_stack(cell))
         return false;
     visit(rt, &cell->header);
     return true;
 }
 
-/* This and the next return whether the collector sees all the cells that they hold. */
+/* Returns whether the collector sees all the cells that they hold. */
 static force_inline bool rh_visit_any_properties(JSRuntime *rt, const JSObject *object,
                                                  JS_MarkFunc *visit)
 {
@@ -123,8 +129,19 @@ static force_inline bool rh_visit_any_properties(JSRuntime *rt, const JSObject *
     return sees_all;
 }
 
-static force_inline bool rh_visit_closure(JSRuntime *rt, const JSObject *closure,
-                                          JS_MarkFunc *visit)
+/* What it would take to free a thing as garbage. */
+typedef enum rh_simplicity {
+    RH_NOT_SIMPLE,
+    /* A plain object, an array, a closure or a closed cell, whose death nothing awaits, and whose
+     * references are each visited or a primitive. */
+    RH_SIMPLE,
+    /* Such a closure, once it has released its cells on the stack. A bundle that does its work
+     * before its outer function returns makes hardly any others. */
+    RH_SIMPLE_BUT_FOR_OPEN_CELLS,
+} rh_simplicity;
+
+static force_inline rh_simplicity rh_visit_closure(JSRuntime *rt, const JSObject *closure,
+                                                   JS_MarkFunc *visit)
 {
     JSFunctionBytecode *b = closure->u.func.function_bytecode;
     JSVarRef *const *cells = closure->u.func.var_refs;
@@ -132,19 +149,18 @@ static force_inline bool rh_visit_closure(JSRuntime *rt, const JSObject *closure
     if (closure->u.func.home_object)
         visit(rt, &closure->u.func.home_object->header);
     if (unlikely(!b))
-        return false;
+        return RH_NOT_SIMPLE;
     for (int i = 0, count = cells ? b->closure_var_count : 0; i < count; i++) {
         if (likely(cells[i]))
             sees_all &= rh_visit_cell(rt, cells[i], visit);
     }
     visit(rt, &b->header);
-    return sees_all;
+    return sees_all ? RH_SIMPLE : RH_SIMPLE_BUT_FOR_OPEN_CELLS;
 }
 
-/* As mark_children. Returns whether the thing is simple: a plain object, an array, a closure or a
- * closed cell, whose death nothing awaits, and whose references are each visited or a primitive. */
-static force_inline bool rh_visit_children(JSRuntime *rt, JSGCObjectHeader *header,
-                                           JS_MarkFunc *visit)
+/* As mark_children. */
+static force_inline rh_simplicity rh_visit_children(JSRuntime *rt, JSGCObjectHeader *header,
+                                                    JS_MarkFunc *visit)
 {
     const JSObject *object = (const JSObject *)header;
     if (JS_GC_TYPE(header) != JS_GC_OBJ_TYPE_JS_OBJECT || unlikely(object->first_weak_ref)) {
@@ -154,7 +170,7 @@ static force_inline bool rh_visit_children(JSRuntime *rt, JSGCObjectHeader *head
             rh_visit_values(rt, &cell->value, 1, visit);
         else
             mark_children(rt, header, visit);
-        return is_closed_cell;
+        return is_closed_cell ? RH_SIMPLE : RH_NOT_SIMPLE;
     }
     JSShape *shape = object->shape;
     JSClassID class_id = object->class_id;
@@ -165,15 +181,17 @@ static force_inline bool rh_visit_children(JSRuntime *rt, JSGCObjectHeader *head
     else
         is_simple &= rh_visit_any_properties(rt, object, visit);
     if (class_id == JS_CLASS_OBJECT)
-        return is_simple;
+        return is_simple ? RH_SIMPLE : RH_NOT_SIMPLE;
     if (class_id == JS_CLASS_ARRAY) {
         if (rh_stored_count(object))
             rh_visit_values(rt, object->u.array.u.values, rh_stored_count(object), visit);
-        return is_simple;
+        return is_simple ? RH_SIMPLE : RH_NOT_SIMPLE;
     }
-    if (js_class_has_bytecode(class_id))
-        return rh_visit_closure(rt, object, visit) && is_simple;
+    if (js_class_has_bytecode(class_id)) {
+        rh_simplicity simplicity = rh_visit_closure(rt, object, visit);
+        return is_simple ? simplicity : RH_NOT_SIMPLE;
+    }
     if (rt->class_array[class_id].gc_mark)
         rt->class_array[class_id].gc_mark(rt, rh_object_value((JSObject *)object), visit);
-    return false;
+    return RH_NOT_SIMPLE;
 }

@@ -76,10 +76,32 @@ static void rh_release_held_garbage(JSRuntime *rt)
     }
 }
 
+/* It looks at each closure's code and cells, so it comes before any garbage is freed. */
+static void rh_release_open_cells(JSRuntime *rt)
+{
+    rh_garbage *garbage = &rt->jit.garbage;
+    struct list_head *link;
+    list_for_each (link, &garbage->with_open_cells) {
+        const JSObject *closure = (const JSObject *)list_entry(link, JSGCObjectHeader, link);
+        JSVarRef *const *cells = closure->u.func.var_refs;
+        for (int i = 0, count = closure->u.func.function_bytecode->closure_var_count; i < count;
+             i++) {
+            if (!cells[i] || !rh_is_open_on_stack(cells[i]))
+                continue;
+            if (likely(JS_REF_COUNT(cells[i]) > 1))
+                JS_REF_COUNT(cells[i])--;
+            else
+                free_var_ref(rt, cells[i]);
+        }
+    }
+    rh_move_list(&garbage->simple, &garbage->with_open_cells);
+}
+
 /* Goes from the newest, so that the free lists hand the blocks out in their first order again. */
 static no_inline void rh_free_simple_garbage(JSRuntime *rt)
 {
     struct list_head *simple = &rt->jit.garbage.simple;
+    rh_release_open_cells(rt);
     for (struct list_head *previous = simple->prev; previous != simple;) {
         JSGCObjectHeader *header = list_entry(previous, JSGCObjectHeader, link);
         previous = previous->prev;
