@@ -5,6 +5,7 @@
 const CYCLES_PER_BATCH = 1000;
 const MOST_BATCHES = 200;
 const lasting = [];
+const latest = { cycle: null };
 
 function makeCycle() {
     const cycle = { self: null };
@@ -17,7 +18,7 @@ function isSomeCycleCollectedSoon() {
     const watched = [];
     while (watched.length < MOST_BATCHES) {
         watched.push(new WeakRef(makeCycle()));
-        for (let i = 0; i < CYCLES_PER_BATCH; i++) makeCycle();
+        for (let i = 0; i < CYCLES_PER_BATCH; i++) latest.cycle = makeCycle();
         if (watched.some((reference) => !reference.deref())) return true;
     }
     return false;

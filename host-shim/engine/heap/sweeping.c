@@ -1,5 +1,5 @@
 /* Frees the simple garbage that the cycle collector has found. Its references to what the collector
- * sees are already taken from their counts, so only primitives remain to be released. */
+ * sees are already taken from their counts, so only primitives and open cells remain to release. */
 
 static force_inline void rh_release_primitives(JSRuntime *rt, const JSValue *values, size_t count)
 {
