@@ -195,6 +195,8 @@ void rh_compute(rh_masm *m, rh_arithmetic op, rh_width width, rh_register to, rh
 /* Signed 32-bit add, subtract or multiply. On overflow the destination holds garbage. */
 void rh_compute_checked(rh_masm *m, rh_arithmetic op, rh_register to, rh_operand left,
                         rh_operand right, rh_label overflow);
+/* Reverses the order of the four bytes of an int. */
+void rh_swap_bytes(rh_masm *m, rh_register to, rh_operand from);
 /* Adds or ors an immediate into memory. */
 void rh_update(rh_masm *m, rh_arithmetic op, rh_width width, rh_operand memory, int32_t value);
 /* Subtracts from 32 bits of memory, and branches on how the result compares with zero. */

@@ -173,6 +173,14 @@ void rh_compute_checked(rh_masm *m, rh_arithmetic op, rh_register to, rh_operand
     rh_arm64_branch_if(m, RH_ARM64_VS, overflow);
 }
 
+void rh_swap_bytes(rh_masm *m, rh_register to, rh_operand from)
+{
+    enum {
+        REV = 0x5ac00800,
+    };
+    rh_arm64_emit(m, REV | rh_arm64_fields(to, rh_arm64_source(m, RH_32, from, LEFT), 0));
+}
+
 void rh_update(rh_masm *m, rh_arithmetic op, rh_width width, rh_operand memory, int32_t value)
 {
     memory = rh_arm64_reach_memory(m, width, memory);

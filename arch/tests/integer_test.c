@@ -173,6 +173,16 @@ static void test_replace_if(unsigned condition, rh_width width)
     finish_trial("replace-if", condition, width);
 }
 
+static void test_swap_bytes(unsigned unused, rh_width width)
+{
+    rh_operand to = trial.operands[0];
+    rh_operand from = trial.operands[1];
+    begin_trial();
+    rh_swap_bytes(&trial.masm, to.reg, from);
+    expect_value(to, RH_64, __builtin_bswap32((uint32_t)value_of(from, width)));
+    finish_trial("swap-bytes", unused, width);
+}
+
 int main(void)
 {
     const forms any = forms_of(RH_GENERAL_REGISTERS, BASE_REGISTERS, true);
@@ -194,6 +204,7 @@ int main(void)
     for_each_pair(&registers, &memory, RH_8, random_integer, 0, test_load_signed);
     for_each_pair(&registers, &memory, RH_16, random_integer, 0, test_load_signed);
     for_each_pair(&registers, &memory, RH_64, random_integer, 0, test_load_address);
+    for_each_pair(&registers, &any, RH_32, random_integer, 0, test_swap_bytes);
     for (unsigned condition = RH_EQUAL; condition <= RH_ANY_BITS; condition++)
         for_each_pair(&registers, &any, RH_32, random_integer, condition, test_replace_if);
     for (unsigned condition = RH_EQUAL; condition <= RH_LESS_EQUAL; condition++)

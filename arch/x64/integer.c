@@ -314,6 +314,18 @@ void rh_set_if(rh_masm *m, rh_condition condition, rh_width width, rh_register t
     move_to_register(m, RH_8, to, rh_reg(to));
 }
 
+void rh_swap_bytes(rh_masm *m, rh_register to, rh_operand from)
+{
+    enum {
+        EXTENDED_REGISTER = 0x41,
+        BSWAP = 0xc80f,
+    };
+    rh_move(m, RH_32, rh_reg(to), from);
+    if (to >> 3)
+        rh_x64_bytes(m, EXTENDED_REGISTER, 1);
+    rh_x64_bytes(m, BSWAP | (to & 7u) << 8, 2);
+}
+
 void rh_replace_if(rh_masm *m, rh_condition condition, rh_register to, rh_operand other)
 {
     if (is_immediate(other))

@@ -134,6 +134,7 @@ static void (*const emitters[RH_IR_COUNT])(rh_emitter *) = {
     [RH_IR_add_checked... RH_IR_multiply_checked] = rh_emit_int_arithmetic,
     [RH_IR_no_minus_zero] = rh_emit_int_check,
     [RH_IR_non_negative] = rh_emit_int_check,
+    [RH_IR_swap_bytes] = rh_emit_swap_bytes,
     [RH_IR_float_add] = rh_emit_float_arithmetic,
     [RH_IR_float_subtract] = rh_emit_float_arithmetic,
     [RH_IR_float_multiply] = rh_emit_float_arithmetic,

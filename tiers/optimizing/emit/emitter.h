@@ -254,6 +254,7 @@ void rh_emit_check(rh_emitter *e);
 
 /* Each of these emits the present node. */
 void rh_emit_int_arithmetic(rh_emitter *e);
+void rh_emit_swap_bytes(rh_emitter *e);
 void rh_emit_extremum(rh_emitter *e);
 void rh_emit_int_check(rh_emitter *e);
 void rh_emit_float_arithmetic(rh_emitter *e);

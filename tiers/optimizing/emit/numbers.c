@@ -18,6 +18,12 @@ void rh_emit_int_arithmetic(rh_emitter *e)
         rh_compute(e->m, rh_arithmetic_of(e->node->op), RH_32, result, left, right);
 }
 
+void rh_emit_swap_bytes(rh_emitter *e)
+{
+    rh_operand operand = rh_use(e, rh_input_at(e, 0));
+    rh_swap_bytes(e->m, define(e, true), operand);
+}
+
 /* Two zeros differ only in their sign bits, and NaN wins. */
 static void emit_float_extremum(rh_emitter *e, bool wants_least)
 {

@@ -123,6 +123,7 @@ enum {
     /* no_minus_zero: gives its first input, which was made from the other two. */ \
     X(no_minus_zero,     3,    INTS,    NONE,   NONE,   NONE, CHECKED) \
     X(non_negative,      1,    INTS,    NONE,   NONE,   NONE, CHECKED) \
+    X(swap_bytes,        1,    INTS,    NONE,   NONE,   NONE, PURE) \
     X(float_add,         2,    FLOATS,  NONE,   NONE,   NONE, PURE) \
     X(float_subtract,    2,    FLOATS,  NONE,   NONE,   NONE, PURE) \
     X(float_multiply,    2,    FLOATS,  NONE,   NONE,   NONE, PURE) \

@@ -73,14 +73,9 @@ static void store(rh_builder *b, rh_element_kind kind, place at, rh_ref value)
 
 static rh_ref swap_bytes(rh_builder *b, rh_ref value)
 {
-    const int32_t even_bytes = 0x00ff00ff;
-    rh_ref raised =
-        with_constant(b, RH_IR_shift_left, with_constant(b, RH_IR_and, value, even_bytes), 8);
-    rh_ref lowered =
-        with_constant(b, RH_IR_and, with_constant(b, RH_IR_shift_unsigned, value, 8), even_bytes);
-    rh_ref halves = rh_int_op(b, RH_IR_or, raised, lowered);
-    rh_ref high = with_constant(b, RH_IR_shift_left, halves, 16);
-    return rh_int_op(b, RH_IR_or, high, with_constant(b, RH_IR_shift_unsigned, halves, 16));
+    rh_node swap = {
+        .op = RH_IR_swap_bytes, .representation = RH_INT, .low = INT32_MIN, .high = INT32_MAX};
+    return rh_emit(b, swap, RH_REFS(value));
 }
 
 static void copy_reversed(rh_builder *b, place to, place from, int32_t size)
