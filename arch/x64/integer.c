@@ -320,7 +320,8 @@ void rh_swap_bytes(rh_masm *m, rh_register to, rh_operand from)
         EXTENDED_REGISTER = 0x41,
         BSWAP = 0xc80f,
     };
-    rh_move(m, RH_32, rh_reg(to), from);
+    if (!rh_is_reg(from, to))
+        rh_move(m, RH_32, rh_reg(to), from);
     if (to >> 3)
         rh_x64_bytes(m, EXTENDED_REGISTER, 1);
     rh_x64_bytes(m, BSWAP | (to & 7u) << 8, 2);

@@ -105,6 +105,7 @@ static void test_moves(void)
     EXPECT(rh_load_address(m, SP, rh_mem(29, 0x1010)), "movz w15, #0x1010; add sp, x29, x15");
     EXPECT(rh_prefetch(m, rh_mem(2, 56)), "prfm pldl1keep, [x2, #0x38]");
     EXPECT(rh_prefetch(m, rh_mem(2, -8)), "prfum pldl1keep, [x2, #-8]");
+    EXPECT(rh_swap_bytes(m, 1, X(2)), "rev w1, w2");
 }
 
 static void test_values(void)

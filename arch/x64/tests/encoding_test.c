@@ -109,6 +109,8 @@ static void test_moves(void)
     EXPECT(rh_load_address(m, RSI, at_rbx), "mov rsi, rbx");
     EXPECT(rh_load_address(m, RSI, rh_indexed(RBX, RAX, 2, 8)), "lea rsi, [rbx + rax*4 + 8]");
     EXPECT(rh_prefetch(m, at_rbx), "prefetcht0 byte ptr [rbx]");
+    EXPECT(rh_swap_bytes(m, RSI, R(RSI)), "bswap esi");
+    EXPECT(rh_swap_bytes(m, RH_X64_R9, at_rbx), "mov r9d, dword ptr [rbx]; bswap r9d");
 }
 
 static void test_arithmetic(rh_width width)
