@@ -79,4 +79,11 @@ enum {
     RH_REG_ARGV = RH_REG_ARGUMENT_5,
 };
 
+/* For the helpers that do whole steps. */
+enum {
+    RH_REG_VALUE_PAYLOAD = RH_REG_SAVED_0,
+    RH_REG_VALUE_TAG = RH_REG_SAVED_1,
+    RH_REG_CURSOR = RH_REG_SAVED_2,
+};
+
 #endif

@@ -73,6 +73,7 @@
 #include "host-shim/engine/generic/enumeration.c"
 #include "host-shim/engine/generic/iteration.c"
 #include "host-shim/engine/generic/helper_table.c"
+#include "host-shim/engine/generic/whole_steps.c"
 
 /* Faster forms of built-in functions. */
 #include "host-shim/engine/builtins/plainness.c"

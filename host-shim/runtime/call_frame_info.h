@@ -6,7 +6,7 @@
 #include "host-shim/runtime/unwinding.h"
 
 enum {
-    RH_MOST_STUB_CALLS = 16,
+    RH_MOST_STUB_CALLS = 20,
 };
 
 typedef struct rh_call_frame_info {

@@ -2,19 +2,9 @@
 
 #include <stdlib.h>
 
-#include "arch/frame.h"
-#include "host-shim/runtime/call_frame_info.h"
 #include "host-shim/runtime/process_lock.h"
 #include "host-shim/runtime/scratch.h"
-
-#define FIELD(reg, type, member) rh_mem(reg, offsetof(type, member))
-
-/* Whenever a stub calls, its frame register points at a link, as a C function's does. */
-typedef struct stub_writer {
-    rh_masm masm;
-    const rh_stub_targets *targets;
-    RH_VECTOR(rh_stub_call) calls;
-} stub_writer;
+#include "host-shim/runtime/stub_writer.h"
 
 /* Compiled code keeps none of the registers that C expects to be kept. */
 #define KEPT_FOR_C (RH_C_SAVED_REGISTERS | RH_REGISTER_BIT(RH_REG_RUNTIME))
@@ -24,34 +14,10 @@ enum {
     HOSTED_SLOTS = RH_REG_SAVED_1,
 };
 
-static void note_call(stub_writer *writer, uint32_t return_offset, rh_register_set saved)
-{
-    if (writer->calls.count == RH_MOST_STUB_CALLS)
-        rh_arena_fail(writer->masm.arena, "the stubs make too many calls");
-    RH_APPEND(writer->masm.arena, writer->calls, (rh_stub_call){return_offset, saved});
-}
-
-static void call_from_stub(stub_writer *writer, rh_operand address, rh_register_set saved)
-{
-    rh_call(&writer->masm, address);
-    note_call(writer, rh_code_offset(&writer->masm), saved);
-}
-
-static void move(rh_masm *m, rh_register to, rh_operand from)
-{
-    rh_move(m, RH_64, rh_reg(to), from);
-}
-
 static void make_room(rh_masm *m, int32_t bytes)
 {
     rh_enter_frame(m, 0);
     rh_patch_stack(m, rh_set_stack(m), (bytes + 15) & ~15);
-}
-
-static void leave_and_return(rh_masm *m)
-{
-    rh_leave_frame(m, 0);
-    rh_return(m);
 }
 
 static void keep_c_registers(rh_masm *m, bool saves)
@@ -308,7 +274,7 @@ static bool emit_helper(stub_writer *writer, uint32_t helper)
         emit_handler_call(writer, writer->targets->construct);
         return true;
     default:
-        return false;
+        return rh_emit_whole_step(writer, helper);
     }
 }
 
@@ -327,6 +293,9 @@ __attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets,
     rh_masm *m = &writer.masm;
     uint32_t *offsets = RH_NEW(arena, uint32_t, targets->helper_count);
     rh_masm_start(m, arena);
+    writer.helpers = RH_NEW(arena, rh_label, targets->helper_count);
+    for (uint32_t helper = 0; helper < targets->helper_count; helper++)
+        writer.helpers[helper] = rh_new_label(m);
     emit_invoke(&writer); /* takes offset zero, which can then stand for no stub */
     uint32_t run_frame = rh_code_offset(m);
     emit_run_frame(&writer);
@@ -335,6 +304,7 @@ __attribute__((noinline)) static void make_stubs(const rh_stub_targets *targets,
     for (uint32_t helper = 0; helper < targets->helper_count; helper++) {
         rh_align_loop(m);
         uint32_t offset = rh_code_offset(m);
+        rh_bind(m, writer.helpers[helper]);
         offsets[helper] = emit_helper(&writer, helper) ? offset : 0;
     }
     rh_artifact artifact = {0};

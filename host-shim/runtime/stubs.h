@@ -57,6 +57,11 @@ typedef struct rh_stub_targets {
     rh_call_handler *construct;
     rh_leave_handler *leave;
     void (*free_value)(void *runtime, rh_value value);
+    /* These three serve the top frame. The second gives the exception's tag if it fails. */
+    rh_step (*run_generic)(intptr_t position, void *runtime);
+    rh_value (*load_field)(rh_property_cache *cache, rh_value receiver, intptr_t position,
+                           void *runtime, bool takes_receiver);
+    void (*step_past_call)(void *runtime, rh_value result);
     /* The C function behind a helper; NULL for an unknown one, or one that is a stub. */
     const void *(*c_helper)(uint32_t helper);
     uint32_t helper_count;

@@ -2,7 +2,10 @@
  *
  * Any instruction can be compiled as a call to its generic form. The common ones get an inline
  * path, which tests before it changes anything, so that its slow path is that same call. Within a
- * block, operands are not stored until they have to be. */
+ * block, operands are not stored until they have to be.
+ *
+ * Most of this code runs too seldom to stay in the processor's cache, so its size counts for more
+ * than its instructions. Loads of fields and calls, which are the bulk, use the host's stubs. */
 #ifndef RH_BASELINE_BASELINE_H
 #define RH_BASELINE_BASELINE_H
 
@@ -11,9 +14,9 @@
 /* The latest result stays in the first two, which helpers keep. The rest are for one instruction:
  * they are distinct, and a helper's result may clobber any of them. */
 enum {
-    ACCUMULATOR_PAYLOAD = RH_REG_SAVED_0,
-    ACCUMULATOR_TAG = RH_REG_SAVED_1,
-    KEPT = RH_REG_SAVED_2,
+    ACCUMULATOR_PAYLOAD = RH_REG_VALUE_PAYLOAD,
+    ACCUMULATOR_TAG = RH_REG_VALUE_TAG,
+    KEPT = RH_REG_CURSOR,
     TEMP_0 = RH_REG_ARGUMENT_0,
     TEMP_1 = RH_REG_ARGUMENT_1,
     TEMP_2 = RH_REG_ARGUMENT_2,
@@ -31,6 +34,7 @@ typedef enum rh_whereabouts {
 enum {
     ANY_TAG = INT8_MAX,
     MAX_INLINE_OPERANDS = 3,
+    VALUES_IN_MASK = 32, /* of RH_HELPER_RELEASE_VALUES */
 };
 
 typedef struct rh_stacked {
@@ -63,6 +67,13 @@ typedef struct rh_slow_path {
     uint32_t accumulator_slot; /* UINT32_MAX unless one of those is in the accumulator */
 } rh_slow_path;
 
+/* What holds on every path to an instruction. Each set has a bit for each of the first slots, which
+ * is never set for a shared one. */
+typedef struct rh_slot_facts {
+    uint64_t initialized;
+    uint64_t uncounted;
+} rh_slot_facts;
+
 typedef struct rh_baseline {
     rh_masm masm;
     rh_masm *m;
@@ -75,13 +86,13 @@ typedef struct rh_baseline {
     rh_label *labels;            /* by instruction */
     rh_stacked *stack;
     uint32_t depth;
-    uint32_t stored; /* all operands below this are in the frame */
+    uint32_t stored;  /* all operands below this are in the frame */
+    uint32_t blanked; /* all operands below this are in the frame, or have an uncounted stand-in */
+    rh_slot_facts facts; /* before the present instruction */
     RH_VECTOR(rh_slow_path *) slow_paths;
     uint32_t *allocations_inlined; /* the tier's one counter */
     rh_label returns;
-    rh_label throws;
     rh_label throws_from_generic;
-    RH_VECTOR(rh_label) leaves_after_call; /* by the depth of the result */
 } rh_baseline;
 
 static inline int32_t rh_tag(const rh_baseline *c, rh_type type)
@@ -100,6 +111,13 @@ static inline rh_place rh_accumulator(void)
     return rh_place_in(ACCUMULATOR_PAYLOAD, ACCUMULATOR_TAG);
 }
 
+/* slot_facts.c */
+/* Gives the facts at the start of each block, by its instruction. */
+const rh_slot_facts *rh_find_slot_facts(rh_arena *arena, const rh_function *function);
+void rh_step_slot_facts(rh_slot_facts *facts, const rh_function *function,
+                        const rh_instruction *instruction);
+bool rh_slot_is_in(uint64_t set, uint32_t slot);
+
 /* operands.c */
 rh_stacked *rh_peek(rh_baseline *c, uint32_t distance);
 rh_place rh_place_of_stacked(const rh_stacked *operand);
@@ -115,6 +133,8 @@ void rh_hand_over(rh_baseline *c, rh_place to, const rh_stacked *operand);
 void rh_store_operand(rh_baseline *c, uint32_t position);
 /* All but the topmost `except`. */
 void rh_store_operands(rh_baseline *c, uint32_t except);
+/* Makes the frame fit for an unwinder, up to the topmost `except`. Frees the accumulator too. */
+void rh_blank_operands(rh_baseline *c, uint32_t except);
 void rh_free_accumulator(rh_baseline *c, uint32_t except);
 void rh_detach_from_variable(rh_baseline *c, uint32_t slot, uint32_t except);
 void rh_reset_operands(rh_baseline *c, uint32_t depth);
@@ -124,10 +144,13 @@ rh_register rh_payload_in(rh_baseline *c, const rh_stacked *operand, rh_width wi
 void rh_emit_shuffle(rh_baseline *c);
 
 /* generic.c */
+rh_operand rh_position_of(const rh_baseline *c, const rh_instruction *instruction);
 void rh_store_position(rh_baseline *c, const rh_instruction *instruction);
 void rh_emit_generic(rh_baseline *c);
 rh_slow_path *rh_new_slow_path(rh_baseline *c, rh_second_try *second_try);
 void rh_emit_slow_paths(rh_baseline *c);
+/* Fills the registers of RH_HELPER_RELEASE_VALUES. Bit zero of the mask stands for the slot. */
+void rh_select_slots(rh_baseline *c, uint32_t slot, uint32_t mask);
 void rh_call_with(rh_baseline *c, rh_helper helper, const rh_operand *arguments, uint32_t count);
 
 /* Each of these compiles the present instruction. */
@@ -150,7 +173,6 @@ void rh_emit_unary(rh_baseline *c);
 void rh_emit_update_slot(rh_baseline *c);
 void rh_emit_conversion(rh_baseline *c);
 void rh_emit_call(rh_baseline *c);
-void rh_emit_leaves_after_calls(rh_baseline *c);
 /* A test may take the branch after it along. Returns how many instructions it has compiled. */
 uint32_t rh_emit_test(rh_baseline *c);
 void rh_emit_branch(rh_baseline *c);

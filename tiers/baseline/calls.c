@@ -11,62 +11,38 @@ static void load_object_or_null(rh_baseline *c, rh_register to, const rh_stacked
     rh_bind(c->m, done);
 }
 
-static void call_through_host(rh_baseline *c, const rh_instruction *instruction)
+static void start_call(rh_baseline *c, const rh_stacked *operands)
 {
-    rh_load_address(c->m, RH_REG_SITE, rh_data(c, rh_instruction_data(instruction)));
-    rh_call_helper(c->m,
-                   instruction->opcode == RH_OP_CONSTRUCT ? RH_HELPER_CONSTRUCT : RH_HELPER_CALL);
-}
-
-static void call_other_target(rh_baseline *c, const rh_slow_path *slow)
-{
-    rh_label is_object = rh_new_near_label(c->m);
-    rh_jump(c->m, is_object);
-    rh_bind(c->m, slow->generic);
-    rh_move(c->m, RH_64, rh_reg(RH_REG_CALLEE), rh_imm(0));
-    rh_bind(c->m, is_object);
-    call_through_host(c, slow->instruction);
-    rh_jump(c->m, slow->done);
-}
-
-static void call_cached_target(rh_baseline *c, const rh_stacked *callee)
-{
-    const rh_call_cache *cache = rh_instruction_data(c->instruction);
-    rh_slow_path *slow = RH_NEW(c->arena, rh_slow_path, 1);
-    *slow = (rh_slow_path){.instruction = c->instruction,
-                           .start = rh_new_label(c->m),
-                           .generic = rh_new_label(c->m),
-                           .done = rh_new_label(c->m),
-                           .never_generic = true,
-                           .second_try = call_other_target};
-    RH_APPEND(c->arena, c->slow_paths, slow);
-    rh_move(c->m, RH_64, rh_reg(RH_REG_NEW_TARGET), rh_imm(0));
-    rh_require_tag(c, callee, RH_TYPE_OBJECT, slow->generic);
-    rh_move(c->m, RH_64, rh_reg(RH_REG_CALLEE), rh_place_of_stacked(callee).payload);
-    rh_branch(c->m, RH_NOT_EQUAL, RH_64, rh_reg(RH_REG_CALLEE), rh_data(c, &cache->target),
-              slow->start);
-    rh_move(c->m, RH_64, rh_reg(RH_REG_SITE), rh_data(c, &cache->entry_cell));
-    rh_call(c->m, rh_mem(RH_REG_SITE, 0));
-    rh_bind(c->m, slow->done);
-}
-
-/* The callee may have unloaded this tier. All is in the frame but the result. */
-static void leave_if_told(rh_baseline *c)
-{
-    while (c->leaves_after_call.count <= c->depth)
-        RH_APPEND(c->arena, c->leaves_after_call, rh_new_label(c->m));
-    rh_branch(c->m, RH_NOT_EQUAL, RH_8, rh_frame_field(c->layout->frame_must_leave), rh_imm(0),
-              c->leaves_after_call.items[c->depth]);
-}
-
-void rh_emit_leaves_after_calls(rh_baseline *c)
-{
-    for (uint32_t depth = 0; depth < c->leaves_after_call.count; depth++) {
-        rh_bind(c->m, c->leaves_after_call.items[depth]);
-        rh_move_value(c->m, rh_slot_place(c->function->variable_count + depth), rh_accumulator());
-        rh_update(c->m, RH_ADD, RH_64, rh_frame_field(c->layout->frame_position), 1);
-        rh_jump_to_helper(c->m, RH_HELPER_LEAVE);
+    const rh_instruction *instruction = c->instruction;
+    if (instruction->opcode == RH_OP_CONSTRUCT) {
+        rh_store_position(c, instruction);
+        load_object_or_null(c, RH_REG_CALLEE, &operands[0]);
+        load_object_or_null(c, RH_REG_NEW_TARGET, &operands[1]);
+    } else {
+        rh_move_value(c->m, rh_place_in(RH_REG_CALLEE, RH_REG_NEW_TARGET),
+                      rh_place_of_stacked(&operands[instruction->opcode == RH_OP_CALL_METHOD]));
+        rh_move(c->m, RH_64, rh_reg(RH_REG_VALUE_PAYLOAD), rh_position_of(c, instruction));
     }
+    rh_load_address(c->m, RH_REG_SITE, rh_data(c, rh_instruction_data(instruction)));
+    rh_call_helper(c->m, instruction->opcode == RH_OP_CONSTRUCT ? RH_HELPER_CONSTRUCT
+                                                                : RH_HELPER_START_CALL);
+}
+
+/* The operands that are owned are all in the frame. */
+static void finish_call(rh_baseline *c, const rh_stacked *operands)
+{
+    uint32_t count = c->instruction->pops;
+    uint32_t first = count > VALUES_IN_MASK ? count - VALUES_IN_MASK : 0;
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < first; i++)
+        rh_release_stacked(c, &operands[i]);
+    for (uint32_t i = first; i < count; i++) {
+        if (rh_is_owned(&operands[i]) && (operands[i].tag == ANY_TAG || operands[i].tag < 0))
+            mask |= UINT32_C(1) << (i - first);
+    }
+    rh_select_slots(c, c->function->variable_count + c->depth - count + first, mask);
+    rh_call_helper(c->m, RH_HELPER_FINISH_CALL);
+    rh_move(c->m, RH_64, rh_reg(RH_REG_DATA), rh_pointer(c->function));
 }
 
 void rh_emit_call(rh_baseline *c)
@@ -83,26 +59,13 @@ void rh_emit_call(rh_baseline *c)
         if (!rh_is_owned(argument))
             rh_move_value(c->m, rh_slot_place(first_argument + i), rh_place_of_stacked(argument));
     }
-    rh_store_position(c, instruction);
     rh_place undefined = {rh_imm(0), rh_imm(rh_tag(c, RH_TYPE_UNDEFINED))};
     rh_move_value(c->m, rh_place_in(RH_REG_THIS_PAYLOAD, RH_REG_THIS_TAG),
                   is_method ? rh_place_of_stacked(&operands[0]) : undefined);
     rh_move(c->m, RH_32, rh_reg(RH_REG_ARGC), rh_imm(argc));
     rh_load_address(c->m, RH_REG_ARGV, rh_slot_place(first_argument).payload);
-    if (instruction->opcode == RH_OP_CONSTRUCT) {
-        load_object_or_null(c, RH_REG_CALLEE, &operands[0]);
-        load_object_or_null(c, RH_REG_NEW_TARGET, &operands[1]);
-        call_through_host(c, instruction);
-    } else {
-        call_cached_target(c, &operands[is_method]);
-    }
-    rh_move(c->m, RH_64, rh_reg(RH_REG_DATA), rh_pointer(c->function));
-    rh_move_value(c->m, rh_accumulator(), rh_place_in(RH_REG_RESULT_0, RH_REG_RESULT_1));
-    for (uint32_t i = 0; i < instruction->pops; i++)
-        rh_release_stacked(c, &operands[i]);
-    rh_branch(c->m, RH_EQUAL, RH_32, rh_reg(ACCUMULATOR_TAG), rh_imm(rh_tag(c, RH_TYPE_EXCEPTION)),
-              c->throws);
+    start_call(c, operands);
+    finish_call(c, operands);
     rh_forget(c, instruction->pops);
-    leave_if_told(c);
     rh_push(c, IN_ACCUMULATOR, ANY_TAG);
 }

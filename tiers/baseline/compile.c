@@ -9,6 +9,7 @@ typedef struct budget_check {
 
 typedef struct compiler {
     rh_baseline c;
+    const rh_slot_facts *facts_at_blocks;
     RH_VECTOR(rh_entry) entries;
     RH_VECTOR(budget_check) budget_checks;
     RH_VECTOR(uint32_t) gosubs;
@@ -88,6 +89,26 @@ static uint32_t emit_call_entry(compiler *self)
     return entry;
 }
 
+static void release_slots_from(rh_baseline *c, uint32_t first)
+{
+    enum {
+        MOST_INLINE = 2,
+    };
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < VALUES_IN_MASK && first + i < c->function->variable_count; i++) {
+        if (c->function->slot_flags[first + i] & RH_SLOT_OWNED)
+            mask |= UINT32_C(1) << i;
+    }
+    if (__builtin_popcount(mask) > MOST_INLINE) {
+        rh_select_slots(c, first, mask);
+        rh_call_helper(c->m, RH_HELPER_RELEASE_VALUES);
+        return;
+    }
+    for (; mask; mask &= mask - 1)
+        rh_emit_release(c->m, c->layout, rh_slot_place(first + (uint32_t)__builtin_ctz(mask)),
+                        COUNTING, false);
+}
+
 /* With the result in the accumulator, and no operands. */
 static void emit_epilogue(rh_baseline *c)
 {
@@ -95,10 +116,8 @@ static void emit_epilogue(rh_baseline *c)
     rh_bind(c->m, c->returns);
     if (function->flags & RH_FUNCTION_USES_CELLS)
         rh_call_with(c, RH_HELPER_CLOSE_CELLS, (rh_operand[]){rh_reg(RH_REG_FRAME)}, 1);
-    for (uint32_t i = 0; i < function->variable_count; i++) {
-        if (function->slot_flags[i] & RH_SLOT_OWNED)
-            rh_emit_release(c->m, c->layout, rh_slot_place(i), COUNTING, false);
-    }
+    for (uint32_t first = 0; first < function->variable_count; first += VALUES_IN_MASK)
+        release_slots_from(c, first);
     rh_move_value(c->m, rh_place_in(RH_REG_RESULT_0, RH_REG_RESULT_1), rh_accumulator());
     rh_finish_frame(c->m, c->layout, function);
 }
@@ -255,6 +274,7 @@ static void start_block(compiler *self, uint32_t index, bool is_fallen_into)
     if (is_fallen_into)
         rh_store_operands(c, 0);
     rh_reset_operands(c, c->instruction->depth);
+    c->facts = self->facts_at_blocks[index];
     rh_bind(c->m, c->labels[index]);
     if (c->instruction->flags & RH_INSTRUCTION_LOOP_HEADER)
         spend_budget(self, c->instruction, RH_LOOP_COST);
@@ -283,6 +303,7 @@ static void emit_body(compiler *self)
             emitters[opcode](c);
         else
             rh_emit_generic(c);
+        rh_step_slot_facts(&c->facts, c->function, c->instruction);
     }
 }
 
@@ -293,9 +314,6 @@ static void emit_ways_out(compiler *self)
         rh_bind(c->m, self->budget_checks.items[i].label);
         emit_leave(c, self->budget_checks.items[i].instruction);
     }
-    rh_emit_leaves_after_calls(c);
-    rh_bind(c->m, c->throws);
-    rh_jump_to_helper(c->m, RH_HELPER_THROW);
     rh_bind(c->m, c->throws_from_generic);
     rh_jump_to_helper(c->m, RH_HELPER_THROW_GENERIC);
 }
@@ -307,7 +325,7 @@ static void prepare(compiler *self)
     rh_start_function(c->m, c->arena, c->request);
     c->allocations_inlined = RH_NEW(c->arena, uint32_t, 1);
     c->returns = rh_new_label(c->m);
-    c->throws = rh_new_label(c->m);
+    self->facts_at_blocks = rh_find_slot_facts(c->arena, function);
     c->throws_from_generic = rh_new_label(c->m);
     c->stack = RH_NEW(c->arena, rh_stacked, function->slot_count - function->variable_count + 1);
     c->labels = RH_NEW(c->arena, rh_label, function->instruction_count);

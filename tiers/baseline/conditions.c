@@ -22,16 +22,6 @@ static rh_slow_path *new_test_path(rh_baseline *c, rh_second_try *second_try, de
     return slow;
 }
 
-/* Ends a second try whose answer, 1 or 0, is in KEPT. */
-static void release_and_branch(rh_baseline *c, const rh_slow_path *slow, bool is_negated)
-{
-    for (uint32_t i = 0; i < slow->instruction->pops; i++)
-        rh_release_stacked(c, &slow->operands[i]);
-    branch_on(c, is_negated ? RH_EQUAL : RH_NOT_EQUAL, rh_reg(KEPT), rh_imm(0),
-              (destination){slow->target, slow->jumps_if});
-    rh_jump(c->m, slow->done);
-}
-
 static rh_condition ordering_of(const rh_instruction *instruction)
 {
     static const uint8_t conditions[] = {RH_LESS, RH_LESS_EQUAL, RH_GREATER, RH_GREATER_EQUAL};
@@ -58,7 +48,11 @@ static void try_equality(rh_baseline *c, const rh_slow_path *slow)
     rh_move(c->m, RH_32, rh_reg(KEPT), rh_reg(RH_REG_RESULT_0));
     if (!slow->never_generic)
         rh_branch(c->m, RH_LESS, RH_32, rh_reg(KEPT), rh_imm(0), slow->generic);
-    release_and_branch(c, slow, slow->instruction->b);
+    for (uint32_t i = 0; i < slow->instruction->pops; i++)
+        rh_release_stacked(c, &slow->operands[i]);
+    branch_on(c, slow->instruction->b ? RH_EQUAL : RH_NOT_EQUAL, rh_reg(KEPT), rh_imm(0),
+              (destination){slow->target, slow->jumps_if});
+    rh_jump(c->m, slow->done);
 }
 
 static void test_comparison(rh_baseline *c, destination to)
@@ -77,27 +71,17 @@ static void test_comparison(rh_baseline *c, destination to)
     rh_bind(c->m, slow->done);
 }
 
-/* Leaves in KEPT whether the object in TEMP_0 pretends to be undefined. */
-static void test_falsy_object(rh_baseline *c, rh_condition condition)
-{
-    rh_set_if(c->m, condition, RH_8, KEPT, rh_mem(TEMP_0, c->layout->object_falsy),
-              rh_imm(c->layout->object_falsy_mask));
-}
-
 static void try_truth(rh_baseline *c, const rh_slow_path *slow)
 {
     rh_place value = rh_place_of_stacked(&slow->operands[0]);
-    rh_label other = rh_new_label(c->m);
-    rh_label known = rh_new_label(c->m);
-    rh_move(c->m, RH_64, rh_reg(TEMP_0), value.payload);
-    rh_require_tag(c, &slow->operands[0], RH_TYPE_OBJECT, other);
-    test_falsy_object(c, RH_NO_BITS);
-    rh_bind(c->m, known);
-    release_and_branch(c, slow, false);
-    rh_bind(c->m, other);
-    rh_call_with(c, RH_HELPER_TRUTH, (rh_operand[]){value.payload, value.tag}, 2);
-    rh_move(c->m, RH_32, rh_reg(KEPT), rh_reg(RH_REG_RESULT_0));
-    rh_jump(c->m, known);
+    const rh_operand arguments[] = {value.payload, value.tag, rh_reg(RH_REG_RUNTIME)};
+    if (rh_is_owned(&slow->operands[0]))
+        rh_call_with(c, RH_HELPER_TAKE_TRUTH, arguments, 3);
+    else
+        rh_call_with(c, RH_HELPER_TRUTH, arguments, 2);
+    branch_on(c, RH_NOT_EQUAL, rh_reg(RH_REG_RESULT_0), rh_imm(0),
+              (destination){slow->target, slow->jumps_if});
+    rh_jump(c->m, slow->done);
 }
 
 static void test_truth(rh_baseline *c, destination to)
@@ -132,7 +116,8 @@ static void test_types(rh_baseline *c, const rh_stacked *operand, uint32_t types
         rh_move(c->m, RH_32, rh_reg(KEPT), rh_imm(0));
         rh_require_tag(c, operand, RH_TYPE_OBJECT, known);
         rh_move(c->m, RH_64, rh_reg(TEMP_0), value.payload);
-        test_falsy_object(c, RH_ANY_BITS);
+        rh_set_if(c->m, RH_ANY_BITS, RH_8, KEPT, rh_mem(TEMP_0, c->layout->object_falsy),
+                  rh_imm(c->layout->object_falsy_mask));
         rh_bind(c->m, known);
     }
     rh_release_stacked(c, operand);

@@ -1,10 +1,24 @@
 /* Calls to generic forms, in line and as the slow paths of inline code. */
 #include "tiers/baseline/baseline.h"
 
+rh_operand rh_position_of(const rh_baseline *c, const rh_instruction *instruction)
+{
+    return rh_imm(c->request->first_position + (instruction - c->function->instructions));
+}
+
 void rh_store_position(rh_baseline *c, const rh_instruction *instruction)
 {
-    rh_move(c->m, RH_64, rh_frame_field(c->layout->frame_position),
-            rh_imm(c->request->first_position + (instruction - c->function->instructions)));
+    rh_move(c->m, RH_64, rh_frame_field(c->layout->frame_position), rh_position_of(c, instruction));
+}
+
+void rh_select_slots(rh_baseline *c, uint32_t slot, uint32_t mask)
+{
+    if (mask) {
+        uint32_t skipped = (uint32_t)__builtin_ctz(mask);
+        rh_load_address(c->m, RH_REG_CURSOR, rh_slot_place(slot + skipped).payload);
+        mask >>= skipped;
+    }
+    rh_move(c->m, RH_32, rh_reg(RH_REG_DATA), rh_imm(mask));
 }
 
 void rh_call_with(rh_baseline *c, rh_helper helper, const rh_operand *arguments, uint32_t count)
@@ -54,6 +68,9 @@ rh_slow_path *rh_new_slow_path(rh_baseline *c, rh_second_try *second_try)
     path->done = rh_new_label(c->m);
     path->second_try = second_try;
     path->accumulator_slot = UINT32_MAX;
+    /* The generic form's operands take the place of their stand-ins. */
+    if (c->blanked > base)
+        c->blanked = base;
     for (uint32_t i = base; i < c->depth; i++)
         path->operands[i - base] = c->stack[i];
     if (c->stored < base)
@@ -61,7 +78,7 @@ rh_slow_path *rh_new_slow_path(rh_baseline *c, rh_second_try *second_try)
     for (uint32_t i = c->stored; i < base; i++) {
         if (c->stack[i].where == IN_ACCUMULATOR)
             path->accumulator_slot = c->function->variable_count + i;
-        if (c->stack[i].where != IN_FRAME)
+        if (c->stack[i].where != IN_FRAME && i >= c->blanked)
             path->unstored[path->unstored_count++] = c->function->variable_count + i;
     }
     RH_APPEND(c->arena, c->slow_paths, path);
@@ -90,7 +107,7 @@ static void emit_slow_path(rh_baseline *c, const rh_slow_path *path)
         if (path->operands[i].where != IN_FRAME)
             rh_hand_over(c, rh_slot_place(first + i), &path->operands[i]);
     }
-    call_generic_form(c, instruction);
+    rh_call_with(c, RH_HELPER_RUN_GENERIC, (rh_operand[]){rh_position_of(c, instruction)}, 1);
     if (path->target)
         rh_branch(c->m, path->jumps_if ? RH_NOT_EQUAL : RH_EQUAL, RH_32,
                   rh_slot_place(first).payload, rh_imm(0), path->target);

@@ -65,6 +65,8 @@ void rh_forget(rh_baseline *c, uint32_t count)
     c->depth -= count;
     if (c->stored > c->depth)
         c->stored = c->depth;
+    if (c->blanked > c->depth)
+        c->blanked = c->depth;
 }
 
 void rh_release_stacked(rh_baseline *c, const rh_stacked *operand)
@@ -111,6 +113,18 @@ void rh_free_accumulator(rh_baseline *c, uint32_t except)
     }
 }
 
+void rh_blank_operands(rh_baseline *c, uint32_t except)
+{
+    rh_free_accumulator(c, except);
+    if (c->blanked < c->stored)
+        c->blanked = c->stored;
+    for (; c->blanked + except < c->depth; c->blanked++) {
+        if (c->stack[c->blanked].where != IN_FRAME)
+            rh_move(c->m, RH_32, rh_slot_place(slot_at(c, c->blanked)).tag,
+                    rh_imm(rh_tag(c, RH_TYPE_UNDEFINED)));
+    }
+}
+
 void rh_detach_from_variable(rh_baseline *c, uint32_t slot, uint32_t except)
 {
     for (uint32_t i = c->stored; i + except < c->depth; i++) {
@@ -126,6 +140,7 @@ void rh_reset_operands(rh_baseline *c, uint32_t depth)
     while (c->depth < depth)
         rh_push(c, IN_FRAME, ANY_TAG);
     c->stored = depth;
+    c->blanked = depth;
 }
 
 void rh_require_tag(rh_baseline *c, const rh_stacked *operand, rh_type type, rh_label otherwise)

@@ -41,43 +41,49 @@ static void load_from(rh_baseline *c, rh_operand address)
     rh_emit_retain(c->m, c->layout, rh_accumulator(), COUNTING);
 }
 
+void rh_emit_get_field(rh_baseline *c)
+{
+    const rh_stacked *receiver = rh_peek(c, 0);
+    bool leaves_receiver = c->instruction->pushes == 2;
+    rh_helper helper = leaves_receiver         ? RH_HELPER_LOAD_METHOD
+                       : rh_is_owned(receiver) ? RH_HELPER_LOAD_FIELD_OF_OWNED
+                                               : RH_HELPER_LOAD_FIELD;
+    rh_blank_operands(c, 1);
+    rh_move_value(c->m, rh_accumulator(), rh_place_of_stacked(receiver));
+    if (leaves_receiver && receiver->where != IN_FRAME) {
+        if (!rh_is_owned(receiver))
+            rh_emit_retain(c->m, c->layout, rh_accumulator(), COUNTING);
+        int8_t tag = receiver->tag;
+        rh_forget(c, 1);
+        rh_push(c, IN_ACCUMULATOR, tag);
+        rh_store_operand(c, c->depth - 1);
+    }
+    rh_load_address(c->m, RH_REG_ARGUMENT_0, rh_data(c, rh_instruction_data(c->instruction)));
+    rh_move(c->m, RH_64, rh_reg(RH_REG_ARGUMENT_3), rh_position_of(c, c->instruction));
+    rh_call_helper(c->m, helper);
+    rh_forget(c, !leaves_receiver);
+    rh_push(c, IN_ACCUMULATOR, ANY_TAG);
+}
+
 static void search_cache(rh_baseline *c, const rh_slow_path *slow)
 {
-    bool is_store = slow->instruction->opcode == RH_OP_PUT_FIELD;
     rh_load_address(c->m, RH_REG_ARGUMENT_0, rh_data(c, rh_instruction_data(slow->instruction)));
     rh_move(c->m, RH_64, rh_reg(RH_REG_ARGUMENT_1), rh_reg(KEPT));
-    rh_call_helper(c->m, is_store ? RH_HELPER_FIND_WRITABLE_SLOT : RH_HELPER_FIND_SLOT);
+    rh_call_helper(c->m, RH_HELPER_FIND_WRITABLE_SLOT);
     rh_move(c->m, RH_64, rh_reg(TEMP_0), rh_reg(RH_REG_RESULT_0));
     rh_branch(c->m, RH_NOT_EQUAL, RH_64, rh_reg(TEMP_0), rh_imm(0), slow->resume);
 }
 
-/* Leaves the property's address in TEMP_0. */
-static void find_property(rh_baseline *c, const rh_slow_path *slow)
+void rh_emit_put_field(rh_baseline *c)
 {
     const rh_property_cache *cache = rh_instruction_data(c->instruction);
+    rh_slow_path *slow = rh_new_slow_path(c, search_cache);
     require_object(c, slow);
     rh_branch(c->m, RH_NOT_EQUAL, RH_64, rh_mem(KEPT, c->layout->object_shape),
               rh_data(c, &cache->fast_shape), slow->start);
-    if (c->instruction->pushes == 2)
-        rh_move(c->m, RH_64, rh_reg(TEMP_0), rh_data(c, &cache->fast_data));
-    else
-        rh_compute(c->m, RH_ADD, RH_64, TEMP_0, rh_mem(KEPT, c->layout->object_properties),
-                   rh_data(c, &cache->fast_data));
+    rh_compute(c->m, RH_ADD, RH_64, TEMP_0, rh_mem(KEPT, c->layout->object_properties),
+               rh_data(c, &cache->fast_data));
     rh_bind(c->m, slow->resume);
-}
-
-void rh_emit_get_field(rh_baseline *c)
-{
-    rh_slow_path *slow = start_load(c, search_cache);
-    find_property(c, slow);
-    load_from(c, rh_mem(TEMP_0, 0));
-    finish_load(c, slow);
-}
-
-void rh_emit_put_field(rh_baseline *c)
-{
-    rh_slow_path *slow = rh_new_slow_path(c, search_cache);
-    find_property(c, slow);
     rh_replace_at(c, rh_mem(TEMP_0, 0), &slow->operands[1]);
     release_receiver(c, slow);
     rh_bind(c->m, slow->done);

@@ -12,6 +12,14 @@ static bool is_private(const rh_baseline *c, const rh_instruction *instruction)
            !(c->function->slot_flags[instruction->a] & RH_SLOT_SHARED);
 }
 
+static bool needs_check(const rh_baseline *c)
+{
+    const rh_instruction *instruction = c->instruction;
+    if (instruction->b == RH_CHECK_INITIALIZED && is_slot_access(instruction))
+        return !rh_slot_is_in(c->facts.initialized, (uint32_t)instruction->a);
+    return instruction->b != RH_CHECK_NOTHING;
+}
+
 /* Finds the variable and makes the instruction's check. *done is where a slow path comes back. */
 static rh_operand reach_variable(rh_baseline *c, rh_label *done)
 {
@@ -34,7 +42,7 @@ static rh_operand reach_variable(rh_baseline *c, rh_label *done)
         rh_move(c->m, RH_64, rh_reg(TEMP_0), rh_mem(TEMP_0, c->layout->cell_location));
     }
     *done = rh_new_label(c->m);
-    if (instruction->b != RH_CHECK_NOTHING) {
+    if (needs_check(c)) {
         /* The generic form can only throw. */
         rh_slow_path *slow = rh_new_slow_path(c, NULL);
         rh_branch(c->m, instruction->b == RH_CHECK_INITIALIZED ? RH_EQUAL : RH_NOT_EQUAL, RH_32,
@@ -68,6 +76,15 @@ void rh_replace_at(rh_baseline *c, rh_operand address, const rh_stacked *value)
     rh_emit_release(c->m, c->layout, old, COUNTING, false);
 }
 
+static void replace_slot(rh_baseline *c, const rh_stacked *value)
+{
+    uint32_t slot = (uint32_t)c->instruction->a;
+    if (rh_slot_is_in(c->facts.uncounted, slot))
+        rh_hand_over(c, rh_slot_place(slot), value);
+    else
+        rh_replace_at(c, rh_slot_place(slot).payload, value);
+}
+
 void rh_emit_put_variable(rh_baseline *c)
 {
     const rh_instruction *instruction = c->instruction;
@@ -79,7 +96,10 @@ void rh_emit_put_variable(rh_baseline *c)
     bool stays = instruction->pushes && !is_private(c, instruction);
     if (stays && rh_is_owned(&value))
         rh_emit_retain(c->m, c->layout, rh_place_of_stacked(&value), COUNTING);
-    rh_replace_at(c, address, &value);
+    if (is_slot_access(instruction))
+        replace_slot(c, &value);
+    else
+        rh_replace_at(c, address, &value);
     rh_bind(c->m, done);
     if (stays)
         return;
@@ -94,7 +114,7 @@ void rh_emit_clear_slot(rh_baseline *c)
 {
     rh_stacked marker = {.where = AS_CONSTANT, .tag = (int8_t)rh_tag(c, RH_TYPE_UNINITIALIZED)};
     rh_detach_from_variable(c, (uint32_t)c->instruction->a, 0);
-    rh_replace_at(c, rh_slot_place((uint32_t)c->instruction->a).payload, &marker);
+    replace_slot(c, &marker);
 }
 
 void rh_emit_close_slot(rh_baseline *c)

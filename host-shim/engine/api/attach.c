@@ -29,6 +29,9 @@ static bool rh_prepare_to_run_code(rh_jit *jit)
         .construct = rh_construct_through_cache,
         .leave = rh_leave,
         .free_value = rh_helper_free,
+        .run_generic = rh_run_generic_at,
+        .load_field = rh_load_field_at,
+        .step_past_call = rh_step_past_call,
         .c_helper = rh_c_helper,
         .helper_count = RH_HELPER_ID_COUNT,
     };

@@ -2,14 +2,14 @@
 
 static int32_t rh_truth(JSValue value)
 {
+    if (JS_VALUE_GET_TAG(value) == JS_TAG_OBJECT)
+        return !JS_VALUE_GET_OBJ(value)->is_HTMLDDA;
     /* The count cannot reach zero, so no context is needed to free anything. */
     switch (JS_VALUE_GET_TAG(value)) {
     case JS_TAG_STRING:
         return JS_VALUE_GET_STRING(value)->len != 0;
     case JS_TAG_STRING_ROPE:
         return JS_VALUE_GET_STRING_ROPE(value)->len != 0;
-    case JS_TAG_OBJECT:
-        return !JS_VALUE_GET_OBJ(value)->is_HTMLDDA;
     case JS_TAG_SYMBOL:
         return true;
     case JS_TAG_BIG_INT: {

@@ -5,6 +5,13 @@ static void rh_helper_free(void *runtime, rh_value value)
     js_free_value_rt(runtime, rh_to_engine(value));
 }
 
+static int32_t rh_helper_take_truth(JSValue value, JSRuntime *rt)
+{
+    int32_t truth = rh_truth(value);
+    rh_release(rt, value);
+    return truth;
+}
+
 /* The library's fmod works a bit at a time. The rounded quotient is right or one too large, and in
  * both cases what is left is exact. */
 static double rh_helper_modulo(double left, double right)
@@ -73,6 +80,7 @@ static const void *const rh_named_helpers[] = {
     [RH_HELPER_LOAD_TYPED] = rh_load_typed,
     [RH_HELPER_STORE_TYPED] = rh_store_typed,
     [RH_HELPER_TRUTH] = rh_truth,
+    [RH_HELPER_TAKE_TRUTH] = rh_helper_take_truth,
     [RH_HELPER_STRICT_EQUAL] = rh_strict_equal,
     [RH_HELPER_TRY_EQUAL] = rh_try_equal,
     [RH_HELPER_TRY_ORDER] = rh_try_order,

@@ -106,6 +106,30 @@ typedef enum rh_helper {
     /* (value, value) -> 32 bits: -1, 0 or 1 as the first is less, equal or greater, or RH_NO_ORDER.
      * It borrows both, and neither allocates, throws nor runs script. */
     RH_HELPER_TRY_ORDER,
+    RH_HELPER_TAKE_TRUTH, /* (value, runtime) -> 32 bits, as TRUTH; it releases the value */
+
+    /* Whole steps of code without exits, which keep it small. They are no C functions, but keep the
+     * registers that one would, other than those named here. One that throws or leaves does not
+     * come back, so the operands beneath the instruction's must be in the frame. Where a helper can
+     * only throw, an uncounted value will do in place of one that the code does not own. */
+
+    /* Runs a generic form on its operands in the frame, or throws. Argument 0 is the position. */
+    RH_HELPER_RUN_GENERIC,
+    /* These run an RH_OP_GET_FIELD, or throw. Argument 0 is the cache, and argument 3 the position.
+     * The value registers hold the receiver, and then the result. */
+    RH_HELPER_LOAD_FIELD,          /* borrows the receiver */
+    RH_HELPER_LOAD_FIELD_OF_OWNED, /* releases it */
+    RH_HELPER_LOAD_METHOD,         /* for a load that leaves it, which must be in the frame too */
+    /* As RH_HELPER_CALL, but it first tries the cache's target. The callee may be any value, with
+     * its tag in place of new.target. It stores the position in the value's payload register. */
+    RH_HELPER_START_CALL,
+    /* Releases the value at the cursor register, and each of the next 31, whose bit is set in the
+     * data register. It changes both registers. */
+    RH_HELPER_RELEASE_VALUES,
+    /* Follows a call. It moves the result to the value registers, and does
+     * RH_HELPER_RELEASE_VALUES. Then it throws if the call did, or leaves at the next instruction
+     * if the frame must. */
+    RH_HELPER_FINISH_CALL,
 
     /* From here on, generic forms:
      *
