@@ -108,7 +108,7 @@ static force_inline bool rh_is_part(const void *block)
     return header->u.block_idx == JS_ARENA_FREE_NIL && header->block_size_idx < RH_SIZE_CLASS_COUNT;
 }
 
-static no_inline void rh_free_unlisted_block(JSRuntime *rt, void *block)
+static no_inline __attribute__((cold)) void rh_free_unlisted_block(JSRuntime *rt, void *block)
 {
     block = (JSValue *)block - rh_gap_before(block);
     if (!rh_is_part(block))

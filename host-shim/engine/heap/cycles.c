@@ -44,7 +44,7 @@ static no_inline __attribute__((flatten)) void rh_discount_after(JSRuntime *rt,
                                                                  const struct list_head *start)
 {
     enum {
-        LOOK_AHEAD = 8,
+        LOOK_AHEAD = 32,
     };
     struct list_head *walked[LOOK_AHEAD];
     for (int i = 0; i < LOOK_AHEAD; i++)

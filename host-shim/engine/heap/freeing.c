@@ -57,14 +57,13 @@ static force_inline JSObject *rh_next_dead(const JSObject *object)
 
 static force_inline void rh_release_member(JSRuntime *rt, const JSValue *member, JSObject **stack)
 {
-    int64_t tag = member->tag;
-    void *pointer = member->u.ptr;
-    if ((int32_t)tag >= 0 || --JS_REF_COUNT(pointer) > 0)
+    int32_t tag = (int32_t)member->tag;
+    if (tag >= 0 || --JS_REF_COUNT(member->u.ptr) != 0)
         return;
-    if ((int32_t)tag == JS_TAG_OBJECT)
-        rh_note_dead(rt, pointer, stack);
+    if (likely(tag == JS_TAG_OBJECT))
+        rh_note_dead(rt, member->u.ptr, stack);
     else
-        js_free_value_rt(rt, JS_MKPTR(tag, pointer));
+        js_free_value_rt(rt, JS_MKPTR(tag, member->u.ptr));
 }
 
 static force_inline void rh_release_members(JSRuntime *rt, const JSValue *members, size_t count,
@@ -78,7 +77,7 @@ static force_inline void rh_release_cell(JSRuntime *rt, JSVarRef *cell, JSObject
 {
     if (JS_REF_COUNT(cell) > 1) {
         JS_REF_COUNT(cell)--;
-    } else if (cell->is_detached) {
+    } else if (likely(cell->is_detached)) {
         rh_unlink(&cell->header);
         rh_release_member(rt, &cell->value, stack);
         rh_give_back_block(rt, cell);
@@ -92,9 +91,9 @@ static force_inline void rh_empty_closure(JSRuntime *rt, JSObject *closure, JSOb
     JSFunctionBytecode *b = closure->u.func.function_bytecode;
     JSVarRef **cells = closure->u.func.var_refs;
     JSObject *home = closure->u.func.home_object;
-    if (home && --JS_REF_COUNT(home) <= 0)
+    if (unlikely(home) && --JS_REF_COUNT(home) <= 0)
         rh_note_dead(rt, home, stack);
-    if (!b)
+    if (unlikely(!b))
         return;
     if (cells) {
         for (int i = 0, count = b->closure_var_count; i < count; i++) {
@@ -103,7 +102,8 @@ static force_inline void rh_empty_closure(JSRuntime *rt, JSObject *closure, JSOb
         }
         rh_give_back_block(rt, cells);
     }
-    rh_release(rt, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, b));
+    if (unlikely(--JS_REF_COUNT(b) == 0))
+        js_free_value_rt(rt, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, b));
 }
 
 static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObject **stack)
@@ -114,7 +114,7 @@ static force_inline void rh_empty_state(JSRuntime *rt, JSObject *object, JSObjec
             rh_release_members(rt, elements, rh_stored_count(object), stack);
             rh_give_back_block(rt, elements);
         }
-    } else if (object->class_id == JS_CLASS_BYTECODE_FUNCTION) {
+    } else if (likely(object->class_id == JS_CLASS_BYTECODE_FUNCTION)) {
         rh_empty_closure(rt, object, stack);
     } else if (object->class_id == JS_CLASS_PROMISE && object->u.promise_data &&
                list_empty(&object->u.promise_data->promise_reactions[0])) {
@@ -199,27 +199,43 @@ static force_inline JSObject *rh_take_batch(JSObject **stack)
     return batch;
 }
 
-/* In a large heap most of what dies has left the processor's cache, so objects go in batches whose
- * members are fetched together. */
+static no_inline void rh_free_in_batches(JSRuntime *rt, JSObject *stack)
+{
+    while (stack) {
+        for (JSObject *batch = rh_take_batch(&stack); batch;) {
+            JSObject *object = batch;
+            batch = rh_next_dead(object);
+            rh_free_quiet_object(rt, object, &stack);
+        }
+    }
+}
+
+/* How many objects go one by one, before the rest go in batches whose members are fetched together.
+ * What dies in a large heap has mostly left the processor's cache, and so has a large structure
+ * that dies in a middling one. */
+static force_inline size_t rh_count_freed_singly(const JSRuntime *rt)
+{
+    enum {
+        MIDDLING_HEAP = 4 << 20,
+        SMALL_STRUCTURE = 32,
+    };
+    size_t size = rt->malloc_state.malloc_size;
+    return size < MIDDLING_HEAP ? SIZE_MAX : size < RH_LARGE_HEAP ? SMALL_STRUCTURE : 1;
+}
+
 static force_inline void rh_free_quietly(JSRuntime *rt, JSObject *object)
 {
     JSObject *stack = NULL;
-    JSObject *batch = NULL;
-    for (;;) {
+    for (size_t left = rh_count_freed_singly(rt);;) {
         rh_free_quiet_object(rt, object, &stack);
-        if (unlikely(batch)) {
-            object = batch;
-            batch = rh_next_dead(object);
-        } else if (!stack) {
+        if (!stack)
             return;
-        } else if (likely(rt->malloc_state.malloc_size < RH_LARGE_HEAP)) {
-            object = stack;
-            stack = rh_next_dead(object);
-        } else {
-            object = rh_take_batch(&stack);
-            batch = rh_next_dead(object);
-        }
+        if (unlikely(--left == 0))
+            break;
+        object = stack;
+        stack = rh_next_dead(object);
     }
+    rh_free_in_batches(rt, stack);
 }
 
 /* Frees it, or has it wait for a point where script could run. */

@@ -1,10 +1,10 @@
 /* Decides when the cycle collector runs, and over which objects.
  *
- * All are searched when what has survived has doubled, or in a large heap grown by half. In
- * between, the young, which were made since the last collection, are searched alone, for as long as
- * that finds enough. If many survive, they stay young and the next search waits longer, which
- * catches what lives just a little longer than the nursery lasts. A program that has built its data
- * often turns to making garbage, so searches that have stopped are tried again from time to time.
+ * All are searched when what has survived has grown by half. In between, the young, which were made
+ * since the last collection, are searched alone, for as long as that finds enough. If many survive,
+ * they stay young and the next search waits longer, which catches what lives just a little longer
+ * than the nursery lasts. A program that has built its data often turns to making garbage, so
+ * searches that have stopped are tried again from time to time.
  *
  * Where a search of all has found much, the next is first tried on the middle generation: all that
  * was made since. That spares the program's code and lasting data.
@@ -13,10 +13,9 @@
  * which the engine's other walks pass over. */
 
 enum {
-    RH_LEAST_GROWTH = 1 << 19,
-    RH_MOST_DOUBLED = 32 << 20,
+    RH_LEAST_GROWTH = 1 << 18,
     /* The young objects should still be in the processor's cache when they are searched. */
-    RH_SMALLEST_NURSERY = 1 << 19,
+    RH_SMALLEST_NURSERY = 1 << 18,
     RH_LARGEST_NURSERY = 2 << 20,
     RH_MOST_KEPT_YOUNG = 4 << 20,
     RH_STEP_PER_SURVIVOR = 3,
@@ -65,8 +64,7 @@ static void rh_collect_all(JSRuntime *rt)
         rh_place_marker(rt, &state->middle);
     state->settled_size = size;
     state->fruitless_count = 0;
-    int64_t growth = max_int64(min_int64((int64_t)size, RH_MOST_DOUBLED), (int64_t)size / 2);
-    state->full_at = size + (size_t)max_int64(growth, RH_LEAST_GROWTH);
+    state->full_at = size + (size_t)max_int64((int64_t)size / 2, RH_LEAST_GROWTH);
     state->young_size =
         (size_t)min_int64(max_int64((int64_t)size / 8, RH_SMALLEST_NURSERY), RH_LARGEST_NURSERY);
     /* A heap that has lately been larger is likely to grow again, and that raises no peak. */

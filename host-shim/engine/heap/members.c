@@ -51,7 +51,7 @@ static force_inline void rh_prefetch_object(const void *object)
 static force_inline void rh_prefetch_older(const void *thing)
 {
     enum {
-        DISTANCE = 512,
+        DISTANCE = 2048,
     };
     rh_prefetch_object((const void *)((uintptr_t)thing - DISTANCE));
 }
