@@ -54,7 +54,7 @@ void *rh_arena_grow(rh_arena *arena, void *items, uint32_t *capacity, size_t ite
     uint32_t first = item_size > SMALL_ITEM_SIZE ? 1 : 8;
     /* What is outgrown stays in memory, while pages that are not used yet cost nothing. */
     size_t size = *capacity * item_size;
-    uint32_t factor = size >= MEDIUM_SIZE && size < LARGE_SIZE ? 8 : 2;
+    uint32_t factor = size < MEDIUM_SIZE ? 2 : size < LARGE_SIZE ? 8 : 4;
     uint32_t larger = *capacity ? *capacity * factor : first;
     void *moved = rh_arena_take(arena, larger * item_size);
     if (*capacity)

@@ -181,12 +181,16 @@ static void unbox_number(rh_emitter *e, rh_place value)
 {
     rh_register result = define(e, false);
     rh_label exit = e->node->state ? rh_exit_label(e) : 0;
-    rh_label done = rh_new_near_label(e->m);
-    rh_move_bits(e->m, rh_reg(result), value.payload);
-    rh_branch(e->m, RH_EQUAL, RH_32, value.tag, rh_imm(rh_tag_of(e, RH_TYPE_FLOAT)), done);
+    rh_label no_double = rh_new_label(e->m);
+    rh_label done = rh_new_label(e->m);
+    rh_detour detour = rh_begin_detour(e, no_double);
     if (exit)
         rh_branch(e->m, RH_NOT_EQUAL, RH_32, value.tag, rh_imm(rh_tag_of(e, RH_TYPE_INT)), exit);
     rh_float_from_int(e->m, RH_32, result, value.payload);
+    rh_jump(e->m, done);
+    rh_end_detour(e, detour);
+    rh_branch(e->m, RH_NOT_EQUAL, RH_32, value.tag, rh_imm(rh_tag_of(e, RH_TYPE_FLOAT)), no_double);
+    rh_move_bits(e->m, rh_reg(result), value.payload);
     rh_bind(e->m, done);
 }
 
