@@ -79,6 +79,7 @@
 #include "host-shim/engine/builtins/plainness.c"
 #include "host-shim/engine/builtins/array_likes.c"
 #include "host-shim/engine/builtins/array_copies.c"
+#include "host-shim/engine/builtins/array_slices.c"
 #include "host-shim/engine/builtins/array_holes.c"
 #include "host-shim/engine/builtins/array_ends.c"
 #include "host-shim/engine/builtins/array_search.c"

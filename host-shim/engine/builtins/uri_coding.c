@@ -29,19 +29,22 @@ static force_inline bool rh_stays_in_uri(uint32_t unit, bool is_component)
 static force_inline int64_t rh_encode_uri(uint8_t *to, JSString *text, bool is_component)
 {
     const uint8_t *narrow = text->is_wide_char ? NULL : str8(text);
+    const uint16_t *wide = narrow ? NULL : str16(text);
     int64_t length = 0;
     for (int i = 0, count = text->len; i < count;) {
-        uint32_t code_point = narrow ? narrow[i++] : (uint32_t)string_getc(text, &i);
+        uint32_t code_point = narrow ? narrow[i++] : wide[i++];
         if (rh_stays_in_uri(code_point, is_component)) {
             if (to)
                 to[length] = (uint8_t)code_point;
             length++;
             continue;
         }
+        if (is_hi_surrogate(code_point) && i < count && is_lo_surrogate(wide[i]))
+            code_point = from_surrogate(code_point, wide[i++]);
         if (is_surrogate(code_point))
             return -1;
-        uint8_t bytes[UTF8_CHAR_LEN_MAX];
-        size_t byte_count = utf8_encode(bytes, code_point);
+        uint8_t bytes[UTF8_CHAR_LEN_MAX] = {(uint8_t)code_point};
+        size_t byte_count = code_point <= INT8_MAX ? 1 : utf8_encode(bytes, code_point);
         for (size_t j = 0; to && j < byte_count; j++) {
             uint8_t *escape = to + length + RH_ESCAPE_LENGTH * j;
             escape[0] = '%';

@@ -12,6 +12,8 @@ static int32_t rh_truth(JSValue value)
         return JS_VALUE_GET_STRING_ROPE(value)->len != 0;
     case JS_TAG_SYMBOL:
         return true;
+    case JS_TAG_FLOAT64:
+        return fabs(JS_VALUE_GET_FLOAT64(value)) > 0;
     case JS_TAG_BIG_INT: {
         const JSBigInt *number = JS_VALUE_GET_PTR(value);
         js_limb_t bits = 0;
