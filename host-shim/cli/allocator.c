@@ -8,11 +8,12 @@
 #include <sys/resource.h>
 
 /* jemalloc reads this at start-up; MALLOC_CONF overrides it. A runtime has one thread, so more
- * arenas would only cost memory, as would a cache for each size of large block. The heap's pages
- * would otherwise each be a slab of its own. Memory that stays free for a tenth of a second is
- * seldom wanted in the same size again, so it is given back. */
-#define JEMALLOC_SETTINGS \
-    "narenas:1,tcache_max:1024,slab_sizes:4096-4096:16|8192-8192:16,dirty_decay_ms:100"
+ * arenas would only cost memory. So would long caches, or any for large blocks, since the heap has
+ * lists of its own. The heap's pages would otherwise each be a slab. Memory that stays free for a
+ * tenth of a second is seldom wanted in the same size again, so it is given back. */
+#define JEMALLOC_SETTINGS                                   \
+    "narenas:1,tcache_max:1024,tcache_nslots_small_max:20," \
+    "slab_sizes:4096-4096:16|8192-8192:16,dirty_decay_ms:100"
 const char *malloc_conf = JEMALLOC_SETTINGS ",retain:false";
 
 /* Addresses that jemalloc retains for later count against `ulimit -v`, but without them each slab

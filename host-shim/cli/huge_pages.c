@@ -63,12 +63,21 @@ static void install_hook(void)
     mallctl(name, NULL, NULL, (void *)&replacement, size);
 }
 
+/* A process inherits its peak from the one that started it, but not its count of faults. */
+static bool has_grown_large(void)
+{
+    enum {
+        MOST_BYTES_PER_FAULT = 16 << 10,
+    };
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 && (size_t)usage.ru_maxrss >= large_size / 1024 &&
+           (size_t)usage.ru_minflt >= large_size / MOST_BYTES_PER_FAULT;
+}
+
 static __attribute__((noinline)) void look_at_peak(void)
 {
-    struct rusage usage;
     bytes_since_look = 0;
-    if (!atomic_load(&is_large) && getrusage(RUSAGE_SELF, &usage) == 0 &&
-        (size_t)usage.ru_maxrss >= large_size / 1024 && !atomic_exchange(&is_large, true))
+    if (!atomic_load(&is_large) && has_grown_large() && !atomic_exchange(&is_large, true))
         install_hook();
 }
 

@@ -2,7 +2,8 @@
  * the check at most reads of a `let` or `const`, and the release when one is first written.
  *
  * The facts hold for the values that any tier would have there, so a frame may still enter the code
- * at any block. An exit leaves undefined in a dead slot, of which both are true. */
+ * at any block. An exit leaves undefined in a dead slot, of which both are true. An operand is a
+ * value of script, so storing one always initializes a slot. */
 #include <string.h>
 
 #include "tiers/baseline/baseline.h"
