@@ -11,12 +11,15 @@ static bool names_real_file(const char *name)
     return name[0] != '<' && strncmp(name, "/dev/", strlen("/dev/")) != 0;
 }
 
-static JSValue evaluate_module(JSContext *ctx, const char *name, const char *text, size_t length)
+static JSValue compile(JSContext *ctx, const char *name, rh_source_kind kind, const char *text,
+                       size_t length)
 {
-    JSValue module =
-        JS_Eval(ctx, text, length, name, JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
-    if (JS_IsException(module))
-        return module;
+    int type = kind == RH_SOURCE_SCRIPT ? JS_EVAL_TYPE_GLOBAL : JS_EVAL_TYPE_MODULE;
+    return JS_Eval(ctx, text, length, name, type | JS_EVAL_FLAG_COMPILE_ONLY);
+}
+
+static JSValue evaluate_module(JSContext *ctx, const char *name, JSValue module)
+{
     if (js_module_set_import_meta(ctx, module, names_real_file(name), true) < 0) {
         JS_FreeValue(ctx, module);
         return JS_EXCEPTION;
@@ -54,12 +57,12 @@ static void print_uncaught_error(JSContext *ctx)
         fputs("reheat: to run a program written for Node.js, use 'reheat run FILE'\n", stderr);
 }
 
-static bool run(JSContext *ctx, const char *name, rh_source_kind kind, const char *text,
-                size_t length)
+/* Takes over the code, which may be an exception. */
+static bool run(JSContext *ctx, const char *name, JSValue code)
 {
-    JSValue result = kind == RH_SOURCE_SCRIPT
-                         ? JS_Eval(ctx, text, length, name, JS_EVAL_TYPE_GLOBAL)
-                         : evaluate_module(ctx, name, text, length);
+    JSValue result = JS_IsException(code) ? code
+                     : JS_IsModule(code)  ? evaluate_module(ctx, name, code)
+                                          : JS_EvalFunction(ctx, code);
     if (JS_IsException(result)) {
         print_uncaught_error(ctx);
         return false;
@@ -78,7 +81,7 @@ static rh_source_kind detect_kind(const char *path, const char *text, size_t len
 
 bool rh_run_text(JSContext *ctx, const char *name, rh_source_kind kind, const char *text)
 {
-    return run(ctx, name, kind, text, strlen(text));
+    return run(ctx, name, compile(ctx, name, kind, text, strlen(text)));
 }
 
 bool rh_run_file(JSContext *ctx, const char *path, rh_source_kind kind)
@@ -91,9 +94,10 @@ bool rh_run_file(JSContext *ctx, const char *path, rh_source_kind kind)
     }
     if (kind == RH_SOURCE_DETECT)
         kind = detect_kind(path, text, length);
-    bool succeeded = run(ctx, path, kind, text, length);
+    JSValue code = compile(ctx, path, kind, text, length);
+    /* A bundle's text is large, and most programs do all their work in this call. */
     js_free(ctx, text);
-    return succeeded;
+    return run(ctx, path, code);
 }
 
 bool rh_run_event_loop(JSContext *ctx)

@@ -66,11 +66,20 @@ static void try_doubles_in_slot(rh_baseline *c, const rh_slow_path *slow)
     compute_doubles(c, slow, slot, rh_place_of_stacked(&slow->operands[0]), slot);
 }
 
+static bool is_int(const rh_baseline *c, const rh_stacked *operand)
+{
+    return operand->tag == rh_tag(c, RH_TYPE_INT);
+}
+
 /* Bitwise operators take doubles too, which `| 0` after an overflow makes common. */
 static void try_truncating(rh_baseline *c, const rh_slow_path *slow)
 {
     const rh_register ints[] = {TEMP_0, TEMP_1};
     for (int i = 0; i < 2; i++) {
+        if (is_int(c, &slow->operands[i])) {
+            rh_payload_in(c, &slow->operands[i], RH_32, ints[i]);
+            continue;
+        }
         rh_load_number(c, RH_FLOAT_ARGUMENT_0, rh_place_of_stacked(&slow->operands[i]),
                        slow->generic);
         rh_float_truncate(c->m, ints[i], RH_FLOAT_ARGUMENT_0, slow->generic);
@@ -79,11 +88,6 @@ static void try_truncating(rh_baseline *c, const rh_slow_path *slow)
     rh_compute(c->m, operation_of(slow->instruction->opcode), RH_32, TEMP_0, rh_reg(TEMP_0),
                rh_reg(TEMP_1));
     rh_jump(c->m, slow->resume);
-}
-
-static bool is_int(const rh_baseline *c, const rh_stacked *operand)
-{
-    return operand->tag == rh_tag(c, RH_TYPE_INT);
 }
 
 static bool may_be_number(const rh_baseline *c, const rh_stacked *operand)
