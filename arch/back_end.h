@@ -21,6 +21,10 @@ static inline rh_operand rh_allow_for_shift(const rh_masm *m, rh_operand memory)
 /* For a jump to a helper that takes the frame over. */
 void rh_unshift_for_helper(rh_masm *m, uint32_t helper);
 
+/* Reverses the condition of a branch that ends the code so far and could reach any label. Returns
+ * false if the use is no such branch. */
+bool rh_try_negate_branch(rh_masm *m, const rh_label_use *use);
+
 /* The last chance to add code, before the sections are joined. */
 void rh_end_sections(rh_masm *m);
 

@@ -52,14 +52,20 @@ static uint32_t join_sections(rh_masm *m)
     return cold_start;
 }
 
+static rh_label meaning_of(const rh_masm *m, rh_label label)
+{
+    while (m->labels.items[label].same_as)
+        label = m->labels.items[label].same_as;
+    return label;
+}
+
 void rh_masm_finish(rh_masm *m, rh_artifact *artifact)
 {
     rh_end_sections(m);
     uint32_t cold_start = join_sections(m);
     for (uint32_t i = 0; i < m->uses.count; i++) {
         rh_label_use *use = &m->uses.items[i];
-        while (m->labels.items[use->label].same_as)
-            use->label = m->labels.items[use->label].same_as;
+        use->label = meaning_of(m, use->label);
         use->offset = joined(use->offset, cold_start);
         uint32_t target = m->labels.items[use->label].offset;
         if (target == UINT32_MAX)
@@ -88,7 +94,46 @@ rh_label rh_new_near_label(rh_masm *m)
 
 void rh_bind(rh_masm *m, rh_label label)
 {
+    rh_last_labels *last = &m->last_labels[m->section != 0];
+    if (last->offset != rh_code_offset(m))
+        *last = (rh_last_labels){.offset = rh_code_offset(m)};
+    if (last->count < RH_MOST_LABELS_AT_END)
+        last->labels[last->count] = label;
+    last->count++;
     m->labels.items[label].offset = rh_code_offset(m);
+}
+
+/* NULL if the present section has none, or it was long ago. */
+static rh_label_use *latest_use(const rh_masm *m)
+{
+    enum {
+        MOST_SEARCHED = 32,
+    };
+    for (uint32_t i = m->uses.count; i > 0 && m->uses.count - i < MOST_SEARCHED; i--) {
+        if ((m->uses.items[i - 1].offset & RH_COLD_SECTION) == m->section)
+            return &m->uses.items[i - 1];
+    }
+    return NULL;
+}
+
+/* Labels that are bound here would have led to the jump, so they go where it would have. */
+void rh_jump_before(rh_masm *m, rh_label to, rh_label next)
+{
+    rh_last_labels *last = &m->last_labels[m->section != 0];
+    uint32_t count = last->offset == rh_code_offset(m) ? last->count : 0;
+    rh_label_use *use = latest_use(m);
+    bool may_merge = use && meaning_of(m, use->label) == next && count <= RH_MOST_LABELS_AT_END;
+    for (uint32_t i = 0; may_merge && i < count; i++)
+        may_merge =
+            !m->labels.items[last->labels[i]].is_near && last->labels[i] != meaning_of(m, to);
+    if (!may_merge || !rh_try_negate_branch(m, use)) {
+        rh_jump(m, to);
+        return;
+    }
+    use->label = to;
+    for (uint32_t i = 0; i < count; i++)
+        rh_redirect(m, last->labels[i], to);
+    last->count = 0;
 }
 
 void rh_redirect(rh_masm *m, rh_label label, rh_label to)

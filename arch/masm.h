@@ -29,6 +29,17 @@ typedef RH_VECTOR(uint8_t) rh_code_buffer;
 /* Offsets into the cold section carry this bit until the sections are joined. */
 #define RH_COLD_SECTION (1u << 30)
 
+enum {
+    RH_MOST_LABELS_AT_END = 4,
+};
+
+/* The labels that were bound last in a section, all at one offset. */
+typedef struct rh_last_labels {
+    uint32_t offset;
+    uint32_t count; /* may be more than are listed */
+    rh_label labels[RH_MOST_LABELS_AT_END];
+} rh_last_labels;
+
 typedef struct rh_masm {
     rh_arena *arena;
     rh_code_buffer code; /* the section that is being written */
@@ -36,6 +47,7 @@ typedef struct rh_masm {
     uint32_t section; /* zero or RH_COLD_SECTION */
     /* For a back end with short branches: where the latest island of each section ends. */
     uint32_t stretch_starts[2];
+    rh_last_labels last_labels[2]; /* by section */
     /* How far above its place the frame register really points. Operations make up for it, so to
      * their callers nothing has moved. Where one cannot, it fails the job. */
     int32_t frame_shift;
@@ -203,6 +215,9 @@ void rh_update(rh_masm *m, rh_arithmetic op, rh_width width, rh_operand memory, 
 void rh_count_down(rh_masm *m, rh_operand memory, int32_t by, rh_condition condition, rh_label to);
 
 void rh_jump(rh_masm *m, rh_label to);
+/* As rh_jump, when `next` is what will be bound after it. A branch to that just before may be made
+ * to do the work, so no offset that was taken since that branch means anything. */
+void rh_jump_before(rh_masm *m, rh_label to, rh_label next);
 void rh_branch(rh_masm *m, rh_condition condition, rh_width width, rh_operand left,
                rh_operand right, rh_label to);
 void rh_set_if(rh_masm *m, rh_condition condition, rh_width width, rh_register to, rh_operand left,

@@ -125,3 +125,11 @@ bool rh_relocate(uint8_t *code, uint32_t offset, uintptr_t address, uintptr_t ta
 {
     return try_aim(code + offset, RH_ARM64_REACH_26, (int64_t)(target - (address + offset)));
 }
+
+/* No conditional branch reaches all of the code. */
+bool rh_try_negate_branch(rh_masm *m, const rh_label_use *use)
+{
+    (void)m;
+    (void)use;
+    return false;
+}

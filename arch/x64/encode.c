@@ -79,6 +79,28 @@ void rh_x64_short_form(rh_masm *m, rh_width width, unsigned opcode, rh_register 
     rh_x64_bytes(m, opcode | (reg & 7), 1);
 }
 
+bool rh_x64_shifts_by_any_register(void)
+{
+    return __builtin_cpu_supports("bmi2");
+}
+
+/* A VEX prefix has the complements of the registers' bits. */
+void rh_x64_shift_by_register(rh_masm *m, rh_arithmetic op, rh_width width, rh_register to,
+                              rh_register value, rh_register count)
+{
+    enum {
+        VEX = 0xc4,
+        MAP_0F38 = 0x02,
+        SHIFT = 0xf7,
+    };
+    unsigned kind = op == RH_SHIFT_LEFT ? 1 : op == RH_SHIFT_RIGHT ? 2 : 3;
+    rh_x64_bytes(m, VEX, 1);
+    rh_x64_bytes(m, (0xe0u ^ (to & 8u) << 4 ^ (value & 8u) << 2) | MAP_0F38, 1);
+    rh_x64_bytes(m, (width == RH_64 ? 0x80u : 0) | (count ^ 15u) << 3 | kind, 1);
+    rh_x64_bytes(m, SHIFT, 1);
+    rh_x64_bytes(m, 0xc0u | (to & 7u) << 3 | (value & 7u), 1);
+}
+
 void rh_x64_use_label(rh_masm *m, rh_label label, unsigned kind)
 {
     RH_APPEND(m->arena, m->uses, (rh_label_use){rh_code_offset(m), label, kind});
@@ -99,6 +121,18 @@ void rh_x64_jump_if(rh_masm *m, unsigned code, rh_label to)
     else
         rh_x64_bytes(m, 0x800f | code << 8, 2);
     rh_x64_use_label(m, to, RH_X64_USE_32);
+}
+
+bool rh_try_negate_branch(rh_masm *m, const rh_label_use *use)
+{
+    if (use->kind != RH_X64_USE_32 || use->offset + sizeof(int32_t) != rh_code_offset(m))
+        return false;
+    /* No other instruction has such a byte before its label. */
+    uint8_t *opcode = &m->code.items[m->code.count - sizeof(int32_t) - 1];
+    if ((*opcode & 0xf0) != 0x80)
+        return false;
+    *opcode ^= 1;
+    return true;
 }
 
 /* Every branch but a near one reaches all of the code, so nothing needs adding. */

@@ -51,6 +51,11 @@ void rh_x64_instruction(rh_masm *m, rh_width width, uint32_t opcode, unsigned re
 /* An instruction with the register in its opcode. */
 void rh_x64_short_form(rh_masm *m, rh_width width, unsigned opcode, rh_register reg);
 
+/* SHLX, SARX or SHRX, for a processor that has them. */
+bool rh_x64_shifts_by_any_register(void);
+void rh_x64_shift_by_register(rh_masm *m, rh_arithmetic op, rh_width width, rh_register to,
+                              rh_register value, rh_register count);
+
 void rh_x64_use_label(rh_masm *m, rh_label label, unsigned kind);
 void rh_x64_jump_if(rh_masm *m, unsigned code, rh_label to);
 

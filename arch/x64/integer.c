@@ -166,6 +166,12 @@ static void shift(rh_masm *m, rh_arithmetic op, rh_width width, rh_register to, 
         rh_x64_bytes(m, (uint64_t)count.value & (width * 8 - 1), 1);
         return;
     }
+    if (is_register(count) && rh_x64_shifts_by_any_register()) {
+        if (!is_register(value))
+            value = in_scratch(m, width, value);
+        rh_x64_shift_by_register(m, op, width, to, value.reg, count.reg);
+        return;
+    }
     /* The count must be in cl. The word below the stack pointer is ours to use. */
     bool borrows_rcx = to != RH_X64_RCX && !rh_is_reg(count, RH_X64_RCX);
     rh_operand saved = rh_mem(RH_X64_RSP, -8);

@@ -1,5 +1,6 @@
 /* Every x86-64 encoding, as Capstone reads it. */
 #include "arch/tests/listing.h"
+#include "arch/x64/encode.h"
 
 #define R(name) rh_reg(RH_X64_##name)
 #define XMM(number) rh_reg(RH_FIRST_FLOAT + (number))
@@ -128,8 +129,12 @@ static void test_arithmetic(rh_width width)
             continue;
         EXPECT(rh_compute(m, op, width, RSI, R(RSI), rh_imm(5)), "%s %s, 5", names[op], rsi);
         if (op >= RH_SHIFT_LEFT) {
-            EXPECT(rh_compute(m, op, width, RSI, R(RAX), R(RCX)),
-                   "mov %s, %s; %s %s, cl; mov %s, %s", r11, rax, names[op], r11, rsi, r11);
+            if (rh_x64_shifts_by_any_register())
+                EXPECT(rh_compute(m, op, width, RSI, R(RAX), R(RCX)), "%sx %s, %s, %s", names[op],
+                       rsi, rax, name_of(RCX, width));
+            else
+                EXPECT(rh_compute(m, op, width, RSI, R(RAX), R(RCX)),
+                       "mov %s, %s; %s %s, cl; mov %s, %s", r11, rax, names[op], r11, rsi, r11);
             continue;
         }
         EXPECT(rh_compute(m, op, width, RSI, R(RSI), R(RAX)), "%s %s, %s", names[op], rsi, rax);
@@ -148,9 +153,14 @@ static void test_other_arithmetic(void)
 {
     EXPECT(rh_compute(m, RH_SUBTRACT, RH_32, RSI, R(RAX), R(RSI)),
            "mov r11d, esi; mov esi, eax; sub esi, r11d");
-    EXPECT(rh_compute(m, RH_SHIFT_LEFT, RH_32, RSI, R(RAX), R(RBX)),
-           "mov r11d, eax; mov qword ptr [rsp - 8], rcx; mov ecx, ebx; shl r11d, cl; "
+    EXPECT(rh_compute(m, RH_SHIFT_LEFT, RH_32, RSI, R(RAX), at_rbx),
+           "mov r11d, eax; mov qword ptr [rsp - 8], rcx; mov ecx, dword ptr [rbx]; shl r11d, cl; "
            "mov rcx, qword ptr [rsp - 8]; mov esi, r11d");
+    EXPECT(rh_x64_shift_by_register(m, RH_SHIFT_LEFT, RH_32, RSI, RAX, RBX), "shlx esi, eax, ebx");
+    EXPECT(rh_x64_shift_by_register(m, RH_SHIFT_RIGHT, RH_64, RH_X64_R9, RAX, RH_X64_R12),
+           "sarx r9, rax, r12");
+    EXPECT(rh_x64_shift_by_register(m, RH_SHIFT_RIGHT_UNSIGNED, RH_32, RAX, RH_X64_R13, RSI),
+           "shrx eax, r13d, esi");
     EXPECT(rh_compute(m, RH_REMAINDER, RH_32, RAX, R(RSI), R(RBX)),
            "mov r11d, ebx; mov qword ptr [rsp - 16], rdx; mov eax, esi; cdq; idiv r11d; "
            "mov eax, edx; mov rdx, qword ptr [rsp - 16]");
