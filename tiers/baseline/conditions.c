@@ -139,20 +139,26 @@ static void test_typeof(rh_baseline *c, destination to)
               rh_reg(RH_REG_RESULT_0), rh_data(c, &name->payload), to.label);
 }
 
+/* Zero unless the operand is known to be null or undefined. */
+static uint32_t nullish_type(const rh_baseline *c, const rh_stacked *operand)
+{
+    return operand->tag == rh_tag(c, RH_TYPE_NULL)        ? RH_TYPE_BIT(NULL)
+           : operand->tag == rh_tag(c, RH_TYPE_UNDEFINED) ? RH_TYPE_BIT(UNDEFINED)
+                                                          : 0;
+}
+
 static void test_equality(rh_baseline *c, destination to)
 {
-    const rh_stacked *right = rh_peek(c, 0);
-    uint32_t type = right->tag == rh_tag(c, RH_TYPE_NULL)        ? RH_TYPE_BIT(NULL)
-                    : right->tag == rh_tag(c, RH_TYPE_UNDEFINED) ? RH_TYPE_BIT(UNDEFINED)
-                                                                 : 0;
+    bool is_right_nullish = nullish_type(c, rh_peek(c, 0));
+    uint32_t type = nullish_type(c, rh_peek(c, !is_right_nullish));
     if (!type) {
         test_comparison(c, to);
         return;
     }
     bool loosely = c->instruction->opcode == RH_OP_EQUAL;
     to.when ^= c->instruction->b;
-    test_types(c, rh_peek(c, 1), loosely ? RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED) : type,
-               loosely, to);
+    test_types(c, rh_peek(c, is_right_nullish),
+               loosely ? RH_TYPE_BIT(NULL) | RH_TYPE_BIT(UNDEFINED) : type, loosely, to);
 }
 
 static void test(rh_baseline *c, destination to)

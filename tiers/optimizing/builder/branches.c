@@ -8,7 +8,6 @@
 #include "tiers/optimizing/builder/builder.h"
 
 enum {
-    MOST_PATHS = 8,
     MOST_NODES = 8, /* in a join that is taken apart */
     MOST_NESTING = 4,
 };
@@ -24,11 +23,6 @@ static uint32_t slots_in_use(const rh_builder *b)
     return b->scope->function->variable_count + b->scope->instruction->depth;
 }
 
-static bool is_in_block(const rh_builder *b, rh_ref ref)
-{
-    return ref && rh_info(b, ref).block == b->block;
-}
-
 static bool can_be_repeated(const rh_node *node)
 {
     return node->op == RH_IR_not || node->op == RH_IR_truth || node->op == RH_IR_has_type ||
@@ -39,7 +33,7 @@ static bool can_be_repeated(const rh_node *node)
 static bool gains_by_threading(const rh_builder *b, rh_ref ref)
 {
     rh_node node = rh_info(b, ref);
-    for (uint32_t i = 0; is_in_block(b, ref) && i < node.inputs.count; i++) {
+    for (uint32_t i = 0; rh_is_in_block(b, ref) && i < node.inputs.count; i++) {
         rh_ref input = rh_input(b, ref, i);
         if (node.op == RH_IR_phi
                 ? rh_is_constant(b, input) || rh_info(b, input).representation == RH_BOOL
@@ -49,26 +43,8 @@ static bool gains_by_threading(const rh_builder *b, rh_ref ref)
     return false;
 }
 
-static bool is_named_by_things(const rh_builder *b)
-{
-    for (uint32_t i = 0; i < b->known.thing_count; i++) {
-        const rh_thing *thing = b->known.things[i];
-        bool is_named = is_in_block(b, thing->real) || is_in_block(b, thing->prototype);
-        for (uint32_t part = 0; part < thing->count; part++)
-            is_named |= is_in_block(b, thing->parts[part]);
-        if (is_named)
-            return true;
-    }
-    return false;
-}
-
-/* Nothing but the present function's slots may name the block's nodes. */
 static bool can_take_apart(const rh_builder *b)
 {
-    const rh_block *block = rh_block_at(b->graph, b->block);
-    if (block->is_loop_header || b->block == b->scope->entry_block ||
-        block->predecessors.count < 2 || block->predecessors.count > MOST_PATHS)
-        return false;
     uint32_t count = 0;
     RH_EACH_NODE (ref, b->graph, b->block) {
         const rh_node *node = rh_node_at(b->graph, ref);
@@ -76,8 +52,7 @@ static bool can_take_apart(const rh_builder *b)
             (node->op != RH_IR_phi && !can_be_repeated(node)))
             return false;
     }
-    rh_spend(b->graph, RH_COST_SLOT * (uint64_t)RH_MOST_PARTS * b->known.thing_count);
-    return !is_named_by_things(b);
+    return rh_may_undo_join(b);
 }
 
 /* What a node of the join would be on one path, which is the present one. */
@@ -108,7 +83,7 @@ static void branch_on_each_path(rh_builder *b, unsigned nesting)
     rh_ref *slots = b->scope->slots;
     rh_ref *merged = memcpy(RH_NEW(b->attempt, rh_ref, count), slots, count * sizeof(*slots));
     rh_block_id join = b->block;
-    rh_block_id paths[MOST_PATHS];
+    rh_block_id paths[RH_MOST_UNDONE_PATHS];
     uint32_t path_count = rh_undo_join(b, paths);
     rh_knowledge known = b->known;
     known.checkpoint = 0;
@@ -144,7 +119,7 @@ static void branch(rh_builder *b, unsigned nesting)
     const rh_instruction *instruction = b->scope->instruction;
     rh_ref truth = rh_recall_outcome(b, rh_truth(b, rh_operand_at(b, 0)));
     if (nesting < MOST_NESTING && rh_is_enabled(b->job, RH_PASS_THREADING) &&
-        is_in_block(b, truth) && can_take_apart(b) && gains_by_threading(b, truth)) {
+        rh_is_in_block(b, truth) && can_take_apart(b) && gains_by_threading(b, truth)) {
         branch_on_each_path(b, nesting);
         return;
     }

@@ -34,6 +34,12 @@ bool rh_try_data_access(rh_builder *b, rh_ref receiver, uint32_t name, rh_ref va
 /* Zero unless it is a constant that names a property. */
 uint32_t rh_constant_key_name(rh_builder *b, rh_ref key);
 
+/* type_names.c. The second is for an RH_OP_TYPEOF_IS. The third gives zero unless one operand of an
+ * equality came from `typeof`, and the other is a name that it knows. */
+rh_ref rh_type_name_of(rh_builder *b, rh_ref value);
+rh_ref rh_test_type_name(rh_builder *b, rh_ref value);
+rh_ref rh_try_compare_type_name(rh_builder *b, rh_ref left, rh_ref right);
+
 /* arithmetic.c. Gives zero if only the generic form will do. */
 rh_ref rh_try_binary(rh_builder *b, rh_opcode opcode, rh_ref left, rh_ref right);
 

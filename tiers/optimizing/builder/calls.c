@@ -37,7 +37,8 @@ void rh_build_call(rh_builder *b)
     rh_call_site site = site_of(b);
     rh_ref result = 0;
     expect_forwarder(b, &site);
-    rh_try_call_unknown(b, site, RH_FORWARDER_NONE, &result);
+    if (!rh_try_call_on_each_path(b, site, &result))
+        rh_try_call_unknown(b, site, RH_FORWARDER_NONE, &result);
     rh_finish(b, result);
 }
 

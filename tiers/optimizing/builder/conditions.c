@@ -62,6 +62,8 @@ rh_ref rh_strict_equal_test(rh_builder *b, rh_ref left, rh_ref right)
         return rh_bool(b, left == right);
     if (r.types == RH_TYPE_BIT(NULL) || r.types == RH_TYPE_BIT(UNDEFINED))
         return rh_has_type(b, left, r.types);
+    if (l.types == RH_TYPE_BIT(NULL) || l.types == RH_TYPE_BIT(UNDEFINED))
+        return rh_has_type(b, right, l.types);
     if (l.types == r.types && l.representation == r.representation &&
         ((l.representation == RH_POINTER && l.types == RH_TYPE_BIT(OBJECT)) ||
          l.representation == RH_BOOL))
@@ -124,7 +126,9 @@ static rh_ref comparison(rh_builder *b)
     rh_ref right = rh_operand_at(b, 0);
     uint32_t seen = expected_types(b, left, right);
     rh_condition condition = (rh_condition)conditions[instruction->opcode - RH_OP_LESS];
-    rh_ref result = 0;
+    rh_ref result = condition == RH_EQUAL ? rh_try_compare_type_name(b, left, right) : 0;
+    if (result)
+        return instruction->b ? rh_not(b, result) : result;
     if (are_numbers(b, left, right, seen))
         result = compare_numbers(b, condition, left, right, seen);
     else if (condition != RH_EQUAL)
@@ -138,81 +142,6 @@ static rh_ref comparison(rh_builder *b)
     return instruction->b ? rh_not(b, result) : result;
 }
 
-static rh_ref type_name(rh_builder *b, rh_ref value)
-{
-    const rh_thing *thing = rh_thing_of(b, value);
-    if (thing)
-        return rh_constant(b, b->host->type_name(b->compilation, thing->kind == RH_VIRTUAL_CLOSURE
-                                                                     ? RH_TYPE_NAME_FUNCTION
-                                                                     : RH_TYPE_NAME_OBJECT));
-    return rh_call_host(b, RH_HELPER_TYPEOF, RH_REFS(value, rh_runtime(b)));
-}
-
-static bool asks_for(rh_builder *b, rh_type_name name)
-{
-    const rh_value *asked = rh_instruction_data(b->scope->instruction);
-    return asked->payload.pointer == b->host->type_name(b->compilation, name).payload.pointer;
-}
-
-static rh_ref has_type_name(rh_builder *b, rh_ref value)
-{
-    return rh_compare(b, RH_EQUAL, type_name(b, value), rh_data_constant(b));
-}
-
-/* Goes on where the condition fails. */
-static void answer_if(rh_builder *b, rh_merge_point *join, rh_ref condition, bool answer)
-{
-    rh_path otherwise = rh_fork(b, condition);
-    rh_yield(b, join, rh_bool(b, answer));
-    rh_resume(b, otherwise);
-}
-
-/* For "object" and "function". Only the rarer classes need the host. */
-static rh_ref test_object_name(rh_builder *b, rh_ref value, bool wants_function)
-{
-    const rh_layout *layout = b->layout;
-    const int32_t classes[] = {layout->function_class, layout->plain_class,
-                               layout->element_classes[RH_ELEMENTS_ARRAY]};
-    rh_merge_point join = {0};
-    if (!wants_function)
-        answer_if(b, &join, rh_has_type(b, value, RH_TYPE_BIT(NULL)), true);
-    if (b->block)
-        answer_if(b, &join, rh_not(b, rh_has_type(b, value, RH_TYPE_BIT(OBJECT))), false);
-    if (!b->block)
-        return rh_collect(b, &join);
-    rh_node unbox = {.op = RH_IR_unbox, .representation = RH_POINTER, .types = RH_TYPE_BIT(OBJECT)};
-    rh_ref object =
-        rh_info(b, value).representation == RH_POINTER ? value : rh_emit(b, unbox, RH_REFS(value));
-    if (rh_may_objects_be_falsy(b)) {
-        rh_ref flags = rh_load_int(b, RH_8, object, layout->object_falsy, RH_MEMORY_OTHER);
-        answer_if(b, &join, rh_compare(b, RH_ANY_BITS, flags, rh_int(b, layout->object_falsy_mask)),
-                  false);
-    }
-    rh_ref class = rh_load_int(b, RH_16, object, layout->object_class, RH_MEMORY_CONSTANT);
-    for (uint32_t i = 0; i < RH_COUNT_OF(classes) && b->block; i++)
-        answer_if(b, &join, rh_compare(b, RH_EQUAL, class, rh_int(b, classes[i])),
-                  (i == 0) == wants_function);
-    if (b->block)
-        rh_yield(b, &join, has_type_name(b, object));
-    return rh_collect(b, &join);
-}
-
-static rh_ref test_type_name(rh_builder *b, rh_ref value)
-{
-    const rh_instruction *instruction = b->scope->instruction;
-    bool wants_function = asks_for(b, RH_TYPE_NAME_FUNCTION);
-    rh_ref is_so;
-    if (instruction->a)
-        is_so = rh_has_type(b, value, (uint32_t)instruction->a);
-    else if (asks_for(b, RH_TYPE_NAME_UNDEFINED))
-        is_so = rh_test_type(b, value, RH_TYPE_BIT(UNDEFINED), true);
-    else if ((wants_function || asks_for(b, RH_TYPE_NAME_OBJECT)) && !rh_is_virtual(b, value))
-        is_so = test_object_name(b, value, wants_function);
-    else
-        is_so = has_type_name(b, value);
-    return instruction->b ? rh_not(b, is_so) : is_so;
-}
-
 void rh_build_test(rh_builder *b)
 {
     rh_ref top = rh_operand_at(b, 0);
@@ -224,10 +153,10 @@ void rh_build_test(rh_builder *b)
         rh_finish(b, rh_has_type(b, top, (uint32_t)b->scope->instruction->a));
         break;
     case RH_OP_TYPEOF:
-        rh_finish(b, type_name(b, top));
+        rh_finish(b, rh_type_name_of(b, top));
         break;
     case RH_OP_TYPEOF_IS:
-        rh_finish(b, test_type_name(b, top));
+        rh_finish(b, rh_test_type_name(b, top));
         break;
     default:
         rh_finish(b, comparison(b));

@@ -71,8 +71,12 @@ static rh_ref convert_for_store(rh_builder *b, rh_element_kind kind)
 static void check_writable(rh_builder *b, rh_ref array)
 {
     const int32_t *path = b->layout->typed_array_immutable;
-    for (int i = 0; i < 3; i++)
-        array = rh_load_word(b, array, path[i], RH_MEMORY_CONSTANT);
+    const char *known = (const char *)rh_known_object(b, array);
+    for (int i = 0; i < 3; i++) {
+        if (known)
+            known = *(const char *const *)(known + path[i]);
+        array = known ? rh_word(b, known) : rh_load_word(b, array, path[i], RH_MEMORY_CONSTANT);
+    }
     rh_check_equal(b, rh_load_int(b, RH_8, array, path[3], RH_MEMORY_OTHER), rh_int(b, 0),
                    RH_REASON_unusual);
 }
@@ -194,8 +198,7 @@ static void dispatch_on_class(rh_builder *b, rh_merge_point *join, uint32_t kind
             return;
         }
         if (kinds) {
-            rh_ref class =
-                rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
+            rh_ref class = rh_class_of(b, object);
             other = rh_fork(
                 b, rh_compare(b, RH_EQUAL, class, rh_int(b, b->layout->element_classes[kind])));
         } else {
@@ -217,7 +220,7 @@ static void access_if_flat_array(rh_builder *b, rh_merge_point *join, rh_ref rec
         rh_passes(b, &misses, rh_has_type(b, key, RH_TYPE_BIT(INT)))) {
         rh_ref array = rh_expect_object(b, receiver);
         rh_ref index = rh_expect_int(b, key);
-        rh_ref class = rh_load_int(b, RH_16, array, b->layout->object_class, RH_MEMORY_CONSTANT);
+        rh_ref class = rh_class_of(b, array);
         rh_ref array_class = rh_int(b, b->layout->element_classes[RH_ELEMENTS_ARRAY]);
         if (rh_passes(b, &misses, rh_compare(b, RH_EQUAL, class, array_class)) &&
             rh_passes(b, &misses, rh_compare(b, RH_BELOW, index, rh_array_count(b, array))))

@@ -114,7 +114,7 @@ void rh_build_enumerate_next(rh_builder *b)
     rh_path other = {0};
     if (!rh_thing_of(b, iterator)) {
         iterator = rh_expect_object(b, iterator);
-        rh_ref class = rh_load_int(b, RH_16, iterator, b->layout->object_class, RH_MEMORY_CONSTANT);
+        rh_ref class = rh_class_of(b, iterator);
         rh_ref is_cursor = rh_compare(b, RH_EQUAL, class, rh_int(b, b->layout->plain_class));
         if (rh_has_seen(b, RH_SEEN_SLOW))
             other = rh_fork(b, is_cursor);

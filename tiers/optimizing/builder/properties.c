@@ -228,14 +228,38 @@ static bool are_all_own(const rh_builder *b, const access_case *cases, uint32_t 
     return true;
 }
 
-/* Without a fallback, the last case is a check. */
-static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case *cases,
-                                uint32_t count, bool has_fallback)
+/* Whether one of them would do for all. */
+static bool are_all_alike(const rh_builder *b, const access_case *cases, uint32_t count)
 {
+    const access_case *first = &cases[0];
+    bool is_constant = first->constant.tag != b->layout->tags[RH_TYPE_EXCEPTION];
+    for (uint32_t i = 1; i < count; i++) {
+        bool is_alike = is_constant ? cases[i].constant.payload.bits == first->constant.payload.bits
+                                    : first->access.kind == RH_ACCESS_OWN &&
+                                          cases[i].access.kind == RH_ACCESS_OWN &&
+                                          cases[i].access.offset == first->access.offset;
+        if (!is_alike || cases[i].constant.tag != first->constant.tag)
+            return false;
+    }
+    return true;
+}
+
+/* What becomes of a shape that is none of the cases. */
+typedef enum other_shapes {
+    OTHERS_EXIT,
+    OTHERS_FALL_BACK,
+    OTHERS_CANNOT_COME,
+} other_shapes;
+
+static rh_ref branch_on_shape(rh_builder *b, rh_ref object, const access_case *cases,
+                              uint32_t count, other_shapes others)
+{
+    bool has_fallback = others == OTHERS_FALL_BACK;
     /* Choosing an index, and not a value, leaves one load, which can borrow. */
     bool chooses_index = count > 1 && !has_fallback && are_all_own(b, cases, count);
     rh_ref shape = rh_shape_of(b, object);
     rh_ref *shapes = RH_NEW(b->attempt, rh_ref, count);
+    uint32_t arrived = 0;
     rh_merge_point join = {0};
     bool are_constants = !has_fallback && !is_store(b);
     if (chooses_index)
@@ -245,8 +269,10 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
         rh_path other = {0};
         if (i + 1 < count || has_fallback)
             other = rh_fork(b, rh_compare(b, RH_EQUAL, shape, expected));
-        else
+        else if (others == OTHERS_EXIT)
             rh_check_equal(b, shape, expected, RH_REASON_shape);
+        else
+            rh_improve(b, shape, expected);
         if (b->block) {
             shapes[join.count] = expected;
             are_constants &= cases[i].constant.tag == b->layout->tags[RH_TYPE_OBJECT];
@@ -254,15 +280,43 @@ static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case 
                                ? rh_int(b, (int32_t)cases[i].access.offset / RH_VALUE_SIZE)
                                : perform(b, object, &cases[i]);
             rh_yield(b, &join, value);
+            arrived = join.count;
         }
         rh_resume(b, other);
     }
     if (b->block)
         rh_yield(b, &join, generic_access(b));
     rh_ref chosen = rh_collect(b, &join);
+    if (!has_fallback && arrived > 1)
+        rh_remember_shapes(b, shape, (rh_shape_set){shapes, arrived});
     if (are_constants && rh_info(b, chosen).op == RH_IR_phi)
         RH_APPEND(b->arena, b->choices, (rh_choice){chosen, shape, shapes});
     return chooses_index ? access_at(b, rh_properties_of(b, object), chosen, 0) : chosen;
+}
+
+/* An earlier access has often narrowed the shape down, and then only those cases remain. */
+static rh_ref dispatch_on_shape(rh_builder *b, rh_ref object, const access_case *cases,
+                                uint32_t count, bool has_fallback)
+{
+    rh_shape_set known = rh_recall_shapes(b, rh_shape_of(b, object));
+    other_shapes others = has_fallback ? OTHERS_FALL_BACK : OTHERS_EXIT;
+    access_case possible[MAX_CASES];
+    uint32_t found = 0;
+    for (uint32_t n = 0; n < known.count; n++) {
+        uint32_t i = 0;
+        while (i < count && rh_word(b, cases[i].access.shape) != known.shapes[n])
+            i++;
+        if (i < count)
+            possible[found++] = cases[i];
+    }
+    if (!found)
+        return branch_on_shape(b, object, cases, count, others);
+    if (found < known.count)
+        return branch_on_shape(b, object, possible, found, others);
+    b->job->counters[RH_COUNTER_checks_removed]++;
+    return are_all_alike(b, possible, found)
+               ? perform(b, object, possible)
+               : branch_on_shape(b, object, possible, found, OTHERS_CANNOT_COME);
 }
 
 static rh_ref search_by_name(rh_builder *b, rh_ref object, bool has_fallback)

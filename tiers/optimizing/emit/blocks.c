@@ -5,8 +5,12 @@
 
 static void jump_unless_next(rh_emitter *e, rh_block_id target)
 {
-    if (rh_block_at(e->graph, e->block)->is_aside || e->plans[e->block].next_in_line != target)
+    rh_block_id next =
+        rh_block_at(e->graph, e->block)->is_aside ? 0 : e->plans[e->block].next_in_line;
+    if (!next)
         rh_jump(e->m, e->plans[target].label);
+    else if (next != target)
+        rh_jump_before(e->m, e->plans[target].label, e->plans[next].label);
 }
 
 static void emit_jump(rh_emitter *e)

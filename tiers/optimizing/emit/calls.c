@@ -205,10 +205,14 @@ static bool pass_object(rh_emitter *e, rh_transfer *moves, uint32_t *count, rh_r
 
 static void clear_unless_object(rh_emitter *e, rh_register payload, rh_register tag)
 {
-    rh_label is_object = rh_new_near_label(e->m);
-    rh_branch(e->m, RH_EQUAL, RH_32, rh_reg(tag), rh_imm(rh_tag_of(e, RH_TYPE_OBJECT)), is_object);
+    rh_label other = rh_new_label(e->m);
+    rh_label done = rh_new_label(e->m);
+    rh_detour detour = rh_begin_detour(e, other);
     rh_move(e->m, RH_64, rh_reg(payload), rh_imm(0));
-    rh_bind(e->m, is_object);
+    rh_jump(e->m, done);
+    rh_end_detour(e, detour);
+    rh_branch(e->m, RH_NOT_EQUAL, RH_32, rh_reg(tag), rh_imm(rh_tag_of(e, RH_TYPE_OBJECT)), other);
+    rh_bind(e->m, done);
 }
 
 void rh_emit_script_call(rh_emitter *e)

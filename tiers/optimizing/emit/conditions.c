@@ -231,14 +231,45 @@ static void test_strings(rh_emitter *e, const rh_test *test, rh_label hard, outc
     rh_jump(e->m, hard);
 }
 
+/* For when one of the values can only be of this type, whose values have one tag. */
+static void test_for_type(rh_emitter *e, const rh_test *test, rh_type type, rh_label hard,
+                          outcomes to)
+{
+    bool is_left_known = test->left_types == 1u << type;
+    rh_operand tag = is_left_known ? test->right.tag : test->left.tag;
+    uint32_t types = is_left_known ? test->right_types : test->left_types;
+    rh_type twin = type == RH_TYPE_STRING ? RH_TYPE_ROPE : RH_TYPE_FLOAT;
+    rh_label other = to.if_false;
+    if ((type == RH_TYPE_STRING || type == RH_TYPE_INT) && (types >> twin & 1)) {
+        other = rh_new_label(e->m);
+        rh_detour detour = rh_begin_detour(e, other);
+        branch_on_tag(e, RH_EQUAL, tag, twin, hard);
+        rh_jump(e->m, to.if_false);
+        rh_end_detour(e, detour);
+    }
+    branch_on_tag(e, RH_NOT_EQUAL, tag, type, other);
+    if (type == RH_TYPE_STRING)
+        test_strings(e, test, hard, to);
+    else
+        branch_last(e, RH_EQUAL, 1u << type & RH_TYPES_PLAIN ? RH_32 : RH_64, test->left.payload,
+                    test->right.payload, to);
+}
+
 static void test_strict_equality(rh_emitter *e, const rh_test *test, outcomes to)
 {
+    const uint32_t types_with_one_tag = RH_TYPE_BIT(INT) | RH_TYPE_BIT(BOOL) | RH_TYPE_BIT(STRING) |
+                                        RH_TYPE_BIT(OBJECT) | RH_TYPE_BIT(SYMBOL);
     uint32_t common = test->left_types & test->right_types;
     rh_label hard = rh_new_label(e->m);
     rh_label same_tags = rh_new_label(e->m);
     ask_helper(e, test, hard, RH_HELPER_STRICT_EQUAL, to);
     if (test->left_types == RH_TYPE_BIT(FLOAT) || test->right_types == RH_TYPE_BIT(FLOAT)) {
         rh_jump(e->m, hard);
+        return;
+    }
+    if (!(common & (common - 1)) && (common & types_with_one_tag) &&
+        (test->left_types == common || test->right_types == common)) {
+        test_for_type(e, test, (rh_type)__builtin_ctz(common), hard, to);
         return;
     }
     rh_branch(e->m, RH_EQUAL, RH_32, test->left.tag, test->right.tag, same_tags);

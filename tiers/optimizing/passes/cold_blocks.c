@@ -95,6 +95,30 @@ static void keep_in_line(rh_graph *graph, const rh_block *block)
         (one->is_cold ? other : one)->is_aside = false;
 }
 
+/* Where neither way of a branch comes next, an edge that leads to what does goes in line. */
+static void fall_through_edges(rh_graph *graph)
+{
+    rh_block_id next = 0;
+    for (uint32_t i = graph->order.count; i-- > 0;) {
+        rh_block_id id = graph->order.items[i];
+        const rh_block *block = rh_block_at(graph, id);
+        if (block->is_aside)
+            continue;
+        const rh_block_id *ways = block->successors.items;
+        bool needs_jump = rh_node_at(graph, block->last)->op == RH_IR_branch && ways[0] != next &&
+                          ways[1] != next;
+        for (int way = 0; needs_jump && way < 2; way++) {
+            rh_block *edge = rh_block_at(graph, ways[way]);
+            if (edge->is_aside && !edge->is_cold && edge->successors.count == 1 &&
+                edge->successors.items[0] == next) {
+                edge->is_aside = false;
+                needs_jump = false;
+            }
+        }
+        next = id;
+    }
+}
+
 void rh_move_cold_blocks(rh_job *job)
 {
     rh_graph *graph = &job->graph;
@@ -121,4 +145,5 @@ void rh_move_cold_blocks(rh_job *job)
     for (uint32_t i = 0; i < graph->order.count; i++)
         keep_in_line(graph, rh_block_at(graph, graph->order.items[i]));
     reorder(graph, facts);
+    fall_through_edges(graph);
 }

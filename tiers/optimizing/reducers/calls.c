@@ -173,6 +173,59 @@ static rh_ref call_one_of(rh_builder *b, rh_call_site site, const rh_ref *target
     return rh_collect(b, &join);
 }
 
+/* NULL unless the phi is all that the present block has, and only that one operand names it. */
+static rh_ref *find_only_use(const rh_builder *b, const rh_call_site *site)
+{
+    const rh_scope *scope = b->scope;
+    const rh_block *block = rh_block_at(b->graph, b->block);
+    if (block->first != site->callee || block->last != site->callee)
+        return NULL;
+    uint32_t count = scope->function->variable_count + scope->instruction->depth;
+    uint32_t operand = count - site->argument_count - 1;
+    rh_spend(b->graph, RH_COST_SLOT * count);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        if ((scope->slots[slot] == site->callee) != (slot == operand))
+            return NULL;
+    }
+    return &scope->slots[operand];
+}
+
+bool rh_try_call_on_each_path(rh_builder *b, rh_call_site site, rh_ref *result)
+{
+    const rh_ref phi = site.callee;
+    rh_ref targets[MAX_TARGETS];
+    rh_callee callees[MAX_TARGETS];
+    rh_ref *operand = rh_is_enabled(b->job, RH_PASS_THREADING) ? find_only_use(b, &site) : NULL;
+    uint32_t count = operand && rh_may_undo_join(b) ? list_targets(b, phi, targets, callees) : 0;
+    if (!count)
+        return false;
+    const rh_choice choice = choice_of(b, phi);
+    rh_knowledge known = b->known;
+    known.checkpoint = 0;
+    rh_block_id paths[RH_MOST_UNDONE_PATHS];
+    uint32_t path_count = rh_undo_join(b, paths);
+    rh_merge_point returns = {0};
+    b->job->counters[RH_COUNTER_branches_threaded]++;
+    /* The last path is the one that has taken no branch, so its call comes next in line. */
+    for (uint32_t i = count; i-- > 0;) {
+        rh_merge_point alike = {0};
+        site.callee = *operand = targets[i];
+        for (uint32_t path = 0; path < path_count; path++) {
+            if (rh_input(b, phi, path) != targets[i])
+                continue;
+            rh_resume(b, (rh_path){paths[path], known, NULL});
+            rh_yield(b, &alike, 0);
+        }
+        rh_collect(b, &alike);
+        infer_shape(b, &choice, targets[i]);
+        rh_ref value = rh_call_known(b, &site, &callees[i]);
+        rh_yield(b, &returns, value);
+    }
+    rh_remove_node(b->graph, phi);
+    *result = rh_collect(b, &returns);
+    return true;
+}
+
 static bool try_call_bound(rh_builder *b, const rh_call_site *site, rh_ref *result)
 {
     const rh_call_cache *cache = rh_instruction_data(b->scope->instruction);

@@ -103,8 +103,7 @@ static void pass_callback(rh_builder *b, rh_merge_point *misses, rh_ref callback
     if (!b->block || rh_describe_callee(b, callback, &callee) ||
         !rh_passes(b, misses, rh_has_type(b, callback, RH_TYPE_BIT(OBJECT))))
         return;
-    rh_ref class = rh_load_int(b, RH_16, rh_expect_object(b, callback), b->layout->object_class,
-                               RH_MEMORY_CONSTANT);
+    rh_ref class = rh_class_of(b, rh_expect_object(b, callback));
     rh_passes(b, misses, rh_compare(b, RH_EQUAL, class, rh_int(b, b->layout->function_class)));
 }
 

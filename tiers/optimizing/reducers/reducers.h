@@ -20,6 +20,9 @@ rh_ref rh_emit_call(rh_builder *b, const rh_call_site *site, int32_t helper,
 rh_ref rh_call_known(rh_builder *b, const rh_call_site *site, const rh_callee *callee);
 /* Returns false if it has built nothing. */
 bool rh_try_call_unknown(rh_builder *b, rh_call_site site, rh_forwarder forwarder, rh_ref *result);
+/* For the site of a call instruction, whose callee has just been chosen among known functions. Each
+ * path then goes straight to its own call. Returns false if it has built nothing. */
+bool rh_try_call_on_each_path(rh_builder *b, rh_call_site site, rh_ref *result);
 /* What `new` gives when the constructor returns `value`. */
 rh_ref rh_object_or(rh_builder *b, rh_ref value, rh_ref otherwise);
 

@@ -42,6 +42,14 @@ rh_ref rh_load_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, r
     return rh_emit(b, access_node(RH_INT, width, offset, memory), RH_REFS(base));
 }
 
+rh_ref rh_class_of(rh_builder *b, rh_ref object)
+{
+    const char *known = (const char *)rh_known_object(b, object);
+    if (known)
+        return rh_int(b, *(const uint16_t *)(known + b->layout->object_class));
+    return rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
+}
+
 rh_ref rh_load_count(rh_builder *b, rh_ref array, rh_memory memory)
 {
     rh_node load = access_node(RH_INT, RH_32, b->layout->array_count, memory);
@@ -166,8 +174,7 @@ void rh_check_class(rh_builder *b, rh_ref object, int32_t class_number, rh_reaso
     const rh_thing *thing = rh_thing_of(b, object);
     if (thing && thing->kind == RH_VIRTUAL_CLOSURE && class_number == b->layout->function_class)
         return;
-    rh_ref actual = rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
-    rh_check_equal(b, actual, rh_int(b, class_number), reason);
+    rh_check_equal(b, rh_class_of(b, object), rh_int(b, class_number), reason);
 }
 
 void rh_add_property(rh_builder *b, rh_ref object, const rh_access *access, rh_memory memory,

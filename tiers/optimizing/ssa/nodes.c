@@ -52,6 +52,7 @@ void rh_reset_nodes(rh_builder *b)
     b->notes.count = 0;
     b->numbered.count = 0;
     b->listed_keys.count = 0;
+    b->shape_sets.count = 0;
     b->dominators.count = 0;
     RH_APPEND(b->arena, b->notes, (rh_node_notes){0});
     RH_APPEND(b->arena, b->numbered, (rh_numbered){0});
@@ -162,6 +163,27 @@ rh_ref rh_recall_outcome(rh_builder *b, rh_ref condition)
     rh_numbered key = key_of_outcome(b, condition, &is_negated);
     rh_ref outcome = look_up(b, &key);
     return !outcome ? condition : rh_bool(b, rh_info(b, outcome).imm != is_negated);
+}
+
+/* Its entry's value is one more than the index of the set. */
+static rh_numbered key_of_shapes(const rh_builder *b, rh_ref shape)
+{
+    return key_of(b, &(rh_node){.op = RH_IR_switch}, &shape, 1);
+}
+
+void rh_remember_shapes(rh_builder *b, rh_ref shape, rh_shape_set set)
+{
+    if (!b->block || !rh_is_enabled(b->job, RH_PASS_VALUE_NUMBERING))
+        return;
+    RH_APPEND(b->arena, b->shape_sets, set);
+    enter(b, key_of_shapes(b, shape), b->shape_sets.count, b->block);
+}
+
+rh_shape_set rh_recall_shapes(const rh_builder *b, rh_ref shape)
+{
+    rh_numbered key = key_of_shapes(b, shape);
+    uint32_t number = look_up(b, &key);
+    return number ? b->shape_sets.items[number - 1] : (rh_shape_set){0};
 }
 
 /* Calls with the same chain of functions share a number. When those run out, a call counts as its

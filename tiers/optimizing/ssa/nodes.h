@@ -36,6 +36,11 @@ static inline bool rh_is_cell(const rh_builder *b, rh_ref ref)
     return rh_types(b, ref) == RH_TYPES_CELL;
 }
 
+static inline bool rh_is_in_block(const rh_builder *b, rh_ref ref)
+{
+    return ref && rh_info(b, ref).block == b->block;
+}
+
 static inline rh_ref rh_input(const rh_builder *b, rh_ref ref, uint32_t index)
 {
     return rh_inputs(b->graph, rh_node_at(b->graph, ref))[index];
@@ -52,6 +57,10 @@ void rh_remember_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_
 void rh_remember_outcome(rh_builder *b, rh_ref condition, bool outcome);
 /* A constant if a branch has settled the bool, and otherwise the bool. */
 rh_ref rh_recall_outcome(rh_builder *b, rh_ref condition);
+/* Notes that a shape which has been loaded is one of the set, from here on. */
+void rh_remember_shapes(rh_builder *b, rh_ref shape, rh_shape_set set);
+/* Empty if nothing is known. */
+rh_shape_set rh_recall_shapes(const rh_builder *b, rh_ref shape);
 rh_ref rh_recall_load(rh_builder *b, rh_node load, const rh_ref *inputs, uint32_t count);
 /* The most exact node that stands for this one here: checked, constant or made real. */
 rh_ref rh_best(const rh_builder *b, rh_ref ref);

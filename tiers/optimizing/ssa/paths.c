@@ -216,6 +216,29 @@ void rh_merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t coun
     merge(b, join, values, count, live, live_count, -1);
 }
 
+static bool is_named_by_things(const rh_builder *b)
+{
+    for (uint32_t i = 0; i < b->known.thing_count; i++) {
+        const rh_thing *thing = b->known.things[i];
+        bool is_named = rh_is_in_block(b, thing->real) || rh_is_in_block(b, thing->prototype);
+        for (uint32_t part = 0; part < thing->count; part++)
+            is_named |= rh_is_in_block(b, thing->parts[part]);
+        if (is_named)
+            return true;
+    }
+    return false;
+}
+
+bool rh_may_undo_join(const rh_builder *b)
+{
+    const rh_block *block = rh_block_at(b->graph, b->block);
+    if (block->is_loop_header || b->block == b->scope->entry_block ||
+        block->predecessors.count < 2 || block->predecessors.count > RH_MOST_UNDONE_PATHS)
+        return false;
+    rh_spend(b->graph, RH_COST_SLOT * (uint64_t)RH_MOST_PARTS * b->known.thing_count);
+    return !is_named_by_things(b);
+}
+
 uint32_t rh_undo_join(rh_builder *b, rh_block_id *paths)
 {
     rh_graph *graph = b->graph;

@@ -4,6 +4,10 @@
 
 #include "tiers/optimizing/ssa/state.h"
 
+enum {
+    RH_MOST_UNDONE_PATHS = 8,
+};
+
 void rh_place_block(rh_builder *b, rh_block_id block);
 rh_block_id rh_new_successor(rh_builder *b, rh_block_id from);
 /* Goes on where the condition holds, and returns the other way. Either may be dead. */
@@ -14,6 +18,9 @@ void rh_arrive(rh_builder *b, rh_merge_point *join, const rh_ref *values, uint32
 /* Goes on from a join, and empties it. A value that is not `live` may be dropped. */
 void rh_merge(rh_builder *b, rh_merge_point *join, rh_ref *values, uint32_t count,
               const rh_bits *live, uint32_t live_count);
+/* Whether the present block is a join whose nodes nothing but the present function's slots names.
+ */
+bool rh_may_undo_join(const rh_builder *b);
 /* Takes the present block, which is a join, out of the graph, and lists the blocks that led to it,
  * which are open again. Its nodes can still be read, but nothing may use them. */
 uint32_t rh_undo_join(rh_builder *b, rh_block_id *paths);

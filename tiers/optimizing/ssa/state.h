@@ -139,6 +139,11 @@ typedef struct rh_choice {
     const rh_ref *cases; /* the shape for each input */
 } rh_choice;
 
+typedef struct rh_shape_set {
+    const rh_ref *shapes; /* constants */
+    uint32_t count;
+} rh_shape_set;
+
 /* A key that a for-in has given; see key_lists.c. */
 typedef struct rh_listed_key {
     rh_ref list;
@@ -178,6 +183,7 @@ typedef struct rh_builder {
     uint32_t bucket_count;
 
     RH_VECTOR(rh_choice) choices;
+    RH_VECTOR(rh_shape_set) shape_sets;
 
     uint32_t virtual_count;
     uint32_t last_census;

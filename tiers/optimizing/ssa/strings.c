@@ -41,19 +41,31 @@ static rh_ref unit_that_was_read(const rh_builder *b, rh_ref value)
     return unit && rh_info(b, unit).op == RH_IR_character ? unit : 0;
 }
 
-/* Zero unless the value is a constant with one narrow character, which it holds itself. */
-static rh_ref unit_of_constant(rh_builder *b, rh_ref value)
+/* NULL unless the value is a constant with this many narrow characters, which it holds itself. */
+static const uint8_t *characters_of_constant(const rh_builder *b, rh_ref value, size_t count)
 {
     const rh_layout *layout = b->layout;
     rh_node node = rh_info(b, value);
     if (node.op != RH_IR_constant || node.types != RH_TYPE_BIT(STRING))
-        return 0;
+        return NULL;
     const uint8_t *string = (const uint8_t *)(intptr_t)node.imm;
-    int32_t length;
+    uint32_t length;
     memcpy(&length, string + layout->string_length, sizeof(length));
-    if (length != 1 || (string[layout->string_kind] & layout->string_kind_mask))
-        return 0;
-    return rh_int(b, string[layout->string_characters]);
+    bool is_so = length == count && !(string[layout->string_kind] & layout->string_kind_mask);
+    return is_so ? string + layout->string_characters : NULL;
+}
+
+bool rh_is_constant_text(const rh_builder *b, rh_ref value, const char *text)
+{
+    const uint8_t *characters = characters_of_constant(b, value, strlen(text));
+    return characters && !memcmp(characters, text, strlen(text));
+}
+
+/* Zero unless the value is such a constant with one character. */
+static rh_ref unit_of_constant(rh_builder *b, rh_ref value)
+{
+    const uint8_t *characters = characters_of_constant(b, value, 1);
+    return characters ? rh_int(b, *characters) : 0;
 }
 
 rh_ref rh_try_compare_characters(rh_builder *b, rh_condition condition, rh_ref left, rh_ref right)
