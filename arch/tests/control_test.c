@@ -47,6 +47,105 @@ static void test_loop_over_a_gap(unsigned gap)
     assert(run(&m, 0, 10) == 55);
 }
 
+/* Gives 1 by way of `next`, or 2 by way of `to`. An argument below `count` goes to one of that many
+ * labels between the branch and the jump. Returns how many bytes the jump took. */
+static uint32_t test_jump_before(unsigned count, rh_label (*new_label)(rh_masm *), bool is_adjacent)
+{
+    enum {
+        LIMIT = 20,
+    };
+    rh_masm m;
+    rh_label between[RH_MOST_LABELS_AT_END + 1];
+    rh_masm_start(&m, fresh_arena());
+    rh_label next = rh_new_label(&m);
+    rh_label to = rh_new_label(&m);
+    for (unsigned i = 0; i < count; i++) {
+        between[i] = new_label(&m);
+        rh_branch(&m, RH_EQUAL, RH_32, argument, rh_imm(i), between[i]);
+    }
+    rh_branch(&m, RH_LESS, RH_32, argument, rh_imm(LIMIT), next);
+    if (!is_adjacent)
+        rh_move(&m, RH_64, site, rh_imm(1));
+
+    /* What the other section got meanwhile does not come between them. */
+    rh_set_cold(&m, true);
+    rh_bind(&m, to);
+    rh_branch(&m, RH_EQUAL, RH_32, argument, rh_imm(LIMIT + 1), next);
+    emit_return(&m, rh_imm(2));
+    rh_set_cold(&m, false);
+
+    for (unsigned i = 0; i < count; i++)
+        rh_bind(&m, between[i]);
+    uint32_t start = rh_code_offset(&m);
+    rh_jump_before(&m, to, next);
+    uint32_t size = rh_code_offset(&m) - start;
+    rh_bind(&m, next);
+    emit_return(&m, rh_imm(1));
+    emit_traps(&m, 300);
+
+    unary_function *choose = (unary_function *)make_executable(&m, 0);
+    for (uint64_t i = 0; i <= LIMIT + 2; i++)
+        assert(choose(i) == ((i >= count && i < LIMIT) || i == LIMIT + 1 ? 1 : 2));
+    return size;
+}
+
+static void test_which_jumps_merge(void)
+{
+#ifdef __x86_64__
+    const bool can_merge = true;
+#else
+    const bool can_merge = false;
+#endif
+    for (unsigned count = 0; count <= RH_MOST_LABELS_AT_END + 1; count++) {
+        bool has_merged = !test_jump_before(count, rh_new_label, true);
+        assert(has_merged == (can_merge && count <= RH_MOST_LABELS_AT_END));
+        assert(test_jump_before(count, rh_new_label, false));
+    }
+    assert(test_jump_before(1, rh_new_near_label, true));
+}
+
+/* A comparison of floats may be two branches, of which only the last can be reversed. */
+static void test_float_branch_before_jump(rh_condition condition, bool outcome, bool if_equal)
+{
+    rh_masm m;
+    rh_masm_start(&m, fresh_arena());
+    rh_label next = rh_new_label(&m);
+    rh_label to = rh_new_label(&m);
+    rh_move_bits(&m, rh_reg(RH_FLOAT_ARGUMENT_0), argument);
+    rh_float_branch(&m, condition, outcome, RH_FLOAT_ARGUMENT_0, rh_reg(RH_FLOAT_ARGUMENT_0), next);
+    rh_jump_before(&m, to, next);
+    rh_bind(&m, next);
+    emit_return(&m, rh_imm(outcome));
+    rh_bind(&m, to);
+    emit_return(&m, rh_imm(!outcome));
+    const uint64_t not_a_number = UINT64_C(0x7ff8) << 48;
+    unary_function *holds = (unary_function *)make_executable(&m, 0);
+    assert(holds(0) == if_equal && !holds(not_a_number));
+}
+
+/* Neither a jump nor a branch to elsewhere can do the work. */
+static void test_jump_before_after_others(bool is_jump)
+{
+    rh_masm m;
+    rh_masm_start(&m, fresh_arena());
+    rh_label next = rh_new_label(&m);
+    rh_label to = rh_new_label(&m);
+    rh_label elsewhere = rh_new_label(&m);
+    if (is_jump)
+        rh_jump(&m, next);
+    else
+        rh_branch(&m, RH_EQUAL, RH_32, argument, rh_imm(0), elsewhere);
+    rh_jump_before(&m, to, next);
+    rh_bind(&m, next);
+    emit_return(&m, rh_imm(1));
+    rh_bind(&m, to);
+    emit_return(&m, rh_imm(2));
+    rh_bind(&m, elsewhere);
+    emit_return(&m, rh_imm(3));
+    unary_function *choose = (unary_function *)make_executable(&m, 0);
+    assert(choose(0) == (is_jump ? 1 : 3) && choose(1) == (is_jump ? 1 : 2));
+}
+
 static void test_jump_table(rh_register index)
 {
     enum {
@@ -193,6 +292,13 @@ int main(void)
     for (rh_register_set rest = RH_GENERAL_REGISTERS & ~RH_C_SAVED_REGISTERS; rest;
          rest &= rest - 1)
         test_jump_table(rh_first_register(rest));
+    test_which_jumps_merge();
+    for (int flag = 0; flag < 2; flag++) {
+        test_float_branch_before_jump(RH_EQUAL, flag, true);
+        test_float_branch_before_jump(RH_LESS, flag, false);
+        test_float_branch_before_jump(RH_GREATER_EQUAL, flag, true);
+        test_jump_before_after_others(flag);
+    }
     test_every_kind_of_call();
     test_pair_helper(0);
     test_pair_helper(RH_REGISTER_BIT(RH_REG_SITE));
