@@ -51,3 +51,16 @@ showFailedGuesses(
     () => [ints, Object],
     [() => [Int32Array.of(1, 2, 3, 4), ArrayBuffer.prototype.transfer]],
 );
+
+// An inlined store meets a constant of a class that it has never seen, on a path that has not run.
+const bytes = new Uint8Array(8);
+const plain = [1.5, 2.5, 3.5];
+function storeIf(array, value, isWanted) {
+    if (isWanted) array[1] = value;
+}
+function storesInEither(value) {
+    storeIf(bytes, value, value >= 0);
+    storeIf(plain, value, value < 0);
+    return [bytes[1], plain[1]];
+}
+showFailedGuesses("a constant of another class", storesInEither, (i) => [i], fixed([-1]));

@@ -68,10 +68,19 @@ static rh_ref convert_for_store(rh_builder *b, rh_element_kind kind)
                      rh_int(b, UINT8_MAX));
 }
 
-static void check_writable(rh_builder *b, rh_ref array)
+/* A constant may be of another class. Its check then always fails, but the building goes on. */
+static const char *known_typed_array(const rh_builder *b, rh_ref array, rh_element_kind kind)
+{
+    const rh_object *known = rh_known_object(b, array);
+    return known && rh_read_class(b, known) == b->layout->element_classes[kind]
+               ? (const char *)known
+               : NULL;
+}
+
+static void check_writable(rh_builder *b, rh_ref array, rh_element_kind kind)
 {
     const int32_t *path = b->layout->typed_array_immutable;
-    const char *known = (const char *)rh_known_object(b, array);
+    const char *known = known_typed_array(b, array, kind);
     for (int i = 0; i < 3; i++) {
         if (known)
             known = *(const char *const *)(known + path[i]);
@@ -96,7 +105,7 @@ static void access_typed(rh_builder *b, rh_merge_point *join, rh_element_kind ki
 {
     rh_ref value = is_store(b) ? convert_for_store(b, kind) : 0;
     if (value)
-        check_writable(b, array);
+        check_writable(b, array, kind);
     rh_path outside = guard_index(b, index, rh_load_count(b, array, RH_MEMORY_OTHER));
     if (b->block) {
         rh_ref data = rh_load_word(b, array, b->layout->array_elements, RH_MEMORY_OTHER);

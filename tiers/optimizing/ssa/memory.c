@@ -42,11 +42,16 @@ rh_ref rh_load_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, r
     return rh_emit(b, access_node(RH_INT, width, offset, memory), RH_REFS(base));
 }
 
+uint16_t rh_read_class(const rh_builder *b, const rh_object *object)
+{
+    return *(const uint16_t *)((const char *)object + b->layout->object_class);
+}
+
 rh_ref rh_class_of(rh_builder *b, rh_ref object)
 {
-    const char *known = (const char *)rh_known_object(b, object);
+    const rh_object *known = rh_known_object(b, object);
     if (known)
-        return rh_int(b, *(const uint16_t *)(known + b->layout->object_class));
+        return rh_int(b, rh_read_class(b, known));
     return rh_load_int(b, RH_16, object, b->layout->object_class, RH_MEMORY_CONSTANT);
 }
 

@@ -10,8 +10,9 @@ void rh_forget_memory(rh_builder *b, uint32_t memories);
 void rh_note_effect(rh_builder *b, uint32_t memories);
 rh_ref rh_load_word(rh_builder *b, rh_ref base, int32_t offset, rh_memory memory);
 rh_ref rh_load_int(rh_builder *b, rh_width width, rh_ref base, int32_t offset, rh_memory memory);
-/* How many elements an array or a typed array has in its storage. It is never negative. */
+uint16_t rh_read_class(const rh_builder *b, const rh_object *object);
 rh_ref rh_class_of(rh_builder *b, rh_ref object);
+/* How many elements an array or a typed array has in its storage. It is never negative. */
 rh_ref rh_load_count(rh_builder *b, rh_ref array, rh_memory memory);
 /* `index` counts values, and may be zero. */
 rh_ref rh_load_value(rh_builder *b, rh_ref base, rh_ref index, int32_t offset, rh_memory memory,
