@@ -1,5 +1,5 @@
 // A program that has built lasting data, and then turns to making cycles, has them collected long
-// before its heap has doubled.
+// before its heap has doubled. So has one that makes them again after such data has died.
 // flags: --tiers=baseline,optimizing
 
 const CYCLES_PER_BATCH = 1000;
@@ -28,5 +28,7 @@ for (let round = 0; round < 8; round++) {
     lasting.push(Array.from({ length: 150000 }, (_, id) => ({ id })));
     if (hasJit) assertEqual(isSomeCycleCollectedSoon(), true, `round ${round}`);
 }
+lasting.length = 1;
+if (hasJit) assertEqual(isSomeCycleCollectedSoon(), true, "after the data has died");
 assertTier(makeCycle);
 print(lasting.length);

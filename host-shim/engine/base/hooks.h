@@ -60,6 +60,10 @@ typedef struct rh_generations {
     size_t young_size;   /* by how much the heap grows between two collections */
     size_t old_size;     /* of the heap when the marker was placed */
     size_t retry_at;     /* the size of heap at which the young are searched again, or zero */
+    size_t threshold;    /* as last planned; any other value in the runtime is the host's */
+    size_t trough_below; /* the size of heap under which to collect at once, or zero */
+    unsigned patience;   /* how many more searches may find little, before cycles count as rare */
+    bool is_in_trough;
     unsigned fruitless_count;
     unsigned stress_count;
 } rh_generations;

@@ -115,6 +115,8 @@ static no_inline __attribute__((cold)) void rh_free_unlisted_block(JSRuntime *rt
         stock_js_free_rt(rt, block);
 }
 
+static void rh_note_trough(JSRuntime *rt);
+
 static no_inline void rh_overflow(JSRuntime *rt, rh_free_list *list, void *block)
 {
     list->has_overflowed = true;
@@ -122,6 +124,8 @@ static no_inline void rh_overflow(JSRuntime *rt, rh_free_list *list, void *block
     rt->malloc_state.malloc_size -= rh_usable_size(js_rc(block)->block_size_idx) + MALLOC_OVERHEAD;
     rt->malloc_state.malloc_count--;
     rh_return_to_page(rt, block);
+    if (unlikely(rt->malloc_state.malloc_size < rt->jit.generations.trough_below))
+        rh_note_trough(rt);
 }
 
 static force_inline void rh_give_back_block(JSRuntime *rt, void *block)

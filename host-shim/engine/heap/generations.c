@@ -1,10 +1,11 @@
 /* Decides when the cycle collector runs, and over which objects.
  *
- * All are searched when what has survived has grown by half. In between, the young, which were made
- * since the last collection, are searched alone, for as long as that finds enough. If many survive,
- * they stay young and the next search waits longer, which catches what lives just a little longer
- * than the nursery lasts. A program that has built its data often turns to making garbage, so
- * searches that have stopped are tried again from time to time.
+ * All are searched when what has survived has grown by half, or doubled if it is large and held
+ * next to no garbage. In between, the young, which were made since the last collection, are
+ * searched alone, for as long as that finds enough. If some die but many survive, they stay young
+ * and the next search waits longer, which catches what lives just a little longer than the nursery
+ * lasts. A program that has built its data often turns to making garbage, so searches that have
+ * stopped are tried again from time to time.
  *
  * Where a search of all has found much, the next is first tried on the middle generation: all that
  * was made since. That spares the program's code and lasting data.
@@ -14,6 +15,7 @@
 
 enum {
     RH_LEAST_GROWTH = 1 << 18,
+    RH_LEAST_DOUBLED = 8 << 20,
     /* The young objects should still be in the processor's cache when they are searched. */
     RH_SMALLEST_NURSERY = 1 << 18,
     RH_LARGEST_NURSERY = 2 << 20,
@@ -21,6 +23,7 @@ enum {
     RH_STEP_PER_SURVIVOR = 3,
     RH_MOST_FRUITLESS_COLLECTIONS = 2,
     RH_NURSERIES_BEFORE_RETRY = 4,
+    RH_PATIENCE = 8,
 };
 
 _Static_assert(offsetof(rh_marker, link) == sizeof(JSMallocBlockHeader), "it has a header");
@@ -64,7 +67,9 @@ static void rh_collect_all(JSRuntime *rt)
         rh_place_marker(rt, &state->middle);
     state->settled_size = size;
     state->fruitless_count = 0;
-    state->full_at = size + (size_t)max_int64((int64_t)size / 2, RH_LEAST_GROWTH);
+    bool may_double = size > RH_LEAST_DOUBLED && size > before - before / 32;
+    state->full_at =
+        size + (may_double ? size : (size_t)max_int64((int64_t)size / 2, RH_LEAST_GROWTH));
     state->young_size =
         (size_t)min_int64(max_int64((int64_t)size / 8, RH_SMALLEST_NURSERY), RH_LARGEST_NURSERY);
     /* A heap that has lately been larger is likely to grow again, and that raises no peak. */
@@ -163,6 +168,65 @@ static void rh_collect_at_every_chance(JSRuntime *rt)
     rh_start_nursery(rt);
 }
 
+/* Returns the size of the heap at which to collect next. */
+static size_t rh_plan_next_collection(JSRuntime *rt, size_t size_before)
+{
+    rh_generations *state = &rt->jit.generations;
+    size_t size = rt->malloc_state.malloc_size;
+    size_t freed = size_before > size ? size_before - size : 0;
+    if (freed > state->young_size / 2)
+        state->patience = RH_PATIENCE;
+    else if (state->patience)
+        state->patience--;
+    if (rt->malloc_state.malloc_limit)
+        return size + rh_step_towards_limit(size, rt->malloc_state.malloc_limit);
+    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS)
+        return rh_pause_young_collections(rt);
+    size_t survived =
+        rh_is_placed(&state->young) && size > state->old_size ? size - state->old_size : 0;
+    size_t later = size + RH_STEP_PER_SURVIVOR * survived;
+    if (freed >= state->young_size / 64 && survived > state->young_size / 2 &&
+        survived <= RH_MOST_KEPT_YOUNG && later < state->full_at)
+        return later;
+    rh_start_nursery(rt);
+    return size + state->young_size;
+}
+
+static size_t rh_note_threshold(JSRuntime *rt, size_t threshold)
+{
+    rh_generations *state = &rt->jit.generations;
+    state->trough_below = state->patience ? threshold / 2 : 0;
+    return state->threshold = threshold;
+}
+
+/* When a large structure has died, the threshold is far above the heap. A program that makes cycles
+ * would fill that gap with them, and they would be out of the processor's cache when searched. It
+ * is also the cheapest time to search, since little is alive. */
+static no_inline void rh_note_trough(JSRuntime *rt)
+{
+    rh_generations *state = &rt->jit.generations;
+    state->trough_below = 0;
+    if (rt->malloc_gc_threshold == state->threshold && !rt->malloc_state.malloc_limit) {
+        state->is_in_trough = true;
+        rt->malloc_gc_threshold = 0;
+    }
+}
+
+/* Any threshold but zero is the host's, which expects a collection. */
+static bool rh_try_collecting_in_trough(JSRuntime *rt)
+{
+    rh_generations *state = &rt->jit.generations;
+    bool is_due = state->is_in_trough && !rt->malloc_gc_threshold && !rt->malloc_state.malloc_limit;
+    state->is_in_trough = false;
+    if (is_due) {
+        rh_try_collecting_middle(rt);
+        state->fruitless_count = 0;
+        state->retry_at = 0;
+        rh_start_nursery(rt);
+    }
+    return is_due;
+}
+
 /* Returns the size of the heap at which to call it again. */
 static size_t rh_collect_cycles(JSRuntime *rt)
 {
@@ -171,31 +235,21 @@ static size_t rh_collect_cycles(JSRuntime *rt)
     /* A finalizer is making objects, while others are half freed. */
     if (rt->gc_phase != JS_GC_PHASE_NONE)
         return rt->malloc_gc_threshold;
+    state->trough_below = 0;
     if (rt->jit.state && (rt->jit.state->config->stress & RH_STRESS_COLLECT)) {
         rh_collect_at_every_chance(rt);
         return 0;
     }
-    if (rh_try_ending_pause(rt))
-        return heap->malloc_size + state->young_size;
+    if (rh_try_collecting_in_trough(rt) || rh_try_ending_pause(rt))
+        return rh_note_threshold(rt, heap->malloc_size + state->young_size);
     /* Beside a small heap, the compiler's idle pages would be a good part of the peak. */
     if (heap->malloc_size < RH_LARGE_HEAP)
         rh_drop_spare_scratch();
-    if (rh_is_placed(&state->young) && heap->malloc_size < state->full_at + state->young_size &&
+    size_t before = heap->malloc_size;
+    if (rh_is_placed(&state->young) && before < state->full_at + state->young_size &&
         !heap->malloc_limit)
         rh_collect_young(rt);
     else if (heap->malloc_limit || !rh_try_collecting_middle(rt))
         rh_collect_all(rt);
-    size_t size = heap->malloc_size;
-    if (heap->malloc_limit)
-        return size + rh_step_towards_limit(size, heap->malloc_limit);
-    if (state->fruitless_count >= RH_MOST_FRUITLESS_COLLECTIONS)
-        return rh_pause_young_collections(rt);
-    size_t survived =
-        rh_is_placed(&state->young) && size > state->old_size ? size - state->old_size : 0;
-    size_t later = size + RH_STEP_PER_SURVIVOR * survived;
-    if (survived > state->young_size / 2 && survived <= RH_MOST_KEPT_YOUNG &&
-        later < state->full_at)
-        return later;
-    rh_start_nursery(rt);
-    return size + state->young_size;
+    return rh_note_threshold(rt, rh_plan_next_collection(rt, before));
 }
