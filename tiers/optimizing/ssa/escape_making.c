@@ -10,10 +10,21 @@ typedef struct late_store {
     uint32_t index;
 } late_store;
 
+typedef struct opened_cell {
+    rh_ref frame_cell;
+    rh_ref real;
+} opened_cell;
+
+enum {
+    MOST_SHARED_CELLS = 8,
+};
+
 typedef struct making {
     rh_builder *b;
     rh_node exit;
     RH_VECTOR(late_store) late;
+    opened_cell opened[MOST_SHARED_CELLS];
+    uint32_t opened_count;
 } making;
 
 static bool has_plain_parts(const rh_builder *b, const rh_thing *thing)
@@ -96,14 +107,28 @@ static void make_later(making *m, const rh_thing *made, uint32_t index)
     make(m, made->parts[index]);
 }
 
+/* Closures that are made together, such as a literal's methods, often share their variables. */
+static rh_ref open_cell(making *m, rh_ref frame_cell)
+{
+    for (uint32_t i = 0; i < m->opened_count; i++) {
+        if (m->opened[i].frame_cell == frame_cell)
+            return m->opened[i].real;
+    }
+    const void *slot = (const void *)(intptr_t)rh_info(m->b, frame_cell).imm;
+    rh_ref real =
+        create(m, frame_cell, &(rh_thing){.kind = RH_VIRTUAL_FRAME_CELL, .descriptor = slot});
+    if (m->opened_count < MOST_SHARED_CELLS)
+        m->opened[m->opened_count++] = (opened_cell){frame_cell, real};
+    return real;
+}
+
 static rh_ref real_part(making *m, rh_ref part)
 {
     rh_builder *b = m->b;
     part = rh_best(b, part);
-    if (!rh_is_frame_cell(b, part))
-        return rh_is_virtual(b, part) ? 0 : part;
-    const void *slot = (const void *)(intptr_t)rh_info(b, part).imm;
-    return create(m, part, &(rh_thing){.kind = RH_VIRTUAL_FRAME_CELL, .descriptor = slot});
+    if (rh_is_frame_cell(b, part))
+        return open_cell(m, part);
+    return rh_is_virtual(b, part) ? 0 : part;
 }
 
 static void allocate(making *m, const rh_thing *thing)
