@@ -40,6 +40,64 @@ function closures(parameter) {
     show("constructed", new made[0]().length, outcomeOf(() => new made[1]()));
 }
 
+// A literal's methods share the cells of variables that live in the frame.
+function sharesTwo(start) {
+    let count = start;
+    let label = `at ${start}`;
+    const methods = {
+        add: (step) => (count += step),
+        rename: (text) => (label = text + count),
+        read: () => [count, label],
+    };
+    globalThis.escaped = methods;
+    methods.add(2);
+    count *= 3;
+    methods.rename("now ");
+    return [methods.read(), count, label];
+}
+showFailedGuesses("two shared cells", sharesTwo, (i) => [i], fixed([0.5], ["text"], [2 ** 30]));
+heat(sharesTwo, (i) => [i]);
+if (isOptimizerUndisturbed) {
+    assertEqual(jit.ir(sharesTwo).match(/= create .*types=cell/g).length, 2, "the cells opened");
+}
+
+// More cells than the compiler remembers for one literal.
+function sharesTen(start) {
+    let [a, b, c, d, e, f, g, h] = [start, 1, 2, 3, 4, 5, 6, 7];
+    let [i, j] = ["eight", `nine ${start}`];
+    const methods = {
+        first: () => [a, b, c, d, e],
+        second: () => [f, g, h, i, j],
+        write: () => ((a += h), (i += a), (j += i)),
+        last: () => [j, i, h, a],
+    };
+    globalThis.escaped = methods;
+    methods.write();
+    h = a + 1;
+    return [Object.values(methods).map((method) => method()), a, i, j];
+}
+showFailedGuesses("ten shared cells", sharesTen, (i) => [i], fixed([0.5], ["text"]));
+
+// Each turn has a cell of its own beside the common one, and either branch may open them.
+function sharesInLoop(steps) {
+    let total = 0;
+    const made = [];
+    for (let turn = 0; turn < steps.length; turn++) {
+        let own = turn;
+        if (turn % 2) made.push({ add: () => (total += own++), read: () => [own, total, turn] });
+        own += steps[turn];
+        made.push({ add: () => (own += ++total), read: () => [turn, total, own] });
+        total += own;
+    }
+    return made.map((methods) => [methods.add(), methods.read()]);
+}
+showFailedGuesses(
+    "shared cells in a loop",
+    sharesInLoop,
+    (i) => [[i, 1, 2]],
+    fixed([[1, 0.5, 2]], [[1, 2, "text"]]),
+);
+
 // A coroutine's cells keep it alive, so they are left to the host.
 function* counter(start) {
     for (;;) yield () => start++;
