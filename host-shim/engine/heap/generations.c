@@ -240,7 +240,10 @@ static size_t rh_collect_cycles(JSRuntime *rt)
         rh_collect_at_every_chance(rt);
         return 0;
     }
-    if (rh_try_collecting_in_trough(rt) || rh_try_ending_pause(rt))
+    /* No trough follows another, so growth has paid for each. */
+    if (rh_try_collecting_in_trough(rt))
+        return heap->malloc_size + state->young_size;
+    if (rh_try_ending_pause(rt))
         return rh_note_threshold(rt, heap->malloc_size + state->young_size);
     /* Beside a small heap, the compiler's idle pages would be a good part of the peak. */
     if (heap->malloc_size < RH_LARGE_HEAP)
