@@ -18,6 +18,7 @@ enum {
     RH_LEAST_DOUBLED = 8 << 20,
     /* The young objects should still be in the processor's cache when they are searched. */
     RH_SMALLEST_NURSERY = 1 << 18,
+    RH_BUSY_NURSERY = 1 << 19,
     RH_LARGEST_NURSERY = 2 << 20,
     RH_MOST_KEPT_YOUNG = 4 << 20,
     RH_STEP_PER_SURVIVOR = 3,
@@ -93,6 +94,11 @@ static void rh_collect_young(JSRuntime *rt)
     rh_collect_after(rt, &state->young);
     bool is_fruitless = rt->malloc_state.malloc_size + state->young_size / 4 > before;
     state->fruitless_count = is_fruitless ? state->fruitless_count + 1 : 0;
+    /* The few survivors cost as much in a small nursery as in a larger one, which comes less often.
+     */
+    bool is_mostly_garbage = rt->malloc_state.malloc_size + state->young_size / 4 * 3 < before;
+    if (is_mostly_garbage && state->young_size < RH_BUSY_NURSERY)
+        state->young_size = RH_BUSY_NURSERY;
 }
 
 /* Returns whether it has made enough room. It is not tried if it would spare little. */
