@@ -29,6 +29,8 @@ for (let round = 0; round < 8; round++) {
     if (hasJit) assertEqual(isSomeCycleCollectedSoon(), true, `round ${round}`);
 }
 lasting.length = 1;
-if (hasJit) assertEqual(isSomeCycleCollectedSoon(), true, "after the data has died");
+// The heap notices that it has shrunk when a free list overflows, and a build with sanitizers has none.
+const hasFreeLists = !std.getenv("HAS_NO_FREE_LISTS");
+if (hasJit && hasFreeLists) assertEqual(isSomeCycleCollectedSoon(), true, "after the data has died");
 assertTier(makeCycle);
 print(lasting.length);

@@ -29,7 +29,8 @@ endforeach()
 # It checks how much fits in a fixed number of bytes of stack, and sanitizers enlarge every C frame.
 set_tests_properties(jit/deep-nesting PROPERTIES DISABLED ${REHEAT_SANITIZE})
 if(REHEAT_SANITIZE)
-    set_property(TEST jit/in-line-allocation APPEND PROPERTY ENVIRONMENT HAS_NO_FREE_LISTS=1)
+    set_property(TEST jit/in-line-allocation jit/young-retry
+        APPEND PROPERTY ENVIRONMENT HAS_NO_FREE_LISTS=1)
 endif()
 
 reheat_add_node_test(boundaries boundaries.test.mjs)
